@@ -1,0 +1,28 @@
+cmake_minimum_required(VERSION 3.25)
+project(isogrid VERSION 0.1.0 LANGUAGES CXX
+  DESCRIPTION "Operations and kernels written once, for a CUDA GPU, the CPU and an emulator")
+
+option(ISOGRID_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
+option(ISOGRID_EXAMPLES "Build the examples" ${PROJECT_IS_TOP_LEVEL})
+option(ISOGRID_BENCH "Build isogrid-bench" OFF)
+option(ISOGRID_WERROR "Treat warnings as errors" OFF)
+
+if(PROJECT_IS_TOP_LEVEL)
+  if(NOT CMAKE_BUILD_TYPE)
+    set(CMAKE_BUILD_TYPE Release CACHE STRING "" FORCE)
+  endif()
+  set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
+endif()
+set(CMAKE_CXX_EXTENSIONS OFF)
+
+include(GNUInstallDirs)
+include(cmake/cuda.cmake)
+include(cmake/targets.cmake)
+
+add_subdirectory(src)
+include(cmake/install.cmake)
+
+if(ISOGRID_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+endif()

@@ -1,0 +1,120 @@
+#pragma once
+
+#include <concepts>
+#include <cstdint>
+#include <limits>
+#include <type_traits>
+
+#include "isogrid/core/vec.hpp"
+
+// Everything here gives the same bits on every processor, and vectorises. Most of libm does neither.
+namespace isogrid {
+
+namespace detail {
+
+template <class To, class From>
+  requires(sizeof(To) == sizeof(From))
+ISOGRID_HD ISOGRID_INLINE To bit_cast(const From& from) {
+  To to;
+  __builtin_memcpy(static_cast<void*>(&to), &from, sizeof to);
+  return to;
+}
+
+template <class T>
+concept Real = std::same_as<T, float> || std::same_as<T, double>;
+
+struct Min {
+  /// `a`, unless `b` is less.
+  template <class T>
+  ISOGRID_HD ISOGRID_INLINE constexpr T operator()(T a, T b) const {
+    return b < a ? b : a;
+  }
+};
+
+struct Max {
+  /// `a`, unless `b` is greater.
+  template <class T>
+  ISOGRID_HD ISOGRID_INLINE constexpr T operator()(T a, T b) const {
+    return a < b ? b : a;
+  }
+};
+
+}  // namespace detail
+
+ISOGRID_CONSTANT detail::Min min{};
+ISOGRID_CONSTANT detail::Max max{};
+
+/// Both values are computed, so there is no branch to stop the vectoriser.
+template <class T>
+ISOGRID_HD ISOGRID_INLINE constexpr T select(bool condition, T if_true, T if_false) {
+  return condition ? if_true : if_false;
+}
+
+/// A NaN stays a NaN.
+template <class T>
+ISOGRID_HD ISOGRID_INLINE constexpr T clamp(T value, std::type_identity_t<T> low,
+                                            std::type_identity_t<T> high) {
+  return min(max(value, low), high);
+}
+
+template <class T>
+  requires std::is_arithmetic_v<T>
+ISOGRID_HD ISOGRID_INLINE T abs(T value) {
+  if constexpr (std::same_as<T, float>)
+    return __builtin_fabsf(value);
+  else if constexpr (std::same_as<T, double>)
+    return __builtin_fabs(value);
+  else if constexpr (std::is_signed_v<T>)
+    return value < 0 ? static_cast<T>(-value) : value;
+  else
+    return value;
+}
+
+#ifdef __CUDA_ARCH__
+#define ISOGRID_PER_SIDE(device, host) device
+#else
+#define ISOGRID_PER_SIDE(device, host) host
+#endif
+
+/// a * b + c with one rounding.
+ISOGRID_HD ISOGRID_INLINE float fma(float a, float b, float c) {
+  return ISOGRID_PER_SIDE(__fmaf_rn, __builtin_fmaf)(a, b, c);
+}
+ISOGRID_HD ISOGRID_INLINE double fma(double a, double b, double c) {
+  return ISOGRID_PER_SIDE(__fma_rn, __builtin_fma)(a, b, c);
+}
+
+ISOGRID_HD ISOGRID_INLINE float sqrt(float x) { return ISOGRID_PER_SIDE(__fsqrt_rn, __builtin_sqrtf)(x); }
+ISOGRID_HD ISOGRID_INLINE double sqrt(double x) { return ISOGRID_PER_SIDE(__dsqrt_rn, __builtin_sqrt)(x); }
+
+ISOGRID_HD ISOGRID_INLINE float floor(float x) { return ISOGRID_PER_SIDE(::floorf, __builtin_floorf)(x); }
+ISOGRID_HD ISOGRID_INLINE double floor(double x) { return ISOGRID_PER_SIDE(::floor, __builtin_floor)(x); }
+
+/// To the nearest whole number; a tie goes to the even one.
+ISOGRID_HD ISOGRID_INLINE float rint(float x) { return ISOGRID_PER_SIDE(::rintf, __builtin_rintf)(x); }
+ISOGRID_HD ISOGRID_INLINE double rint(double x) { return ISOGRID_PER_SIDE(::rint, __builtin_rint)(x); }
+
+namespace detail {
+
+/// a * b, rounded before anything is added to it: compilers fuse a bare product into the next functor's sum,
+/// and not all in the same places. A product of -0 comes out as +0.
+template <Real T>
+ISOGRID_HD ISOGRID_INLINE T unfused_product(T a, T b) {
+  return isogrid::fma(a, b, T{0});
+}
+
+/// a - b, kept from fusing with the product that made `a`.
+ISOGRID_HD ISOGRID_INLINE float unfused_difference(float a, float b) {
+  return ISOGRID_PER_SIDE(__fsub_rn(a, b), a - b);
+}
+
+/// The one formula of every linear interpolation, scalar or SIMD.
+ISOGRID_HD ISOGRID_INLINE float lerp(float a, float b, float weight_of_b) {
+  return isogrid::fma(weight_of_b, unfused_difference(b, a), a);
+}
+
+}  // namespace detail
+
+#undef ISOGRID_PER_SIDE
+
+}  // namespace isogrid

@@ -1,0 +1,46 @@
+#pragma once
+
+// The qualifier rule: every operation, utility and grid-pattern body is ISOGRID_HD. Only the __global__ entry
+// points and the wrappers of intrinsics are device code. Host code has no mark.
+#ifdef __CUDACC__
+#define ISOGRID_HD __host__ __device__
+#else
+#define ISOGRID_HD
+#endif
+
+// For the small functions of an inner loop, which vectorises only once all of them are inlined. Unoptimised
+// builds keep the calls, so that a debugger sees every frame.
+#ifdef __OPTIMIZE__
+#define ISOGRID_INLINE __attribute__((always_inline)) inline
+#else
+#define ISOGRID_INLINE inline
+#endif
+
+// Declares an object such as `swap_rb`. An `inline constexpr` one would be undefined in device code.
+#ifdef __CUDA_ARCH__
+#define ISOGRID_CONSTANT [[maybe_unused]] static constexpr __device__
+#else
+#define ISOGRID_CONSTANT inline constexpr
+#endif
+
+// ISOGRID_UNROLL goes before a short loop of constant length, so that the arrays it indexes stay in
+// registers. ISOGRID_INDEPENDENT_ITERATIONS promises the vectoriser that no iteration reads what another
+// writes.
+#ifdef __CUDA_ARCH__
+#define ISOGRID_UNROLL _Pragma("unroll")
+#define ISOGRID_INDEPENDENT_ITERATIONS
+#elif defined(__clang__)
+#define ISOGRID_UNROLL
+#define ISOGRID_INDEPENDENT_ITERATIONS _Pragma("clang loop vectorize(assume_safety)")
+#else
+#define ISOGRID_UNROLL
+#define ISOGRID_INDEPENDENT_ITERATIONS _Pragma("GCC ivdep")
+#endif
+
+namespace isogrid::detail {
+
+/// False, but only once a template is instantiated: for a static_assert that refuses the instantiation.
+template <class...>
+inline constexpr bool never = false;
+
+}  // namespace isogrid::detail

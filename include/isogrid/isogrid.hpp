@@ -1,0 +1,15 @@
+#pragma once
+
+#include "isogrid/core/cast.hpp"
+#include "isogrid/core/dim3.hpp"
+#include "isogrid/core/error.hpp"
+#include "isogrid/core/extents.hpp"
+#include "isogrid/core/math.hpp"
+#include "isogrid/core/rect.hpp"
+#include "isogrid/core/vec.hpp"
+#include "isogrid/executors/cpu.hpp"
+#include "isogrid/executors/cuda.hpp"
+#include "isogrid/executors/emulator.hpp"
+#include "isogrid/memory/buffer.hpp"
+#include "isogrid/memory/copy.hpp"
+#include "isogrid/memory/view.hpp"

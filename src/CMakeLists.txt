@@ -1,0 +1,50 @@
+find_package(TBB REQUIRED)
+find_package(hwy REQUIRED)
+
+add_library(isogrid
+  core/extents.cpp
+  cpu/cpu.cpp
+  cpu/instruction_set.cpp
+  cpu/threads.cpp
+  emulator/emulator.cpp
+  memory/allocations.cpp
+  memory/copy.cpp
+  memory/host_memory.cpp
+  memory/region.cpp
+)
+add_library(isogrid::isogrid ALIAS isogrid)
+set_target_properties(isogrid PROPERTIES
+  POSITION_INDEPENDENT_CODE ON VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR})
+target_include_directories(isogrid
+  PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include> $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>
+  PRIVATE .)
+target_link_libraries(isogrid PRIVATE TBB::tbb hwy::hwy)
+target_compile_features(isogrid PUBLIC cxx_std_20)
+target_compile_options(isogrid PRIVATE $<$<COMPILE_LANGUAGE:CXX>:-ffp-contract=off>)
+isogrid_enable_warnings(isogrid)
+
+# Users' operations vectorise only if math sets no errno and traps on nothing. Neither flag changes a result.
+isogrid_host_options(isogrid PUBLIC -fno-math-errno -fno-trapping-math)
+
+# The four diagnostics say that device code calls a host function. As warnings, which a system include hides, they
+# leave an empty kernel behind. CMake 3.25 does not know cuda_std_20, hence -std.
+target_compile_options(isogrid PUBLIC "$<$<COMPILE_LANG_AND_ID:CUDA,NVIDIA>:-std=c++20;--expt-relaxed-constexpr;--extended-lambda;--diag-error=20011,20013,20014,20015>")
+
+if(ISOGRID_CUDA)
+  find_package(CUDAToolkit REQUIRED)
+  target_sources(isogrid PRIVATE cuda/cuda.cpp cuda/fill.cu)
+  # The installed package adds the runtime only where it finds a toolkit, so that g++ alone can use it.
+  target_link_libraries(isogrid PRIVATE $<BUILD_INTERFACE:CUDA::cudart_static>)
+  # PTX for the oldest GPU lets one build of the library serve all.
+  set_source_files_properties(cuda/fill.cu PROPERTIES COMPILE_OPTIONS -gencode=arch=compute_75,code=compute_75)
+else()
+  target_sources(isogrid PRIVATE cuda/absent.cpp)
+endif()
+
+# Linking isogrid::exact gives users' own arithmetic the same bits on every executor.
+add_library(isogrid_exact INTERFACE)
+add_library(isogrid::exact ALIAS isogrid_exact)
+set_target_properties(isogrid_exact PROPERTIES EXPORT_NAME exact)
+target_link_libraries(isogrid_exact INTERFACE isogrid)
+target_compile_options(isogrid_exact INTERFACE $<$<COMPILE_LANG_AND_ID:CUDA,NVIDIA>:--fmad=false>)
+isogrid_host_options(isogrid_exact INTERFACE -ffp-contract=off)

@@ -1,0 +1,30 @@
+// Stands in for this folder in a library built without the CUDA toolkit. A program that offers the GPU still
+// links, and learns at run time that there is none.
+#include "isogrid/core/error.hpp"
+#include "isogrid/executors/cuda.hpp"
+
+namespace isogrid {
+
+namespace {
+
+[[noreturn]] std::shared_ptr<detail::Backend> refuse() {
+  throw DeviceError{"Cuda: no usable GPU: isogrid was built without CUDA; rebuild it with nvcc on the PATH"};
+}
+
+}  // namespace
+
+Cuda::Cuda() : Executor{refuse()} {}
+Cuda::Cuda(CUstream_st*) : Cuda{} {}
+bool Cuda::available() { return false; }
+
+// No Cuda can exist, so nothing reaches these.
+// NOLINTBEGIN(readability-convert-member-functions-to-static)
+CUstream_st* Cuda::stream() const { refuse(); }
+int Cuda::device() const { refuse(); }
+// NOLINTEND(readability-convert-member-functions-to-static)
+void detail::check_cuda(int, std::string_view) { refuse(); }
+detail::DeviceScope::DeviceScope(int device) : device_{device}, previous_{device} { refuse(); }
+detail::DeviceScope::~DeviceScope() {
+}  // NOLINT(modernize-use-equals-default): as in the real one, not trivial
+
+}  // namespace isogrid

@@ -1,0 +1,99 @@
+#include <cstdint>
+#include <map>
+#include <mutex>
+#include <optional>
+
+#include "core/text.hpp"
+#include "isogrid/memory/buffer.hpp"
+
+namespace isogrid::detail {
+
+namespace {
+
+/// The live device allocations of all executors.
+class Ledger {
+ public:
+  struct Entry {
+    std::uintptr_t end;
+    std::string_view executor;
+  };
+
+  void add(const void* memory, std::size_t bytes, std::string_view executor) {
+    const std::scoped_lock lock{mutex_};
+    entries_[address(memory)] = {address(memory) + bytes, executor};
+  }
+
+  void remove(const void* memory) {
+    const std::scoped_lock lock{mutex_};
+    entries_.erase(address(memory));
+  }
+
+  std::optional<Entry> holding(const void* memory) {
+    const std::scoped_lock lock{mutex_};
+    const auto at_or_before = entries_.lower_bound(address(memory));
+    if (at_or_before == entries_.end() || at_or_before->second.end <= address(memory)) return {};
+    return at_or_before->second;
+  }
+
+  static std::uintptr_t address(const void* memory) { return reinterpret_cast<std::uintptr_t>(memory); }
+
+ private:
+  std::mutex mutex_;
+  std::map<std::uintptr_t, Entry, std::greater<>> entries_;
+};
+
+/// Never destroyed, because static Buffers may go after it would have.
+Ledger& ledger() {
+  static auto* const instance = new Ledger;
+  return *instance;
+}
+
+/// A GPU's memory and the emulator's both count as device memory, yet neither side can use the other's.
+/// Memory that the library did not allocate is taken at its word.
+void require_own_device_memory(const Executor& exec, const Region& region, std::string_view call,
+                               std::string_view role) {
+  if (region.space != Space::device || region.count() == 0) return;
+  const auto buffer = ledger().holding(region.data);
+  if (!buffer) return;
+  if (buffer->executor != exec.name())
+    throw SpaceError{text(call, ": the ", role, " is in the device memory of the ", buffer->executor,
+                          " executor, which the ", exec.name(),
+                          " executor cannot reach; copy it through the host")};
+  const auto room = static_cast<Index>(buffer->end - Ledger::address(region.data));
+  if (region.span_bytes() > room)
+    throw ShapeError{text(call, ": the ", role, " of ", shape_text(region.shape()), " spans ",
+                          region.span_bytes(), " bytes, but its Buffer ends after ", room,
+                          "; check its extents and pitch")};
+}
+
+}  // namespace
+
+std::shared_ptr<void> allocate(const Executor& exec, Index count, std::size_t element_bytes, Space space) {
+  if (count == 0) return nullptr;
+  std::size_t bytes = 0;
+  if (__builtin_mul_overflow(count, element_bytes, &bytes))
+    throw OutOfMemory{
+        text("Buffer: ", count, " elements of ", element_bytes, " bytes are more than any memory holds")};
+
+  const auto release = [exec, space](void* memory) {
+    if (space == Space::device) ledger().remove(memory);
+    backend_of(exec).release(memory, space);
+  };
+  std::shared_ptr<void> memory{backend_of(exec).allocate(bytes, space), release};
+  if (space == Space::device) ledger().add(memory.get(), bytes, exec.name());
+  return memory;
+}
+
+void require_reachable(const Executor& exec, const Region& region, std::string_view call,
+                       std::string_view role) {
+  const Space out_of_reach = exec.space() == Space::host ? Space::device : Space::host;
+  if (region.space == out_of_reach && region.count() > 0)
+    throw SpaceError{text(call, ": the ", role, " is in ", to_string(region.space), " memory, but the ",
+                          exec.name(), " executor works on ", to_string(exec.space()), " memory; ",
+                          region.space == Space::host
+                              ? "copy it into a Buffer of that executor"
+                              : "copy it to the host with the executor that holds it")};
+  require_own_device_memory(exec, region, call, role);
+}
+
+}  // namespace isogrid::detail

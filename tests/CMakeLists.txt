@@ -1,0 +1,28 @@
+find_package(GTest REQUIRED)
+
+add_library(isogrid_test_support STATIC support/support.cpp)
+target_include_directories(isogrid_test_support PUBLIC .)
+target_link_libraries(isogrid_test_support PUBLIC isogrid::isogrid GTest::gtest_main GTest::gmock)
+isogrid_enable_warnings(isogrid_test_support)
+
+# isogrid_add_suite(name sources... [HOST sources...])
+# The program test-NAME. CTest runs it once for each executor and instruction set that its typed tests cover, and
+# once for the rest. A part that this machine cannot run reports itself skipped.
+function(isogrid_add_suite name)
+  isogrid_add_program(test-${name} ${ARGN})
+  target_link_libraries(test-${name} PRIVATE isogrid_test_support)
+
+  add_test(NAME ${name} COMMAND test-${name} --gtest_filter=-*/Cpu.*:*/Emulator.*:*/Cuda.*:OnGpu*)
+  add_test(NAME ${name}.emulator COMMAND test-${name} --gtest_filter=*/Emulator.*)
+  if(ISOGRID_CUDA)
+    add_test(NAME ${name}.cuda COMMAND test-${name} --gtest_filter=*/Cuda.*:OnGpu*)
+    set_tests_properties(${name}.cuda PROPERTIES SKIP_REGULAR_EXPRESSION "no usable GPU: skipped")
+  endif()
+  foreach(set IN ITEMS baseline avx2 avx512 avx512_vbmi)
+    add_test(NAME ${name}.cpu.${set} COMMAND test-${name} --gtest_filter=*/Cpu.*)
+    set_tests_properties(${name}.cpu.${set} PROPERTIES
+      ENVIRONMENT ISOGRID_INSTRUCTION_SET=${set} SKIP_REGULAR_EXPRESSION "this processor lacks ${set}")
+  endforeach()
+endfunction()
+
+isogrid_add_suite(memory memory/copy_test.cpp HOST memory/view_test.cpp)
