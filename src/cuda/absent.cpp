@@ -24,7 +24,7 @@ int Cuda::device() const { refuse(); }
 // NOLINTEND(readability-convert-member-functions-to-static)
 void detail::check_cuda(int, std::string_view) { refuse(); }
 detail::DeviceScope::DeviceScope(int device) : device_{device}, previous_{device} { refuse(); }
-detail::DeviceScope::~DeviceScope() {
-}  // NOLINT(modernize-use-equals-default): as in the real one, not trivial
+// NOLINTNEXTLINE(modernize-use-equals-default): the real one is not trivial either
+detail::DeviceScope::~DeviceScope() {}
 
 }  // namespace isogrid
