@@ -1,0 +1,58 @@
+option(ISOGRID_BENCH_CPU_PEERS "Link isogrid-bench with the CPU peers that are installed" ON)
+
+find_package(benchmark REQUIRED)
+find_package(TBB REQUIRED)
+find_package(hwy REQUIRED)
+
+# What a user's ordinary build gets: -O2, and no -march.
+set(CMAKE_CXX_FLAGS_RELEASE "-O2 -DNDEBUG")
+set(CMAKE_CUDA_FLAGS_RELEASE "-O2 -DNDEBUG")
+
+add_library(isogrid_bench_harness OBJECT
+  harness/case.cpp harness/floor.cpp harness/floor_cpu.cpp harness/main.cpp harness/memory.cpp harness/summary.cpp)
+target_include_directories(isogrid_bench_harness PUBLIC .)
+target_compile_features(isogrid_bench_harness PUBLIC cxx_std_20)
+target_link_libraries(isogrid_bench_harness PUBLIC benchmark::benchmark TBB::tbb hwy::hwy)
+isogrid_enable_warnings(isogrid_bench_harness)
+if(ISOGRID_CUDA)
+  find_package(CUDAToolkit REQUIRED)
+  target_sources(isogrid_bench_harness PRIVATE harness/gpu.cpp harness/floor_gpu.cu)
+  target_link_libraries(isogrid_bench_harness PUBLIC CUDA::cudart_static)
+else()
+  target_sources(isogrid_bench_harness PRIVATE harness/no_gpu.cpp)
+endif()
+
+# A file's name says how it is built, so a new workload needs no line here: README.md has the table.
+file(GLOB_RECURSE ours CONFIGURE_DEPENDS workloads/isogrid.cpp)
+file(GLOB_RECURSE plain CONFIGURE_DEPENDS workloads/workload.cpp)
+if(ISOGRID_CUDA)
+  file(GLOB_RECURSE gpu_peers CONFIGURE_DEPENDS workloads/*.cu)
+endif()
+isogrid_add_program(isogrid-bench ${ours} ${gpu_peers} HOST ${plain})
+target_link_libraries(isogrid-bench PRIVATE isogrid_bench_harness)
+
+# add_cpu_peer(name targets...): builds every NAME.cpp if the targets exist, and has the program say so if not.
+function(add_cpu_peer name)
+  foreach(library IN LISTS ARGN)
+    if(NOT ISOGRID_BENCH_CPU_PEERS OR NOT TARGET ${library})
+      set(absent_peers "${absent_peers} ${name}" PARENT_SCOPE)
+      return()
+    endif()
+  endforeach()
+  file(GLOB_RECURSE sources CONFIGURE_DEPENDS workloads/${name}.cpp)
+  target_sources(isogrid-bench PRIVATE ${sources})
+  target_link_libraries(isogrid-bench PRIVATE ${ARGN})
+endfunction()
+
+find_package(OpenCVModules QUIET COMPONENTS imgproc)
+add_cpu_peer(opencv OpenCVModules::imgproc)
+
+find_package(HalideJit QUIET)
+add_cpu_peer(halide HalideJit::HalideJit)
+
+# From version 1.8, Google Benchmark wants a unit on --benchmark_min_time; before, it refuses one.
+if(benchmark_VERSION VERSION_GREATER_EQUAL 1.8)
+  set(seconds_suffix s)
+endif()
+set_property(SOURCE harness/main.cpp PROPERTY COMPILE_DEFINITIONS
+  BENCH_ABSENT_PEERS="${absent_peers}" BENCH_SECONDS_SUFFIX="${seconds_suffix}")

@@ -1,0 +1,14 @@
+#pragma once
+
+#include <cstddef>
+
+#include "harness/case.hpp"
+#include "harness/memory.hpp"
+
+namespace bench {
+
+/// The `floor` contender: reads the first `input_bytes` of `input` and writes all of `output`, as fast as the
+/// device can. A workload that only reads has no `output`.
+Trial floor_trial(Device device, Memory& input, std::size_t input_bytes, Memory* output = nullptr);
+
+}  // namespace bench
