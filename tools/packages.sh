@@ -1,0 +1,46 @@
+# shellcheck shell=bash disable=SC2034  # The scripts that source this file use the lists.
+# What each part of the project needs, by Debian's and Ubuntu's names, and how to get it.
+
+library_packages=(g++ cmake ninja-build libtbb-dev libhwy-dev)
+example_packages=(libstb-dev libcli11-dev libexif-dev)
+test_packages=(libgtest-dev libgmock-dev libopencv-imgproc-dev python3-numpy python3-pil)
+bench_packages=(libbenchmark-dev)
+# Halide's package has its version in its name, and each release of Debian and Ubuntu has another.
+peer_packages=(libopencv-imgproc-dev 'libhalide*-dev')
+lint_packages=(git clang-format-22 clang-tidy-22 shellcheck python3-venv)
+
+# A program on the PATH counts, wherever it came from.
+is_installed() {
+  command -v "$1" >/dev/null ||
+    dpkg-query --show --showformat='${db:Status-Status}\n' "$1" 2>/dev/null | grep -x installed >/dev/null
+}
+
+apt_get() {
+  local as_root=()
+  ((EUID == 0)) || as_root=(sudo)
+  "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive apt-get -qq -o DPkg::Lock::Timeout=120 "$@" >&2
+}
+
+# need PACKAGE...: installs those that are missing, and fails if it cannot.
+need() {
+  local package missing=()
+  for package; do is_installed "$package" || missing+=("$package"); done
+  ((${#missing[@]})) || return 0
+  if ! command -v apt-get >/dev/null; then
+    echo "This step needs your system's equivalents of these Debian packages: ${missing[*]}" >&2
+    return 0
+  fi
+  echo "Installing ${missing[*]}" >&2
+  # One unreachable repository fails the update, though the others may hold all that is needed.
+  [[ ${apt_lists_fresh:-} ]] || apt_get update || true
+  apt_lists_fresh=yes
+  apt_get install --yes --no-install-recommends "${missing[@]}" && return 0
+  echo "Could not install ${missing[*]}" >&2
+  return 1
+}
+
+# want PACKAGE...: as need, but goes on without those that cannot be had.
+want() {
+  local package
+  for package; do need "$package" || echo "Going on without $package" >&2; done
+}
