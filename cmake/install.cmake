@@ -2,7 +2,7 @@ include(CMakePackageConfigHelpers)
 
 set(package_dir ${CMAKE_INSTALL_LIBDIR}/cmake/isogrid)
 
-install(TARGETS isogrid isogrid_exact EXPORT isogrid-targets)
+install(TARGETS isogrid isogrid_debug isogrid_exact EXPORT isogrid-targets)
 install(DIRECTORY include/isogrid TYPE INCLUDE)
 install(FILES LICENSE TYPE DOC)
 install(EXPORT isogrid-targets NAMESPACE isogrid:: DESTINATION ${package_dir})

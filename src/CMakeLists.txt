@@ -5,8 +5,11 @@ add_library(isogrid
   core/extents.cpp
   cpu/cpu.cpp
   cpu/instruction_set.cpp
+  cpu/launch.cpp
   cpu/threads.cpp
   emulator/emulator.cpp
+  kernel/bounds.cpp
+  kernel/limits.cpp
   memory/allocations.cpp
   memory/copy.cpp
   memory/host_memory.cpp
@@ -22,6 +25,7 @@ target_link_libraries(isogrid PRIVATE TBB::tbb hwy::hwy)
 target_compile_features(isogrid PUBLIC cxx_std_20)
 target_compile_options(isogrid PRIVATE $<$<COMPILE_LANGUAGE:CXX>:-ffp-contract=off>)
 isogrid_enable_warnings(isogrid)
+add_subdirectory(engine)
 
 # Users' operations vectorise only if math sets no errno and traps on nothing. Neither flag changes a result.
 isogrid_host_options(isogrid PUBLIC -fno-math-errno -fno-trapping-math)
@@ -48,3 +52,10 @@ set_target_properties(isogrid_exact PROPERTIES EXPORT_NAME exact)
 target_link_libraries(isogrid_exact INTERFACE isogrid)
 target_compile_options(isogrid_exact INTERFACE $<$<COMPILE_LANG_AND_ID:CUDA,NVIDIA>:--fmad=false>)
 isogrid_host_options(isogrid_exact INTERFACE -ffp-contract=off)
+
+# Linking isogrid::debug makes views check their bounds.
+add_library(isogrid_debug INTERFACE)
+add_library(isogrid::debug ALIAS isogrid_debug)
+set_target_properties(isogrid_debug PROPERTIES EXPORT_NAME debug)
+target_link_libraries(isogrid_debug INTERFACE isogrid)
+target_compile_definitions(isogrid_debug INTERFACE ISOGRID_DEBUG)

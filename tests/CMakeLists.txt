@@ -26,3 +26,4 @@ function(isogrid_add_suite name)
 endfunction()
 
 isogrid_add_suite(memory memory/copy_test.cpp HOST memory/view_test.cpp)
+add_subdirectory(kernel)

@@ -2,6 +2,7 @@
 # What each part of the project needs, by Debian's and Ubuntu's names, and how to get it.
 
 library_packages=(g++ cmake ninja-build libtbb-dev libhwy-dev)
+[[ $HOSTTYPE == x86_64 ]] || library_packages+=(libboost-context-dev)
 example_packages=(libstb-dev libcli11-dev libexif-dev)
 test_packages=(libgtest-dev libgmock-dev libopencv-imgproc-dev python3-numpy python3-pil)
 bench_packages=(libbenchmark-dev)

@@ -13,3 +13,4 @@
 #include "isogrid/memory/buffer.hpp"
 #include "isogrid/memory/copy.hpp"
 #include "isogrid/memory/view.hpp"
+#include "isogrid/patterns/launch.hpp"

@@ -2,6 +2,8 @@
 
 #include <cstring>
 
+#include "engine/ordering.hpp"
+#include "engine/run.hpp"
 #include "memory/host_memory.hpp"
 
 namespace isogrid {
@@ -12,37 +14,61 @@ namespace {
 
 class EmulatorBackend final : public Backend {
  public:
+  EmulatorBackend(ThreadOrder order, std::uint64_t seed)
+      : schedule{.order = order, .seed = seed, .poison_shared = true} {}
+
   std::string_view name() const override { return "emulator"; }
   Space space() const override { return Space::device; }
 
   /// Fresh memory reads as NaN or -1, so that a missing copy shows.
   void* allocate(std::size_t bytes, Space) override { return std::memset(allocate_host(bytes), 0xff, bytes); }
   void release(void* memory, Space) noexcept override { release_host(memory); }
-  void copy(const Rows& from, const Rows& to) override { copy_host(from, to); }
-  void fill(const Rows& to, std::span<const std::byte> element) override { fill_host(to, element); }
-  void sync() override {}
+
+  void copy(const Rows& from, const Rows& to) override {
+    engine::observer().on_copy(stream, from, to);
+    copy_host(from, to);
+  }
+
+  void fill(const Rows& to, std::span<const std::byte> element) override {
+    engine::observer().on_fill(stream, to);
+    fill_host(to, element);
+  }
+
+  void sync() override { engine::observer().on_sync(stream); }
+
+  const engine::Schedule schedule;
+  const engine::Stream stream = engine::new_stream();
 };
 
-template <class Visit>
-void each_position(Dim3 shape, const Visit& visit) {
-  for (int z = 0; z < shape.z; ++z)
-    for (int y = 0; y < shape.y; ++y)
-      for (int x = 0; x < shape.x; ++x) visit(Dim3{x, y, z});
+const EmulatorBackend& state_of(const Emulator& exec) {
+  return static_cast<const EmulatorBackend&>(backend_of(exec));
 }
 
 }  // namespace
 
-void emulate(const Grid& grid, FunctionRef<void(Thread&)> body) {
-  each_position(grid.blocks, [&](Dim3 block) {
-    each_position(grid.threads, [&](Dim3 position) {
-      Thread thread{grid, block, position};
-      body(thread);
-    });
-  });
+void emulate(const Emulator& exec, const engine::Launch& launch) {
+  engine::observer().on_launch(state_of(exec).stream, launch);
+  engine::BlockDealer dealer{launch.grid.blocks, 1};
+  engine::run_blocks(launch, state_of(exec).schedule, dealer);
 }
+
+std::uint64_t record_event(const Emulator& exec) {
+  const engine::Event event = engine::new_event();
+  engine::observer().on_record(state_of(exec).stream, event);
+  return static_cast<std::uint64_t>(event);
+}
+
+void wait_for_event(const Emulator& exec, std::uint64_t event) {
+  engine::observer().on_wait(state_of(exec).stream, engine::Event{event});
+}
+
+void sync_event(std::uint64_t event) { engine::observer().on_event_sync(engine::Event{event}); }
 
 }  // namespace detail
 
-Emulator::Emulator() : Executor{std::make_shared<detail::EmulatorBackend>()} {}
+Emulator::Emulator() : Emulator{ThreadOrder::forward} {}
+
+Emulator::Emulator(ThreadOrder order, std::uint64_t seed)
+    : Executor{std::make_shared<detail::EmulatorBackend>(order, seed)} {}
 
 }  // namespace isogrid

@@ -1,7 +1,8 @@
 #pragma once
 
-#include "isogrid/core/function_ref.hpp"
-#include "isogrid/kernel/thread.hpp"
+#include <cstdint>
+
+#include "isogrid/kernel/engine.hpp"
 #include "isogrid/memory/executor.hpp"
 
 namespace isogrid {
@@ -11,11 +12,19 @@ namespace isogrid {
 class Emulator : public Executor {
  public:
   Emulator();
+  /// A correct kernel gives the same result in every order. The same seed shuffles the same way.
+  explicit Emulator(ThreadOrder order, std::uint64_t seed = 0);
 };
 
 namespace detail {
 
-void emulate(const Grid& grid, FunctionRef<void(Thread&)> body);
+void emulate(const Emulator& exec, const engine::Launch& launch);
+
+/// The work of a launch has been done when its call returns, so these only tell the engine's observer what a
+/// GPU would have ordered. An event is a number that `record_event` gives out.
+std::uint64_t record_event(const Emulator& exec);
+void wait_for_event(const Emulator& exec, std::uint64_t event);
+void sync_event(std::uint64_t event);
 
 }  // namespace detail
 

@@ -7,6 +7,7 @@
 #include "isogrid/core/extents.hpp"
 #include "isogrid/core/rect.hpp"
 #include "isogrid/core/vec.hpp"
+#include "isogrid/memory/bounds.hpp"
 #include "isogrid/memory/region.hpp"
 #include "isogrid/memory/space.hpp"
 
@@ -111,22 +112,26 @@ class View {
     return true;
   }
 
+  /// In a program that links isogrid::debug, an index outside the view throws ShapeError.
+  template <bool checked = detail::checks_bounds>
   ISOGRID_HD ISOGRID_INLINE T& operator()(const Coord<Rank>& at) const {
+    if constexpr (checked) detail::check_bounds(at, extents_);
     auto* row = reinterpret_cast<Byte*>(data_);
     detail::unrolled<Rank - 1>([&](int axis) { row += at[axis] * strides_[axis]; });
     return reinterpret_cast<T*>(row)[at[Rank - 1]];
   }
 
-  template <detail::Integer... I>
+  template <bool checked = detail::checks_bounds, detail::Integer... I>
     requires(sizeof...(I) == Rank)
   ISOGRID_HD ISOGRID_INLINE T& operator()(I... indexes) const {
-    return (*this)(Coord<Rank>{indexes...});
+    return operator()<checked>(Coord<Rank>{indexes...});
   }
 
   /// An image of a batch, a row of an image, an element of a row.
+  template <bool checked = detail::checks_bounds>
   ISOGRID_HD ISOGRID_INLINE decltype(auto) operator[](Index index) const {
     if constexpr (Rank == 1) {
-      return (*this)(index);
+      return operator()<checked>(index);
     } else {
       View<T, Rank - 1> inner;
       inner.data_ = slice(0, index, 1).data_;

@@ -8,11 +8,17 @@
 
 // launch_grid(exec, call, grid, body) calls `body(thread)` for every thread of the grid. It is the one door
 // from a grid pattern to `Cuda` and `Emulator`, which is why both run the same body with the same indexes.
+// A body's `static constexpr int max_threads` becomes its __launch_bounds__.
 namespace isogrid::detail {
 
 template <class Body>
-void launch_grid(const Emulator&, std::string_view, const Grid& grid, const Body& body) {
-  emulate(grid, body);
+void launch_grid(const Emulator& exec, std::string_view call, const Grid& grid, const Body& body) {
+  check_shared(call, 0, grid.dynamic_shared_bytes, h100_shared_bytes);
+  if (!check_shape(call, grid, max_threads_of<Body>)) return;
+  const auto run = [](const void* erased, const engine::Row& row) {
+    engine::run_threads(row, *static_cast<const Body*>(erased));
+  };
+  emulate(exec, {call, grid, &body, run});
 }
 
 #ifdef __CUDACC__
@@ -26,19 +32,53 @@ __device__ inline Dim3 from_cuda(dim3 builtin) {
 }
 
 template <class Body>
-__global__ void grid_entry(const __grid_constant__ Body body) {
-  Thread thread{{from_cuda(gridDim), from_cuda(blockDim)}, from_cuda(blockIdx), from_cuda(threadIdx)};
+__global__ void __launch_bounds__(max_threads_of<Body>) grid_entry(const __grid_constant__ Body body) {
+  extern __shared__ __align__(shared_alignment) std::byte dynamic_shared_memory[];
+  Thread thread{{from_cuda(gridDim), from_cuda(blockDim), from_cuda(blockIdx), from_cuda(threadIdx),
+                 dynamic_shared_memory}};
   body(thread);
+}
+
+inline cudaFuncAttributes attributes_of(const void* entry, std::string_view call) {
+  cudaFuncAttributes attributes{};
+  check_cuda(cudaFuncGetAttributes(&attributes, entry), call);
+  return attributes;
+}
+
+/// A kernel must opt in to more than 48 KiB. It asks for all there is, so that launches of several sizes from
+/// several host threads cannot undo each other's request.
+inline void allow_shared(const Cuda& exec, std::string_view call, const void* entry, std::size_t bytes) {
+  int limit = 0;
+  check_cuda(cudaDeviceGetAttribute(&limit, cudaDevAttrMaxSharedMemoryPerBlockOptin, exec.device()), call);
+  const std::size_t declared = attributes_of(entry, call).sharedSizeBytes;
+  check_shared(call, declared, bytes, static_cast<std::size_t>(limit));
+  const int most = limit - static_cast<int>(declared);
+  check_cuda(cudaFuncSetAttribute(entry, cudaFuncAttributeMaxDynamicSharedMemorySize, most), call);
+}
+
+inline void launch_entry(const Cuda& exec, std::string_view call, const Grid& grid, const void* entry,
+                         const void* body) {
+  // Below this, the static scratch of the collectives still fits in 48 KiB.
+  constexpr std::size_t surely_allowed = 32 * 1024;
+  const DeviceScope scope{exec.device()};
+  if (grid.dynamic_shared_bytes > surely_allowed) allow_shared(exec, call, entry, grid.dynamic_shared_bytes);
+
+  void* arguments[] = {const_cast<void*>(body)};
+  const cudaError_t status = cudaLaunchKernel(entry, dim3(grid.blocks.x, grid.blocks.y, grid.blocks.z),
+                                              dim3(grid.threads.x, grid.threads.y, grid.threads.z), arguments,
+                                              grid.dynamic_shared_bytes, exec.stream());
+  if (status == cudaErrorLaunchOutOfResources) {
+    static_cast<void>(cudaGetLastError());
+    const cudaFuncAttributes kernel = attributes_of(entry, call);
+    throw_too_many_registers(call, grid, kernel.numRegs, kernel.maxThreadsPerBlock);
+  }
+  check_cuda(status, call);
 }
 
 template <class Body>
 void launch_grid(const Cuda& exec, std::string_view call, const Grid& grid, const Body& body) {
-  const DeviceScope scope{exec.device()};
-  cudaLaunchConfig_t config{};
-  config.gridDim = dim3(grid.blocks.x, grid.blocks.y, grid.blocks.z);
-  config.blockDim = dim3(grid.threads.x, grid.threads.y, grid.threads.z);
-  config.stream = exec.stream();
-  check_cuda(cudaLaunchKernelEx(&config, grid_entry<Body>, body), call);
+  if (!check_shape(call, grid, max_threads_of<Body>)) return;
+  launch_entry(exec, call, grid, reinterpret_cast<const void*>(grid_entry<Body>), &body);
 }
 
 #else

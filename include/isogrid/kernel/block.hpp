@@ -1,0 +1,123 @@
+#pragma once
+
+#include <type_traits>
+
+#include "isogrid/kernel/thread.hpp"
+
+namespace isogrid {
+namespace detail {
+
+/// How a block-style kernel runs on the host.
+enum class BlockMode {
+  per_thread,  ///< Once for each thread, as on the GPU.
+  loops,       ///< Once for the block, with a loop over its threads in each step.
+};
+
+}  // namespace detail
+
+/// What a block-style kernel is given. The kernel is a series of steps, each followed by a barrier.
+///
+/// Code between the steps must be the same for all threads, and must write no memory. The threads of one step
+/// must not depend on each other, other than through atomics that do not wait.
+class Block : public detail::BlockPlace {
+  using Site = detail::Site;
+
+ public:
+  ISOGRID_HD Block(const detail::Place& place, detail::BlockMode mode) : BlockPlace(place), mode_(mode) {}
+
+  ISOGRID_HD int size() const { return block_size(); }
+
+  /// The position of a thread in the block, with x running fastest.
+  ISOGRID_HD int rank(Dim3 thread) const { return detail::rank_of(thread, block_dim()); }
+
+  /// A step in which every thread calls `step(thread_idx)`.
+  template <class Step>
+  ISOGRID_HD ISOGRID_INLINE void each_thread(Step&& step, Site site = Site::here()) const {
+    if (mode_ == detail::BlockMode::loops) {
+      for (int z = 0; z < block_dim().z; ++z) {
+        for (int y = 0; y < block_dim().y; ++y) run_row(block_dim().x, y, z, step);
+      }
+    } else {
+      step(Dim3(place_.thread_idx));
+      detail::sync_block(site);
+    }
+  }
+
+  /// A step for the threads of rank below `count`. Faster on `Cpu` than a test inside `each_thread`.
+  template <class Step>
+  ISOGRID_HD ISOGRID_INLINE void first_threads(int count, Step&& step, Site site = Site::here()) const {
+    if (mode_ == detail::BlockMode::loops) {
+      const Dim3 shape = block_dim();
+      for (int z = 0; z < shape.z; ++z) {
+        for (int y = 0; y < shape.y && count > 0; ++y, count -= shape.x) {
+          run_row(count < shape.x ? count : shape.x, y, z, step);
+        }
+      }
+    } else {
+      if (rank(place_.thread_idx) < count) step(Dim3(place_.thread_idx));
+      detail::sync_block(site);
+    }
+  }
+
+  /// A step in which one thread calls `step()`.
+  template <class Step>
+  ISOGRID_HD ISOGRID_INLINE void once(Step&& step, Site site = Site::here()) const {
+    if (mode_ == detail::BlockMode::loops) {
+      step();
+    } else {
+      if (rank(place_.thread_idx) == 0) step();
+      detail::sync_block(site);
+    }
+  }
+
+ private:
+  template <class T>
+  friend class PerThread;
+
+  template <class Step>
+  ISOGRID_HD ISOGRID_INLINE static void run_row(int count, int y, int z, Step& step) {
+    ISOGRID_INDEPENDENT_ITERATIONS
+    for (int x = 0; x < count; ++x) step(Dim3{x, y, z});
+  }
+
+  detail::BlockMode mode_;
+};
+
+/// A variable of each thread of a block-style kernel, which keeps its value from step to step: a register on
+/// the GPU, an array on `Cpu`. A thread may touch only its own.
+template <class T>
+class PerThread {
+  static_assert(std::is_trivially_copyable_v<T>,
+                "isogrid: the type of a PerThread must be trivially copyable");
+
+ public:
+  ISOGRID_HD ISOGRID_INLINE explicit PerThread([[maybe_unused]] const Block& block, const T& initial = T{})
+      : own_(initial) {
+#ifndef __CUDA_ARCH__
+    if (block.mode_ == detail::BlockMode::per_thread) return;
+    block_dim_ = block.block_dim();
+    all_ = new T[block.size()];
+    for (int rank = 0; rank < block.size(); ++rank) all_[rank] = initial;
+#endif
+  }
+
+  PerThread(const PerThread&) = delete;
+  PerThread& operator=(const PerThread&) = delete;
+
+  ISOGRID_HD ISOGRID_INLINE ~PerThread() {
+#ifndef __CUDA_ARCH__
+    delete[] all_;
+#endif
+  }
+
+  ISOGRID_HD ISOGRID_INLINE T& operator[](Dim3 thread) {
+    return all_ == nullptr ? own_ : all_[detail::rank_of(thread, block_dim_)];
+  }
+
+ private:
+  T own_;
+  T* all_ = nullptr;
+  Dim3 block_dim_;
+};
+
+}  // namespace isogrid

@@ -1,0 +1,85 @@
+#pragma once
+
+// What kernels and executors see of the engine, which runs GPU threads on the host. A thread starts as one
+// turn of a plain loop, and keeps the stack under it as a fiber only once it has to wait for another thread.
+
+#include <cstddef>
+#include <cstdint>
+#include <string_view>
+
+#include "isogrid/kernel/grid.hpp"
+
+namespace isogrid::detail {
+
+/// Where in the source a thread waits. As a default argument, it names the caller.
+struct Site {
+  const char* file;
+  int line;
+
+  ISOGRID_HD static constexpr Site here(const char* file = __builtin_FILE(), int line = __builtin_LINE()) {
+    return {file, line};
+  }
+};
+
+/// What the GPU keeps in special registers.
+struct Place {
+  Dim3 grid_dim;
+  Dim3 block_dim;
+  Dim3 block_idx;
+  Dim3 thread_idx;
+  std::byte* shared;
+};
+
+namespace engine {
+
+class Block;
+struct Lane;
+
+/// A type of its own, so that no store of a kernel can alias it: the loop over threads then vectorises.
+enum class Turn : int {};
+
+struct Running {
+  Block* block;  ///< Null outside a kernel.
+  Lane* lane;    ///< Null until the running thread first waits.
+  Turn turn;     ///< Which thread of the present loop runs, while `lane` is null.
+};
+
+// Unlike thread_local, __thread promises that no constructor needs a check at each access.
+[[gnu::tls_model("initial-exec")]] extern __thread Running running;
+
+/// Threads that follow each other along x.
+struct Row {
+  Place first;
+  int count;
+};
+
+struct Launch {
+  std::string_view call;  ///< The public function, for messages.
+  Grid grid;              ///< Its dynamic shared memory is all that a block has.
+  const void* body;
+  void (*run)(const void* body, const Row& row);  ///< Goes through `run_threads`.
+};
+
+/// Waits for every thread of the block that has not returned.
+void barrier(Site site) noexcept;
+
+/// Tells the engine that the running thread may be spinning on another. Does nothing outside a kernel.
+void poll() noexcept;
+
+enum class WarpOp : std::uint8_t { sync, shuffle, ballot, match };
+
+/// One lane's part in an operation of its warp.
+struct WarpCall {
+  WarpOp op;
+  std::uint32_t mask;
+  const void* value = nullptr;  ///< A `bool` for a ballot.
+  std::size_t bytes = 0;
+  void* result = nullptr;  ///< Like `value` for a shuffle; a mask of lanes for a ballot or a match.
+  int source = 0;          ///< The lane that a shuffle reads.
+};
+
+/// Waits until every lane of the mask has made the same call or has returned, then fills in the result.
+void warp_call(const WarpCall& call, Site site) noexcept;
+
+}  // namespace engine
+}  // namespace isogrid::detail

@@ -1,0 +1,78 @@
+#pragma once
+
+#include <cstddef>
+#include <exception>
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "engine/fiber_pool.hpp"
+#include "engine/lane.hpp"
+#include "engine/random.hpp"
+#include "engine/run.hpp"
+#include "engine/warp.hpp"
+
+namespace isogrid::detail::engine {
+
+/// Schedules the threads of one block at a time, and owns their shared memory.
+///
+/// The threads that can run form a queue through `Lane::next`, headed by the one that runs. A barrier only
+/// passes on to the next in the queue; it is complete when nothing else is left to run. While the threads
+/// stay converged the same queue serves again, as a ring. All else is decided in `choose_next`, at the
+/// queue's end.
+class Block {
+ public:
+  Block(const Launch& launch, const Schedule& schedule);
+  Block(const Block&) = delete;
+  Block& operator=(const Block&) = delete;
+  ~Block();
+
+  void begin(Dim3 block_idx, Random& random);
+
+  /// Runs until every thread has returned (true), or until those that can run only spin (false).
+  /// Throws what a thread threw, or a LaunchError if the threads wait for good.
+  bool resume();
+
+  // Called on a fiber, for the running thread.
+  [[noreturn]] static void fiber_main(Entry& entry);
+  void wait_at_end_of_queue(Site site);
+  void wait_in_warp(const WarpCall& call, Site site);
+  void poll();
+  Position position() const;
+
+ private:
+  Dim3 thread_idx(int rank) const { return position_in(launch_.grid.threads, rank); }
+  Lane& running_lane();
+  const Context& run_threads(Fiber& fiber);
+  void suspend(Lane& lane, Lane* queue);
+  const Context& choose_next(Lane* queue);
+  const Context& start_fiber();
+  Lane* complete_short_warps();
+  Lane* release_pollers();
+  Lane* release_barrier();
+  std::string describe_deadlock() const;
+  int running_rank() const;
+  int thread_count() const { return static_cast<int>(lanes_.size()); }
+
+  Launch launch_;
+  Schedule schedule_;
+  FiberPool& pool_;
+  SharedMemory shared_;
+  Row row_;  ///< The threads of the present loop.
+
+  std::vector<Lane> lanes_;  ///< By rank.
+  std::vector<int> order_;   ///< Ranks in the order they run.
+  std::vector<Warp> warps_;
+  std::vector<Lane*> pollers_;
+  std::vector<std::uint8_t> polls_;  ///< By rank; empty until a thread polls.
+  int started_ = 0;                  ///< How many of `order_`, not counting the present loop.
+  int live_lanes_ = 0;               ///< Threads that have a fiber.
+  Lane* ring_ = nullptr;             ///< All live lanes, if they are still linked in order.
+  StackInfo* loop_stack_ = nullptr;  ///< The stack of the present loop.
+
+  StackInfo launch_stack_;
+  Context launch_context_{.stack = &launch_stack_};
+  std::exception_ptr failure_;
+};
+
+}  // namespace isogrid::detail::engine

@@ -1,0 +1,79 @@
+#pragma once
+
+// Running the blocks of a launch.
+
+#include <atomic>
+#include <cstddef>
+#include <cstdint>
+#include <memory>
+#include <new>
+#include <optional>
+
+#include "isogrid/kernel/engine.hpp"
+
+namespace isogrid::detail::engine {
+
+struct Schedule {
+  ThreadOrder order = ThreadOrder::forward;
+  std::uint64_t seed = 0;
+  bool poison_shared = false;
+};
+
+struct Position {
+  Dim3 block;
+  Dim3 thread;
+};
+
+/// Where the `rank`th of a grid's blocks or of a block's threads lies, with x running fastest.
+inline Dim3 position_in(Dim3 shape, Index rank) {
+  if (rank < shape.x) return {static_cast<int>(rank), 0, 0};
+  const Index row = rank / shape.x;
+  return {rank % shape.x, row % shape.y, row / shape.y};
+}
+
+/// Of the thread that the caller is, if it is in a kernel.
+std::optional<Position> running_position();
+
+/// One block's shared memory, uninitialised and of the exact size, so that AddressSanitizer sees an overrun.
+class SharedMemory {
+ public:
+  explicit SharedMemory(std::size_t bytes)
+      : bytes_(static_cast<std::byte*>(::operator new(bytes, alignment))) {}
+  std::byte* data() const { return bytes_.get(); }
+
+ private:
+  static constexpr std::align_val_t alignment{shared_alignment};
+  struct Free {
+    void operator()(std::byte* bytes) const { ::operator delete(bytes, alignment); }
+  };
+  std::unique_ptr<std::byte, Free> bytes_;
+};
+
+/// Deals out the blocks of a grid to OS threads in rising order. So the first unfinished block always runs,
+/// and a block may wait for an earlier one.
+class BlockDealer {
+ public:
+  struct Hand {
+    Index first = 0;
+    Index end = 0;
+  };
+
+  BlockDealer(Dim3 blocks, int workers);
+
+  /// Empty when all have been dealt, or after `cancel`.
+  Hand deal();
+
+  void cancel() { cancelled_ = true; }
+  bool cancelled() const { return cancelled_; }
+
+ private:
+  Index count_;
+  Index hand_size_;
+  std::atomic<Index> next_ = 0;
+  std::atomic<bool> cancelled_ = false;
+};
+
+/// Runs blocks on the calling thread until the dealer has none left. Throws what a kernel throws.
+void run_blocks(const Launch& launch, const Schedule& schedule, BlockDealer& dealer);
+
+}  // namespace isogrid::detail::engine
