@@ -2,10 +2,16 @@ find_package(TBB REQUIRED)
 find_package(hwy REQUIRED)
 
 add_library(isogrid
+  chain/binding.cpp
+  chain/crop.cpp
+  chain/resize.cpp
+  chain/shape.cpp
   core/extents.cpp
   cpu/cpu.cpp
   cpu/instruction_set.cpp
   cpu/launch.cpp
+  cpu/linear_taps.cpp
+  cpu/simd/simd.cpp
   cpu/threads.cpp
   emulator/emulator.cpp
   kernel/bounds.cpp
@@ -14,6 +20,8 @@ add_library(isogrid
   memory/copy.cpp
   memory/host_memory.cpp
   memory/region.cpp
+  ops/normalize.cpp
+  patterns/run_layout.cpp
 )
 add_library(isogrid::isogrid ALIAS isogrid)
 set_target_properties(isogrid PROPERTIES
@@ -26,6 +34,10 @@ target_compile_features(isogrid PUBLIC cxx_std_20)
 target_compile_options(isogrid PRIVATE $<$<COMPILE_LANGUAGE:CXX>:-ffp-contract=off>)
 isogrid_enable_warnings(isogrid)
 add_subdirectory(engine)
+
+# Highway compiles one copy of the SIMD routines for each InstructionSet, and no others.
+set_source_files_properties(cpu/simd/simd.cpp PROPERTIES COMPILE_DEFINITIONS
+  "HWY_WANT_AVX3_DL;HWY_DISABLED_TARGETS=(HWY_SSSE3|HWY_SSE4|HWY_SVE|HWY_SVE2|HWY_SVE_256|HWY_SVE2_128)")
 
 # Users' operations vectorise only if math sets no errno and traps on nothing. Neither flag changes a result.
 isogrid_host_options(isogrid PUBLIC -fno-math-errno -fno-trapping-math)

@@ -1,8 +1,14 @@
 #pragma once
 
+#include "isogrid/chain/geometry/crop.hpp"
+#include "isogrid/chain/geometry/resize.hpp"
+#include "isogrid/chain/sinks/planar.hpp"
+#include "isogrid/chain/sinks/write.hpp"
+#include "isogrid/chain/sources/read.hpp"
 #include "isogrid/core/cast.hpp"
 #include "isogrid/core/dim3.hpp"
 #include "isogrid/core/error.hpp"
+#include "isogrid/core/exponential.hpp"
 #include "isogrid/core/extents.hpp"
 #include "isogrid/core/math.hpp"
 #include "isogrid/core/rect.hpp"
@@ -13,4 +19,8 @@
 #include "isogrid/memory/buffer.hpp"
 #include "isogrid/memory/copy.hpp"
 #include "isogrid/memory/view.hpp"
+#include "isogrid/ops/each_channel.hpp"
+#include "isogrid/ops/normalize.hpp"
+#include "isogrid/ops/swap_rb.hpp"
 #include "isogrid/patterns/launch.hpp"
+#include "isogrid/patterns/transform.hpp"

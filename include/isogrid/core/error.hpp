@@ -18,6 +18,12 @@ class ShapeError : public Error {
   using Error::Error;
 };
 
+/// A parameter that makes no sense, such as a deviation of zero.
+class ValueError : public Error {
+ public:
+  using Error::Error;
+};
+
 /// Memory that the executor cannot reach, or an output that overlaps its input.
 class SpaceError : public Error {
  public:

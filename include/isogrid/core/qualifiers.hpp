@@ -28,12 +28,15 @@
 // writes.
 #ifdef __CUDA_ARCH__
 #define ISOGRID_UNROLL _Pragma("unroll")
+#define ISOGRID_NO_UNROLL _Pragma("unroll 1")
 #define ISOGRID_INDEPENDENT_ITERATIONS
 #elif defined(__clang__)
 #define ISOGRID_UNROLL
+#define ISOGRID_NO_UNROLL
 #define ISOGRID_INDEPENDENT_ITERATIONS _Pragma("clang loop vectorize(assume_safety)")
 #else
 #define ISOGRID_UNROLL
+#define ISOGRID_NO_UNROLL
 #define ISOGRID_INDEPENDENT_ITERATIONS _Pragma("GCC ivdep")
 #endif
 

@@ -73,14 +73,14 @@ struct PixelTraits<Vec<T, N>> {
 };
 
 template <class P>
-using ChannelOf = PixelTraits<P>::Channel;
+using ChannelOf = typename PixelTraits<P>::Channel;
 
 template <class P>
 inline constexpr int channels_of = PixelTraits<P>::channels;
 
 /// A pixel shaped like P, with channels of type U.
 template <class P, class U>
-using WithChannel = PixelTraits<P>::template With<U>;
+using WithChannel = typename PixelTraits<P>::template With<U>;
 
 template <class P>
 concept Pixel = std::is_arithmetic_v<ChannelOf<P>>;

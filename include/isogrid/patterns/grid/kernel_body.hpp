@@ -11,7 +11,7 @@ template <class Kernel>
 concept HasShared = requires { typename Kernel::Shared; };
 
 template <class Kernel>
-using SharedOf = Kernel::Shared;
+using SharedOf = typename Kernel::Shared;
 
 /// Whether the kernel is written for a `Thread`, or for a `Block`.
 template <class Kernel, class Handle>

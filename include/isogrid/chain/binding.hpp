@@ -1,0 +1,40 @@
+#pragma once
+
+#include <cstddef>
+#include <memory>
+#include <span>
+#include <string_view>
+#include <vector>
+
+#include "isogrid/memory/executor.hpp"
+#include "isogrid/memory/region.hpp"
+
+namespace isogrid::detail {
+
+/// Ties a chain to one executor for one launch. It checks the memory that the steps name, and keeps the lists
+/// that it staged until the launch is in the stream.
+class Binding {
+ public:
+  Binding(const Executor& exec, std::string_view call) : exec_{exec}, call_{call} {}
+
+  /// Throws SpaceError if the executor cannot reach it.
+  void reads(const Region& input, std::string_view role);
+  /// Says that some value depends on input at other positions than its own, which rules out working in place.
+  void moves_pixels() { in_place_is_safe_ = false; }
+  /// Throws SpaceError if the executor cannot reach it, or if writing it could change what the chain reads.
+  void writes(const Region& output) const;
+
+  /// Whether kernels read the host's memory directly, so that no list needs copying.
+  bool on_host() const { return exec_.space() == Space::host; }
+  /// A copy in device memory. Throws LaunchError during graph capture, whose replays would outlive the copy.
+  const void* stage(std::span<const std::byte> list, Index entries, Index limit, std::string_view entry_name);
+
+ private:
+  const Executor& exec_;
+  std::string_view call_;
+  std::vector<Region> inputs_;
+  std::vector<std::shared_ptr<void>> staged_;
+  bool in_place_is_safe_ = true;
+};
+
+}  // namespace isogrid::detail

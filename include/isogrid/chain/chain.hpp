@@ -1,0 +1,98 @@
+#pragma once
+
+#include <concepts>
+#include <type_traits>
+#include <utility>
+
+#include "isogrid/chain/binding.hpp"
+#include "isogrid/chain/map.hpp"
+#include "isogrid/chain/shape.hpp"
+
+// A chain is a source followed by steps. It lives on the host and owns its lists. For each launch, `bind`
+// turns it into a plan: plain bytes that a kernel can take, whose `image(item)` is the chain's result for one
+// item.
+//
+//   A source has  Value,  Shape shape(),  bind(Binding&) -> something with image(item).
+//   A step has    Takes, takes<Value>, Gives<Value>,  Shape shape(input),
+//                 bind(Binding&) -> something with image(plan before it, item).
+namespace isogrid::detail {
+
+/// The base of every step but Map. Whatever else follows a `|` is an operation.
+struct Step {};
+
+template <class Before, class BoundStep>
+struct Plan {
+  Before before;
+  BoundStep step;
+
+  ISOGRID_HD ISOGRID_INLINE auto image(Index item) const { return step.image(before, item); }
+};
+
+template <class Before, class BoundStep>
+inline constexpr bool travels_as_bytes<Plan<Before, BoundStep>> =
+    travels_as_bytes<Before> && travels_as_bytes<BoundStep>;
+
+/// A source and all the steps after it.
+template <class Before, class Last>
+struct Then {
+  using Value = typename Last::template Gives<typename Before::Value>;
+
+  Before before;
+  Last last;
+
+  auto bind(Binding& binding) const {
+    return Plan<decltype(before.bind(binding)), decltype(last.bind(binding))>{before.bind(binding),
+                                                                              last.bind(binding)};
+  }
+};
+
+/// What is left of a chain after a type mistake. It takes any step and any pattern in silence, so that the
+/// mistake is the only error.
+struct BrokenChain {
+  template <class Next>
+  BrokenChain operator|(const Next&) const {
+    return {};
+  }
+};
+
+/// The compiler's error names these parameters.
+template <int StepNumber, class Operation, class Takes, class Got>
+BrokenChain wrong_type() {
+  static_assert(never<Got>, "isogrid: this step of the chain cannot take the value that it gets");
+  return {};
+}
+
+template <class Steps, int Length = 0>
+class Chain {
+ public:
+  using Value = typename Steps::Value;
+
+  Chain(Steps steps, Shape shape) : steps_{std::move(steps)}, shape_{std::move(shape)} {}
+
+  template <class Next>
+  auto operator|(Next next) const {
+    using NextStep = std::conditional_t<std::derived_from<Next, Step>, Next, Map<Next>>;
+    if constexpr (NextStep::template takes<Value>) {
+      NextStep step{std::move(next)};
+      Shape shape = step.shape(shape_);
+      return Chain<Then<Steps, NextStep>, Length + 1>{{steps_, std::move(step)}, std::move(shape)};
+    } else {
+      return wrong_type<Length + 1, Next, typename NextStep::Takes, Value>();
+    }
+  }
+
+  const Shape& shape() const { return shape_; }
+  auto bind(Binding& binding) const { return steps_.bind(binding); }
+
+ private:
+  Steps steps_;
+  Shape shape_;
+};
+
+template <class Source>
+Chain<Source> start_chain(Source source) {
+  Shape shape = source.shape();
+  return {std::move(source), std::move(shape)};
+}
+
+}  // namespace isogrid::detail

@@ -1,0 +1,44 @@
+#pragma once
+
+#include "isogrid/core/integers.hpp"
+#include "isogrid/memory/wide_access.hpp"
+
+// An image is one item of a batch at one step of a chain. It holds no pixels: it computes them on request
+// from the image before it. That is all there is to fusion. Every image has
+//
+//   using Value;
+//   Index rows() const, cols() const;
+//   Value at(Index row, Index col) const;       its definition, for any position inside it
+//
+// and one that has a quicker way to adjacent values adds
+//
+//   bool has_runs(const Area& area) const;      whether `run` may be used anywhere in the area
+//   Run<Value, N> run<N>(Index row, Index col) const;      the same bits as N calls of `at`
+namespace isogrid::detail {
+
+/// Rows `top` to `bottom` and columns `left` to `right` of an image, all four included.
+struct Area {
+  Index top, left, bottom, right;
+};
+
+template <class Image>
+concept OffersRuns = requires(const Image& image, const Area& area) { image.has_runs(area); };
+
+template <class Image>
+ISOGRID_HD ISOGRID_INLINE bool has_runs(const Image& image, [[maybe_unused]] const Area& area) {
+  if constexpr (OffersRuns<Image>)
+    return image.has_runs(area);
+  else
+    return true;
+}
+
+/// Only where `has_runs`.
+template <int N, class Image>
+ISOGRID_HD ISOGRID_INLINE Run<typename Image::Value, N> run_of(const Image& image, Index row, Index col) {
+  if constexpr (OffersRuns<Image>)
+    return image.template run<N>(row, col);
+  else
+    return make_run<N>([&](int i) { return image.at(row, col + i); });
+}
+
+}  // namespace isogrid::detail

@@ -1,0 +1,65 @@
+#pragma once
+
+#include <cstddef>
+#include <memory>
+#include <span>
+#include <string_view>
+#include <utility>
+#include <vector>
+
+#include "isogrid/chain/binding.hpp"
+#include "isogrid/memory/view.hpp"
+#include "isogrid/memory/wide_access.hpp"
+
+namespace isogrid::detail {
+
+/// An ItemList as a kernel sees it. A short list travels in the kernel's parameters: no copy precedes the
+/// launch, and a captured graph keeps the list.
+template <class T>
+struct BoundList {
+  static constexpr Index capacity = 4096 / sizeof(T);
+
+  const T* elsewhere = nullptr;
+  Run<T, capacity> held;
+
+  ISOGRID_HD ISOGRID_INLINE T operator[](Index item) const {
+    if (elsewhere) return load<T>(reinterpret_cast<const std::byte*>(elsewhere + item));
+    return held[static_cast<int>(item)];
+  }
+};
+
+/// A parameter for each item of a batch: a list that the chain owns, or a view that is read when the kernel
+/// runs.
+template <class T>
+class ItemList {
+ public:
+  explicit ItemList(std::vector<T> entries)
+      : owned_{std::make_shared<const std::vector<T>>(std::move(entries))} {}
+  explicit ItemList(View<const T, 1> entries) : borrowed_{entries} {}
+
+  Index size() const { return owned_ ? std::ssize(*owned_) : borrowed_.size(); }
+  /// Null for a view, whose entries the host may not be able to see.
+  const std::vector<T>* owned() const { return owned_.get(); }
+
+  BoundList<T> bind(Binding& binding, std::string_view entry_name) const {
+    BoundList<T> bound{};
+    if (!owned_) {
+      binding.reads(region_of(borrowed_), "list");
+      bound.elsewhere = borrowed_.data();
+    } else if (binding.on_host()) {
+      bound.elsewhere = owned_->data();
+    } else if (size() > bound.capacity) {
+      bound.elsewhere = static_cast<const T*>(
+          binding.stage(std::as_bytes(std::span{*owned_}), size(), bound.capacity, entry_name));
+    } else {
+      for (int i = 0; i < size(); ++i) bound.held[i] = (*owned_)[i];
+    }
+    return bound;
+  }
+
+ private:
+  std::shared_ptr<const std::vector<T>> owned_;
+  View<const T, 1> borrowed_;
+};
+
+}  // namespace isogrid::detail

@@ -1,0 +1,54 @@
+#pragma once
+
+#include "isogrid/chain/binding.hpp"
+#include "isogrid/chain/image.hpp"
+#include "isogrid/chain/shape.hpp"
+#include "isogrid/ops/operation.hpp"
+
+namespace isogrid::detail {
+
+template <class Input, class Op>
+struct Mapped {
+  using Value = ResultOf<Op, typename Input::Value>;
+
+  Input input;
+  /// Not a copy: an operation with a table in it stays in the kernel's parameters.
+  const Op& op;
+
+  ISOGRID_HD ISOGRID_INLINE Index rows() const { return input.rows(); }
+  ISOGRID_HD ISOGRID_INLINE Index cols() const { return input.cols(); }
+  ISOGRID_HD ISOGRID_INLINE Value at(Index row, Index col) const { return op(input.at(row, col)); }
+
+  ISOGRID_HD ISOGRID_INLINE bool has_runs(const Area& area) const { return detail::has_runs(input, area); }
+
+  template <int N>
+  ISOGRID_HD ISOGRID_INLINE Run<Value, N> run(Index row, Index col) const {
+    const auto values = run_of<N>(input, row, col);
+    return make_run<N>([&](int i) { return op(values[i]); });
+  }
+};
+
+/// The step that an operation becomes.
+template <class Op>
+struct Map {
+  using Takes = typename detail::Takes<Op>::Type;
+  template <class Value>
+  static constexpr bool takes = Operation<Op, Value>;
+  template <class Value>
+  using Gives = ResultOf<Op, Value>;
+
+  Op op;
+
+  static Shape shape(const Shape& input) { return input; }
+  Map bind(Binding&) const { return *this; }
+
+  template <class Plan>
+  ISOGRID_HD ISOGRID_INLINE auto image(const Plan& before, Index item) const {
+    return Mapped<decltype(before.image(item)), Op>{before.image(item), op};
+  }
+};
+
+template <class Op>
+inline constexpr bool travels_as_bytes<Map<Op>> = travels_as_bytes<Op>;
+
+}  // namespace isogrid::detail

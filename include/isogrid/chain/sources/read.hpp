@@ -1,0 +1,65 @@
+#pragma once
+
+#include <type_traits>
+
+#include "isogrid/chain/chain.hpp"
+#include "isogrid/chain/image.hpp"
+#include "isogrid/chain/pitched.hpp"
+
+namespace isogrid {
+
+namespace detail {
+
+/// An image in memory, with the channels of each pixel side by side.
+template <class T>
+struct Packed {
+  using Value = T;
+
+  Pitched<const T> memory;
+  Index height, width;
+
+  ISOGRID_HD ISOGRID_INLINE Index rows() const { return height; }
+  ISOGRID_HD ISOGRID_INLINE Index cols() const { return width; }
+  ISOGRID_HD ISOGRID_INLINE T at(Index row, Index col) const { return load<T>(memory.address(row, col)); }
+
+  /// Everywhere but at the two ends of the image, where a wide load could read outside it.
+  ISOGRID_HD ISOGRID_INLINE bool has_runs(const Area& area) const {
+    constexpr Index margin = divide_up(Index{wide_load_margin}, Index{sizeof(T)});
+    return width >= margin && (area.top > 0 || area.left >= margin) &&
+           (area.bottom + 1 < height || area.right + margin < width);
+  }
+
+  template <int N>
+  ISOGRID_HD ISOGRID_INLINE Run<T, N> run(Index row, Index col) const {
+    return load_wide<Run<T, N>>(memory.address(row, col));
+  }
+};
+
+template <class T, int Rank>
+struct Read {
+  using Value = T;
+
+  View<const T, Rank> view;
+
+  Shape shape() const { return Shape{view.extents()}; }
+
+  Read bind(Binding& binding) const {
+    binding.reads(region_of(view), "source");
+    return *this;
+  }
+
+  ISOGRID_HD ISOGRID_INLINE Packed<T> image(Index item) const {
+    return {item_of<2>(view, item), Rank > 1 ? view.extent(max(Rank - 2, 0)) : 1, view.extent(Rank - 1)};
+  }
+};
+
+}  // namespace detail
+
+/// Starts a chain from a borrowed view. Its last two axes are an image; any before them are a batch.
+template <class T, int Rank>
+auto read(View<T, Rank> view) {
+  static_assert(std::is_trivially_copyable_v<T>, "isogrid: read takes trivially copyable elements");
+  return detail::start_chain(detail::Read<std::remove_const_t<T>, Rank>{view});
+}
+
+}  // namespace isogrid

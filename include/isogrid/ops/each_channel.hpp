@@ -1,0 +1,34 @@
+#pragma once
+
+#include "isogrid/ops/operation.hpp"
+
+namespace isogrid {
+
+namespace detail {
+
+template <class Op>
+struct EachChannel {
+  using Takes = typename detail::Takes<Op>::Type;
+
+  Op op;
+
+  template <class P>
+    requires Operation<Op, ChannelOf<P>>
+  ISOGRID_HD ISOGRID_INLINE auto operator()(const P& pixel) const {
+    return make_pixel<WithChannel<P, ResultOf<Op, ChannelOf<P>>>>(
+        [&](int c) { return op(channel(pixel, c)); });
+  }
+};
+
+template <class Op>
+inline constexpr bool travels_as_bytes<EachChannel<Op>> = travels_as_bytes<Op>;
+
+}  // namespace detail
+
+/// Turns an operation on one number into an operation on every channel of a pixel.
+template <class Op>
+ISOGRID_HD detail::EachChannel<Op> each_channel(const Op& op) {
+  return {op};
+}
+
+}  // namespace isogrid

@@ -1,0 +1,56 @@
+#pragma once
+
+#include <limits>
+
+#include "isogrid/core/error.hpp"
+#include "isogrid/core/math.hpp"
+#include "isogrid/ops/operation.hpp"
+
+namespace isogrid {
+
+namespace detail {
+
+[[noreturn]] void throw_bad_deviation(float deviation);
+
+ISOGRID_HD inline float reciprocal_of_deviation(float deviation) {
+  const float reciprocal = 1 / deviation;
+  if (!(abs(reciprocal) > 0 && abs(reciprocal) <= std::numeric_limits<float>::max()))
+    ISOGRID_REFUSE("normalize: a deviation that cannot be divided by", throw_bad_deviation(deviation));
+  return reciprocal;
+}
+
+/// `Parameters` is a Vec with a number for each channel, or one float for all.
+template <class Parameters>
+struct Normalize {
+  static constexpr bool per_channel = PixelTraits<Parameters>::is_vec;
+  using Takes = std::conditional_t<per_channel, Channels<channels_of<Parameters>>, AnyPixel>;
+
+  Parameters mean, scale;
+
+  template <Pixel P>
+    requires(!per_channel || channels_of<P> == channels_of<Parameters>)
+  ISOGRID_HD ISOGRID_INLINE WithChannel<P, float> operator()(const P& pixel) const {
+    return make_pixel<WithChannel<P, float>>([&](int c) {
+      return unfused_product(unfused_difference(static_cast<float>(channel(pixel, c)), channel(mean, c)),
+                             channel(scale, c));
+    });
+  }
+};
+
+}  // namespace detail
+
+/// (value - mean) / deviation, as floats; the division is a product with the reciprocal. Throws ValueError
+/// for a deviation that is zero or not finite.
+template <int N = 3>
+ISOGRID_HD detail::Normalize<Vec<float, N>> normalize(const Vec<float, N>& mean,
+                                                      const Vec<float, N>& deviation) {
+  return {mean, detail::make_pixel<Vec<float, N>>(
+                    [&](int c) { return detail::reciprocal_of_deviation(deviation[c]); })};
+}
+
+/// The same for every channel.
+ISOGRID_HD inline detail::Normalize<float> normalize(float mean, float deviation) {
+  return {mean, detail::reciprocal_of_deviation(deviation)};
+}
+
+}  // namespace isogrid

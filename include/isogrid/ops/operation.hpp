@@ -1,0 +1,62 @@
+#pragma once
+
+#include <concepts>
+#include <type_traits>
+
+#include "isogrid/core/vec.hpp"
+
+// An operation is any class with a const, ISOGRID_HD operator() from one value to another.
+namespace isogrid::detail {
+
+/// The parameter is `void` where operator() is overloaded or a template.
+template <class Result, class Op, class Parameter>
+std::remove_cvref_t<Parameter> parameter_of(Result (Op::*)(Parameter) const);
+
+template <class Op>
+struct SoleParameter {
+  using Type = void;
+};
+
+template <class Op>
+  requires requires { parameter_of(&Op::operator()); }
+struct SoleParameter<Op> {
+  using Type = decltype(parameter_of(&Op::operator()));
+};
+
+/// C++ would pass a float to an operation on bytes, and drop the fraction in silence.
+template <class Value, class Parameter>
+concept Narrows = std::is_arithmetic_v<Value> && std::is_arithmetic_v<Parameter> && !Widens<Value, Parameter>;
+
+template <class Op, class Value>
+concept Operation =
+    std::is_class_v<Op> && !Narrows<Value, typename SoleParameter<Op>::Type> &&
+    std::is_trivially_copyable_v<std::remove_cvref_t<std::invoke_result_t<const Op&, const Value&>>>;
+
+template <class Op, class Value>
+using ResultOf = std::remove_cvref_t<std::invoke_result_t<const Op&, const Value&>>;
+
+/// What an operation takes, for error messages. One that is a template can say so with a member type `Takes`.
+template <class Op>
+struct Takes : SoleParameter<Op> {};
+
+template <class Op>
+  requires requires { typename Op::Takes; }
+struct Takes<Op> {
+  using Type = typename Op::Takes;
+};
+
+/// Whether a copy of its bytes is all that a GPU needs of the operation.
+template <class Op>
+inline constexpr bool travels_as_bytes =
+#ifdef __CUDACC_EXTENDED_LAMBDA__
+    __nv_is_extended_host_device_lambda_closure_type(Op) ||
+#endif
+    std::is_trivially_copyable_v<Op>;
+
+// Stand for sets of types in error messages.
+struct AnyPixel;
+struct ThreeOrFourChannels;
+template <int N>
+struct Channels;
+
+}  // namespace isogrid::detail

@@ -1,0 +1,94 @@
+#pragma once
+
+#include <concepts>
+#include <cstdint>
+
+#include "isogrid/chain/geometry/resize.hpp"
+#include "isogrid/patterns/cpu/rows/reader.hpp"
+
+namespace isogrid::detail {
+
+/// Fills in the taps of `count` output columns from `col` on. Returns the input column of the first tap.
+int find_taps(const AxisScale& scale, int col, int count, LinearTaps& taps);
+
+/// Bilinear is separable. Input rows are resampled along their length once and kept; the blend of two of them
+/// is left to the loop that runs the rest of the chain.
+template <class Input>
+class Reader<Resized<Input>> {
+  using Value = typename Resized<Input>::Value;
+  static constexpr int channels = channels_of<Value>;
+  static constexpr bool reads_bytes = std::same_as<ChannelOf<typename Input::Value>, std::uint8_t> &&
+                                      channels <= 4 &&
+                                      requires(const Reader<Input>& input) { input.packed(0, 0, 0); };
+
+ public:
+  static constexpr bool keeps_rows = true;
+
+  Reader(const Resized<Input>& image, InstructionSet set)
+      : image_{image}, set_{set}, simd_{simd_for(set)}, input_{image.input, set} {}
+
+  auto pixels(Index row, Index col, int count) {
+    if (col != col_ || count != taps_.count) move_to(static_cast<int>(col), count);
+    const LinearTap down = image_.y.linear(static_cast<int>(row));
+    return [upper = resampled(down.first), lower = resampled(down.second), weight = down.weight](int i) {
+      return lerp_pixels(upper(i), lower(i), weight);
+    };
+  }
+
+ private:
+  void move_to(int col, int count) {
+    col_ = col;
+    input_col_ = find_taps(image_.x, col, count, taps_);
+    if constexpr (reads_bytes) simd_.prepare_bytes(taps_, channels);
+    kept_row_[0] = kept_row_[1] = -1;
+  }
+
+  /// The two rows of a blend are neighbours, so they never want the same slot.
+  PlanarPixels<Value> resampled(int input_row) {
+    const int slot = input_row % 2;
+    if (kept_row_[slot] != input_row) resample(input_row, kept_[slot].planes);
+    kept_row_[slot] = input_row;
+    return kept_[slot].pixels();
+  }
+
+  void resample(int input_row, float* planes) {
+    if constexpr (reads_bytes)
+      if (const std::byte* const span = input_.packed(input_row, input_col_, taps_.span))
+        return simd_.resample_bytes(taps_, channels, span, planes);
+
+    // Otherwise through float planes, in as many pieces as it takes for the input of each to fit a strip.
+    for (int begin = 0, end = 0; begin < taps_.count; begin = end) {
+      const int first = taps_.column[begin];
+      end = end_of_piece(begin);
+      const int length = min(taps_.column[end - 1] + 2, taps_.span) - first;
+      fill_planes(input_, set_, input_row, input_col_ + first, length, input_strip_.planes);
+      for (int c = 0; c < channels; ++c) {
+        float* const input = input_strip_.planes + c * plane_stride;
+        input[length] = input[length - 1];
+        simd_.resample_floats(taps_, begin, end, input, planes + c * plane_stride);
+      }
+    }
+  }
+
+  /// Taps that lie far apart are fetched alone, so that the pixels between them are never computed.
+  int end_of_piece(int begin) const {
+    constexpr int far_apart = 64;
+    if (taps_.span / taps_.count >= far_apart) return begin + 1;
+    if (taps_.span - taps_.column[begin] <= strip_length) return taps_.count;
+    int end = begin + 1;
+    while (end < taps_.count && taps_.column[end] + 2 - taps_.column[begin] <= strip_length) ++end;
+    return end;
+  }
+
+  const Resized<Input>& image_;
+  InstructionSet set_;
+  const Simd& simd_;
+  Reader<Input> input_;
+
+  int col_ = -1, input_col_ = 0;
+  LinearTaps taps_;
+  int kept_row_[2] = {-1, -1};
+  Strip<Value> kept_[2], input_strip_;
+};
+
+}  // namespace isogrid::detail

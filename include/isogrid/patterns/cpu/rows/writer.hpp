@@ -1,0 +1,95 @@
+#pragma once
+
+#include "isogrid/chain/sinks/planar.hpp"
+#include "isogrid/chain/sinks/write.hpp"
+#include "isogrid/patterns/cpu/rows/reader.hpp"
+
+namespace isogrid::detail {
+
+/// Stores strips of `Value` on one thread: `put(output, row, col, count, pixels)`. With `streaming` it
+/// bypasses the caches, which saves reading in each line only to overwrite it.
+///
+/// This general form goes by the output's `put`. The specialisations are the tuned paths.
+template <class Output, class Value>
+class Writer {
+ public:
+  Writer(InstructionSet set, bool) : set_{set} {}
+
+  template <class Pixels>
+  void put(const Output& output, Index row, Index col, int count, const Pixels& pixels) const {
+    vectorized(set_, [=] {
+      for (int i = 0; i < count; ++i) output.put(row, col + i, pixels(i));
+    });
+  }
+
+ private:
+  InstructionSet set_;
+};
+
+template <class Channel, int Channels>
+class PlaneWriter {
+ public:
+  PlaneWriter(InstructionSet set, bool streaming) : set_{set}, simd_{simd_for(set)}, streaming_{streaming} {}
+
+  template <class Pixels>
+  void put_planes(const PlaneStarts<Channels>& planes, int count, const Pixels& pixels) {
+    store_planes(set_, converted_to<Vec<Channel, Channels>>(pixels), count,
+                 streaming_ ? starts_in_strip<Channels>(strip_.planes) : planes);
+    if (streaming_)
+      for (int c = 0; c < Channels; ++c)
+        simd_.stream(strip_.planes + c * plane_stride, planes[c], count * sizeof(Channel));
+  }
+
+ private:
+  InstructionSet set_;
+  const Simd& simd_;
+  bool streaming_;
+  Strip<Vec<Channel, Channels>> strip_;
+};
+
+template <class T, class Value>
+class Writer<PlanarOutput<T>, Value> : PlaneWriter<T, channels_of<Value>> {
+ public:
+  using Writer::PlaneWriter::PlaneWriter;
+
+  template <class Pixels>
+  void put(const PlanarOutput<T>& output, Index row, Index col, int count, const Pixels& pixels) {
+    this->put_planes(make_run<channels_of<Value>>([&](int c) { return output.address(c, row, col); }), count,
+                     pixels);
+  }
+};
+
+template <Pixel T, class Value>
+  requires(channels_of<T> == 1)
+class Writer<PackedOutput<T>, Value> : PlaneWriter<ChannelOf<T>, 1> {
+ public:
+  using Writer::PlaneWriter::PlaneWriter;
+
+  template <class Pixels>
+  void put(const PackedOutput<T>& output, Index row, Index col, int count, const Pixels& pixels) {
+    this->put_planes({output.memory.address(row, col)}, count, pixels);
+  }
+};
+
+template <Interleaved T, class Value>
+class Writer<PackedOutput<T>, Value> {
+ public:
+  Writer(InstructionSet set, bool streaming) : set_{set}, simd_{simd_for(set)}, streaming_{streaming} {}
+
+  template <class Pixels>
+  void put(const PackedOutput<T>& output, Index row, Index col, int count, const Pixels& pixels) {
+    std::byte* const destination = output.memory.address(row, col);
+    store_planes(set_, converted_to<T>(pixels), count, starts_in_strip<channels_of<T>>(strip_.planes));
+    simd_.interleave(format_of<T>, strip_.planes, count, streaming_ ? packed_ : destination);
+    if (streaming_) simd_.stream(packed_, destination, count * sizeof(T));
+  }
+
+ private:
+  InstructionSet set_;
+  const Simd& simd_;
+  bool streaming_;
+  Strip<T> strip_;
+  alignas(64) std::byte packed_[strip_length * sizeof(T)];
+};
+
+}  // namespace isogrid::detail

@@ -1,0 +1,63 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+
+#include "isogrid/executors/instruction_set.hpp"
+#include "isogrid/patterns/cpu/strip.hpp"
+
+// The hand-written SIMD routines. Highway's headers do not compile under nvcc, so the routines live in the
+// library, compiled once for each instruction set. None reads or writes a byte of an image beyond those it is
+// asked for.
+namespace isogrid::detail {
+
+/// Whether `deinterleave` and `interleave` take such pixels.
+template <class P>
+concept Interleaved = Pixel<P> && channels_of<P> >= 2 && channels_of<P> <= 4 && sizeof(ChannelOf<P>) <= 4;
+
+struct PixelFormat {
+  int channels, channel_bytes;
+};
+
+template <class P>
+inline constexpr PixelFormat format_of{channels_of<P>, sizeof(ChannelOf<P>)};
+
+/// The horizontal taps of a strip of a bilinear resize.
+struct LinearTaps {
+  /// The pixels that one byte permute serves.
+  static constexpr int group = 16;
+
+  int count = 0;
+  /// The input columns that the taps touch, from the first tap's on.
+  int span = 0;
+  /// The left tap of each pixel, in columns from the first pixel's. The right tap is the next column, if in
+  /// the span.
+  alignas(64) std::int32_t column[plane_stride];
+  alignas(64) float weight[plane_stride];
+
+  // Filled in by `prepare_bytes`.
+  bool permutable = false;
+  alignas(64) std::uint32_t permutation[plane_stride];
+  std::uint64_t window_mask[strip_length / group][2];
+};
+
+struct Simd {
+  void (*deinterleave)(PixelFormat format, const std::byte* packed, int count, void* planes);
+  void (*interleave)(PixelFormat format, const void* planes, int count, std::byte* packed);
+
+  /// A copy that bypasses the caches. A thread calls `finish_streaming` before others may read what it wrote.
+  void (*stream)(const void* from, std::byte* to, std::size_t bytes);
+  void (*finish_streaming)();
+
+  /// Resamples packed pixels of one to four bytes into float planes, after one `prepare_bytes` for these
+  /// taps.
+  void (*prepare_bytes)(LinearTaps& taps, int channels);
+  void (*resample_bytes)(const LinearTaps& taps, int channels, const std::byte* span, float* planes);
+  /// Resamples pixels `begin` to `end` of one plane. `input` starts at the left tap of pixel `begin`, and has
+  /// a value after every left tap.
+  void (*resample_floats)(const LinearTaps& taps, int begin, int end, const float* input, float* plane);
+};
+
+const Simd& simd_for(InstructionSet set);
+
+}  // namespace isogrid::detail

@@ -1,0 +1,73 @@
+#pragma once
+
+#include <cstddef>
+
+#include "isogrid/core/integers.hpp"
+#include "isogrid/memory/wide_access.hpp"
+#include "isogrid/patterns/cpu/vectorize.hpp"
+
+// The CPU works on strips: parts of a row, short enough to stay in L1, with a plane for each channel.
+// Hand-written SIMD moves pixels between memory and strips; one compiler-vectorised loop runs the user's
+// operations over them.
+namespace isogrid::detail {
+
+inline constexpr int strip_length = 512;
+
+/// SIMD code may run past the last pixel by this many. It also keeps the planes off each other's cache sets.
+inline constexpr int strip_slack = 64;
+
+inline constexpr int plane_stride = strip_length + strip_slack;
+
+/// Pixel i of planes that are `plane_stride` apart.
+template <class P>
+struct PlanarPixels {
+  const ChannelOf<P>* first;
+
+  ISOGRID_INLINE P operator()(int i) const {
+    return make_pixel<P>([&](int c) { return first[c * plane_stride + i]; });
+  }
+};
+
+/// Uninitialised, and a member of whatever reads or writes rows, which lives on a worker's stack.
+template <class P>
+struct Strip {
+  alignas(64) ChannelOf<P> planes[channels_of<P> * plane_stride];
+
+  PlanarPixels<P> pixels() const { return {planes}; }
+};
+
+/// Where the planes of some pixels start: in a strip, or in a sink's memory.
+template <int Channels>
+using PlaneStarts = Run<std::byte*, Channels>;
+
+template <int Channels, class Channel>
+PlaneStarts<Channels> starts_in_strip(Channel* first) {
+  return make_run<Channels>([&](int c) { return reinterpret_cast<std::byte*>(first + c * plane_stride); });
+}
+
+/// The one loop: computes `pixels(0)` to `pixels(count - 1)`, with every operation since the last strip, and
+/// stores their channels.
+template <class Pixels, int Channels>
+void store_planes(InstructionSet set, const Pixels& pixels, int count, const PlaneStarts<Channels>& planes) {
+  vectorized(set, [=] {
+    ISOGRID_INDEPENDENT_ITERATIONS
+    for (int i = 0; i < count; ++i) {
+      const auto pixel = pixels(i);
+      if constexpr (Channels == 1)
+        store(planes[0] + i * Index{sizeof pixel}, pixel);
+      else
+        unrolled<Channels>([&](int c) { store(planes[c] + i * Index{sizeof pixel[0]}, pixel[c]); });
+    }
+  });
+}
+
+/// `op(pixels(i))`.
+template <class Pixels, class Op>
+struct MappedPixels {
+  Pixels pixels;
+  Op op;
+
+  ISOGRID_INLINE auto operator()(int i) const { return op(pixels(i)); }
+};
+
+}  // namespace isogrid::detail

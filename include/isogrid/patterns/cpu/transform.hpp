@@ -1,0 +1,82 @@
+#pragma once
+
+#include "isogrid/chain/shape.hpp"
+#include "isogrid/executors/cpu.hpp"
+#include "isogrid/patterns/cpu/rows/crop.hpp"
+#include "isogrid/patterns/cpu/rows/read.hpp"
+#include "isogrid/patterns/cpu/rows/reader.hpp"
+#include "isogrid/patterns/cpu/rows/resize.hpp"
+#include "isogrid/patterns/cpu/rows/writer.hpp"
+
+namespace isogrid::detail {
+
+inline constexpr std::size_t max_scratch_bytes = std::size_t{1} << 20;
+
+/// Cuts a batch into tiles, each a few rows of one strip, and numbers them in row-major order.
+class Tiling {
+ public:
+  Tiling(const Shape& shape, Index tile_rows)
+      : rows_{shape.rows()},
+        cols_{shape.cols()},
+        tile_rows_{tile_rows},
+        across_{divide_up(cols_, strip_length)},
+        per_item_{across_ * divide_up(rows_, tile_rows)} {}
+
+  Index per_item() const { return per_item_; }
+
+  /// The tiles of about 50 us of simple work. Less than that is not worth waking another thread for.
+  Index grain() const {
+    return divide_up(Index{1} << 16, min(rows_, tile_rows_) * clamp(cols_, 64, strip_length));
+  }
+
+  /// Calls `visit(row, col, count)` for the strips of tiles `begin` to `end` of one item.
+  template <class Visit>
+  void each_strip(Index begin, Index end, const Visit& visit) const {
+    Index top = begin / across_ * tile_rows_, col = begin % across_ * strip_length;
+    for (Index tile = begin; tile < end; ++tile) {
+      const auto count = static_cast<int>(min(cols_ - col, Index{strip_length}));
+      for (Index row = top; row < min(top + tile_rows_, rows_); ++row) visit(row, col, count);
+      col += strip_length;
+      if (col >= cols_) {
+        col = 0;
+        top += tile_rows_;
+      }
+    }
+  }
+
+ private:
+  Index rows_, cols_, tile_rows_, across_, per_item_;
+};
+
+template <class Plan, class Sink>
+void transform_on_cpu(const Cpu& exec, const Shape& shape, const Plan& plan, const Sink& sink) {
+  using Image = decltype(plan.image(0));
+  using Output = decltype(sink.image(0));
+  using Value = typename Image::Value;
+  static_assert(sizeof(Reader<Image>) + sizeof(Writer<Output, Value>) < max_scratch_bytes,
+                "isogrid: this chain needs over 1 MiB of scratch for each thread; split it in two");
+
+  // An output that the last-level cache can hold is better left there for whoever reads it next.
+  constexpr Index cacheable_bytes = Index{16} << 20;
+  constexpr Index value_bytes = channels_of<Value> * sizeof(typename Output::Channel);
+  const bool streaming = shape.items() * shape.rows() * shape.cols() > cacheable_bytes / value_bytes;
+
+  const InstructionSet set = exec.instruction_set();
+  const Tiling tiling{shape, Reader<Image>::keeps_rows ? 32 : 1};
+  const Index per_item = tiling.per_item();
+  parallel_for(exec, shape.items() * per_item, tiling.grain(), [&](Index begin, Index end) {
+    Writer<Output, Value> writer{set, streaming};
+    for (Index item = begin / per_item; item * per_item < end; ++item) {
+      const Image image = plan.image(item);
+      const Output output = sink.image(item);
+      Reader<Image> reader{image, set};
+      tiling.each_strip(max(begin - item * per_item, Index{0}), min(end - item * per_item, per_item),
+                        [&](Index row, Index col, int count) {
+                          writer.put(output, row, col, count, reader.pixels(row, col, count));
+                        });
+    }
+    if (streaming) simd_for(set).finish_streaming();
+  });
+}
+
+}  // namespace isogrid::detail

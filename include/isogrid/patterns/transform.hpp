@@ -1,0 +1,34 @@
+#pragma once
+
+#include <concepts>
+
+#include "isogrid/chain/chain.hpp"
+#include "isogrid/patterns/cpu/transform.hpp"
+#include "isogrid/patterns/grid/transform.hpp"
+
+namespace isogrid {
+
+/// Computes every value of the chain and hands it to the sink, in one pass: one kernel on a GPU. Throws
+/// ShapeError or SpaceError, having written nothing, if the sink does not fit or some memory is out of the
+/// executor's reach.
+template <std::derived_from<Executor> Exec, class Steps, int Length, class Sink>
+void transform(const Exec& exec, const detail::Chain<Steps, Length>& chain, const Sink& sink) {
+  using Value = typename Steps::Value;
+  if constexpr (Sink::template takes<Value>) {
+    detail::Binding binding{exec, "transform"};
+    const auto plan = chain.bind(binding);
+    const auto bound_sink = sink.template bind<Value>(binding, chain.shape());
+    if (chain.shape().empty()) return;
+    if constexpr (std::derived_from<Exec, Cpu>)
+      detail::transform_on_cpu(exec, chain.shape(), plan, bound_sink);
+    else
+      detail::transform_on_grid(exec, chain.shape(), plan, bound_sink);
+  } else {
+    detail::wrong_type<Length + 1, Sink, typename Sink::Takes, Value>();
+  }
+}
+
+template <class Sink>
+void transform(const Executor&, detail::BrokenChain, const Sink&) {}
+
+}  // namespace isogrid

@@ -1,0 +1,76 @@
+#include "isogrid/chain/shape.hpp"
+
+#include <algorithm>
+#include <functional>
+#include <limits>
+#include <numeric>
+#include <vector>
+
+#include "core/text.hpp"
+
+namespace isogrid::detail {
+
+namespace {
+
+std::span<const Index> without_leading_ones(std::span<const Index> extents) {
+  while (extents.size() > 1 && extents.front() == 1) extents = extents.subspan(1);
+  return extents;
+}
+
+}  // namespace
+
+Shape::Shape(std::span<const Index> extents) : rank_{static_cast<int>(extents.size())} {
+  std::ranges::copy(extents, extents_);
+}
+
+Index Shape::items() const {
+  return std::accumulate(extents_, extents_ + std::max(rank_ - 2, 0), Index{1}, std::multiplies{});
+}
+
+Shape Shape::with_size(Size size) const {
+  Shape sized{extents()};
+  sized.rank_ = std::max(rank_, 2);
+  sized.extents_[sized.rank_ - 2] = size.height;
+  sized.extents_[sized.rank_ - 1] = size.width;
+  return sized;
+}
+
+Shape Shape::with_irregular_size(std::string why) const {
+  Shape irregular = with_size({});
+  irregular.irregularity_ = std::move(why);
+  return irregular;
+}
+
+Shape Shape::with_list(Index entries, std::string_view call, std::string_view entry_name) const {
+  if (rank_ > 2 && items() == entries) return *this;
+  if (items() != 1)
+    throw ShapeError{text(call, ": ", entries, " ", entry_name, " for a batch of ", items(),
+                          " images; give one for each image, or a single one for all")};
+  Shape batch{Extents{entries, rows(), cols()}};
+  batch.irregularity_ = irregularity_;
+  return batch;
+}
+
+void Shape::require_int_sides(std::string_view call) const {
+  constexpr Index longest = std::numeric_limits<int>::max();
+  if (std::max(rows(), cols()) > longest)
+    throw ShapeError{text(call, ": an image of ", rows(), " x ", cols(), " has a side over the limit of ",
+                          longest, "; slice the view first")};
+}
+
+void Shape::require_fit(std::span<const Index> sink, int planes, std::string_view sink_name) const {
+  // A batch of no items has no size to get wrong.
+  if (items() == 0 && std::ranges::count(sink, 0) > 0) return;
+  if (!uniform())
+    throw ShapeError{text("transform: ", irregularity_, "; resize them to one size before the sink")};
+
+  std::vector<Index> needed{extents_, extents_ + std::max(rank_ - 2, 0)};
+  if (planes > 0) needed.push_back(planes);
+  if (planes > 0 || rank_ > 1) needed.push_back(rows());
+  needed.push_back(cols());
+  if (!std::ranges::equal(without_leading_ones(needed), without_leading_ones(sink)))
+    throw ShapeError{text("transform: the chain gives ", shape_text(needed), " but the view given to ",
+                          sink_name, " is ", shape_text(sink), "; make the two equal")};
+}
+
+}  // namespace isogrid::detail

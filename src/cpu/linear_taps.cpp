@@ -1,0 +1,24 @@
+#include <algorithm>
+
+#include "isogrid/patterns/cpu/rows/resize.hpp"
+
+namespace isogrid::detail {
+
+int find_taps(const AxisScale& scale, int col, int count, LinearTaps& taps) {
+  const int origin = scale.linear(col).first;
+  for (int i = 0; i < count; ++i) {
+    const LinearTap tap = scale.linear(col + i);
+    taps.column[i] = tap.first - origin;
+    taps.weight[i] = tap.weight;
+  }
+  taps.count = count;
+  taps.span = scale.linear(col + count - 1).second + 1 - origin;
+
+  // Repeating the last tap lets whole vectors run past the end.
+  const int padded = round_up(count, LinearTaps::group);
+  std::fill(taps.column + count, taps.column + padded, taps.column[count - 1]);
+  std::fill(taps.weight + count, taps.weight + padded, 0.0f);
+  return origin;
+}
+
+}  // namespace isogrid::detail

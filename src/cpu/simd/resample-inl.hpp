@@ -1,0 +1,173 @@
+// Included once for each instruction set, by simd.cpp.
+
+HWY_BEFORE_NAMESPACE();
+namespace isogrid::detail::HWY_NAMESPACE {
+
+// Without FMA, Highway's MulAdd rounds twice. Such targets leave every pixel to the scalar loops.
+#undef ISOGRID_FUSED_VECTORS
+#define ISOGRID_FUSED_VECTORS (HWY_NATIVE_FMA && HWY_TARGET != HWY_SCALAR && HWY_TARGET != HWY_EMU128)
+
+#if ISOGRID_FUSED_VECTORS
+
+using Floats = hn::ScalableTag<float>;
+using Words = hn::ScalableTag<std::uint32_t>;
+using Bytes = hn::ScalableTag<std::uint8_t>;
+inline constexpr int lanes = hn::MaxLanes(Floats{});
+
+/// Two words for each pixel: its left tap's and its right tap's.
+struct Neighbours {
+  hn::Vec<Words> left, right;
+};
+
+/// Eight bytes from each of the columns. Plain loads beat a gather on every processor measured.
+template <int PixelBytes, class D>
+HWY_INLINE hn::Vec<D> load_eights(D d, const std::uint8_t* row, const std::int32_t* column) {
+  if constexpr (hn::MaxLanes(D{}) == 8) {
+    return hn::LoadU(d, row + Index{*column} * PixelBytes);
+  } else {
+    const hn::Half<D> half;
+    return hn::Combine(d, load_eights<PixelBytes>(half, row, column + hn::MaxLanes(half) / 8),
+                       load_eights<PixelBytes>(half, row, column));
+  }
+}
+
+template <int PixelBytes>
+HWY_INLINE Neighbours load_neighbours(const std::uint8_t* row, const std::int32_t* column) {
+  const Words d;
+  const auto low = hn::BitCast(d, load_eights<PixelBytes>(Bytes{}, row, column));
+  const auto high = hn::BitCast(d, load_eights<PixelBytes>(Bytes{}, row, column + lanes / 2));
+  const auto even = hn::ConcatEven(d, high, low), odd = hn::ConcatOdd(d, high, low);
+  if constexpr (PixelBytes == 4)
+    return {even, odd};
+  else
+    return {even, hn::Or(hn::ShiftRight<8 * PixelBytes>(even), hn::ShiftLeft<32 - 8 * PixelBytes>(odd))};
+}
+
+HWY_INLINE hn::Vec<Floats> lerp(hn::Vec<Floats> a, hn::Vec<Floats> b, hn::Vec<Floats> weight) {
+  return hn::MulAdd(weight, hn::Sub(b, a), a);
+}
+
+template <int Byte>
+HWY_INLINE hn::Vec<Floats> byte_as_float(hn::Vec<Words> words) {
+  // A shuffle does in one step what a shift and a mask do in two. Its indexes count within each 16 bytes.
+  alignas(16) static constexpr std::uint32_t picks[4] = {0x80808000 + Byte, 0x80808004 + Byte,
+                                                         0x80808008 + Byte, 0x8080800c + Byte};
+  const auto byte = hn::TableLookupBytesOr0(words, hn::LoadDup128(Words{}, picks));
+  return hn::ConvertTo(Floats{}, hn::BitCast(hn::RebindToSigned<Words>{}, byte));
+}
+
+template <int Channels, int Channel = 0>
+HWY_INLINE void blend_bytes(Neighbours taps, hn::Vec<Floats> weight, float* planes) {
+  hn::Store(lerp(byte_as_float<Channel>(taps.left), byte_as_float<Channel>(taps.right), weight), Floats{},
+            planes + Channel * plane_stride);
+  if constexpr (Channel + 1 < Channels) blend_bytes<Channels, Channel + 1>(taps, weight, planes);
+}
+
+#endif
+
+#if HWY_TARGET == HWY_AVX3_DL
+
+/// Where the taps of each group lie within 128 bytes, two byte permutes fetch all of them. Masks keep the
+/// loads inside the span; a right tap beyond it reads 0, and has no weight.
+inline void prepare_bytes(LinearTaps& taps, int channels) {
+  constexpr int group = LinearTaps::group;
+  taps.permutable = false;
+  for (int i = 0; i < taps.count; i += group) {
+    const Index start = taps.column[i], needed = (taps.column[i + group - 1] - start + 2) * channels;
+    if (needed > 128) return;
+    const auto bytes = static_cast<unsigned>(HWY_MIN(needed, (taps.span - start) * channels));
+    taps.window_mask[i / group][0] = _bzhi_u64(~0ULL, bytes);
+    taps.window_mask[i / group][1] = bytes > 64 ? _bzhi_u64(~0ULL, bytes - 64) : 0;
+
+    const Words d;
+    const auto columns = hn::BitCast(d, hn::Load(hn::RebindToSigned<Words>{}, taps.column + i));
+    const auto offsets = hn::Sub(columns, hn::Set(d, taps.column[i]));
+    hn::Store(hn::Add(hn::Mul(offsets, hn::Set(d, 0x01010101 * channels)), hn::Set(d, 0x03020100)), d,
+              taps.permutation + i);
+  }
+  taps.permutable = true;
+}
+
+template <int Channels>
+void permute_bytes(const LinearTaps& taps, const std::uint8_t* span, float* planes) {
+  const int count = taps.count;
+  for (int i = 0; i < count; i += lanes) {
+    const std::uint8_t* const window = span + Index{taps.column[i]} * Channels;
+    const __m512i low = _mm512_maskz_loadu_epi8(taps.window_mask[i / lanes][0], window);
+    const __m512i high = _mm512_maskz_loadu_epi8(taps.window_mask[i / lanes][1], window + 64);
+    const __m512i left = _mm512_load_si512(taps.permutation + i),
+                  right = _mm512_add_epi8(left, _mm512_set1_epi8(Channels));
+    blend_bytes<Channels>(
+        {{_mm512_permutex2var_epi8(low, left, high)}, {_mm512_permutex2var_epi8(low, right, high)}},
+        hn::Load(Floats{}, taps.weight + i), planes + i);
+  }
+}
+
+#else
+
+inline void prepare_bytes(LinearTaps&, int) {}
+
+#endif
+
+template <int Channels>
+void resample_bytes(const LinearTaps& taps, const std::uint8_t* span, float* planes) {
+#if HWY_TARGET == HWY_AVX3_DL
+  if (taps.permutable) return permute_bytes<Channels>(taps, span, planes);
+#endif
+  const int count = taps.count;
+  int i = 0;
+#if ISOGRID_FUSED_VECTORS
+  const auto blend = [&](const std::uint8_t* row) HWY_ATTR {
+    blend_bytes<Channels>(load_neighbours<Channels>(row, taps.column + i),
+                          hn::Load(Floats{}, taps.weight + i), planes + i);
+  };
+  const Index span_bytes = Index{taps.span} * Channels;
+  for (; i < count && Index{taps.column[i + lanes - 1]} * Channels + 8 <= span_bytes; i += lanes) blend(span);
+
+  // Eight bytes from the last taps would reach past the span, so those come from a padded copy of its end.
+  std::uint8_t end[512];
+  if (const Index start = i < count ? Index{taps.column[i]} * Channels : 0;
+      i < count && span_bytes - start + 8 <= Index{sizeof end}) {
+    std::memcpy(end, span + start, span_bytes - start);
+    std::memset(end + span_bytes - start, 0, 8);
+    for (; i < count; i += lanes)
+      blend(reinterpret_cast<const std::uint8_t*>(
+          reinterpret_cast<std::uintptr_t>(end) -
+          start));  // NOLINT(performance-no-int-to-ptr): the base lies outside the copy
+  }
+#endif
+  for (; i < count; ++i) {
+    const std::uint8_t* const left = span + Index{taps.column[i]} * Channels;
+    const std::uint8_t* const right = taps.column[i] + 1 < taps.span ? left + Channels : left;
+    for (int c = 0; c < Channels; ++c)
+      planes[c * plane_stride + i] = detail::lerp(left[c], right[c], taps.weight[i]);
+  }
+}
+
+inline void resample_any_bytes(const LinearTaps& taps, int channels, const std::byte* span, float* planes) {
+  static constexpr decltype(&resample_bytes<1>) routines[] = {resample_bytes<1>, resample_bytes<2>,
+                                                              resample_bytes<3>, resample_bytes<4>};
+  routines[channels - 1](taps, reinterpret_cast<const std::uint8_t*>(span), planes);
+}
+
+inline void resample_floats(const LinearTaps& taps, int begin, int end, const float* input, float* plane) {
+  const int origin = taps.column[begin];
+  int i = begin;
+#if ISOGRID_FUSED_VECTORS
+  const Floats d;
+  // NOLINTNEXTLINE(performance-no-int-to-ptr): the base lies outside the strip
+  const auto* const row =
+      reinterpret_cast<const std::uint8_t*>(reinterpret_cast<std::uintptr_t>(input) - origin * sizeof(float));
+  for (; i + lanes <= end; i += lanes) {
+    const Neighbours pair = load_neighbours<sizeof(float)>(row, taps.column + i);
+    hn::StoreU(lerp(hn::BitCast(d, pair.left), hn::BitCast(d, pair.right), hn::LoadU(d, taps.weight + i)), d,
+               plane + i);
+  }
+#endif
+  for (; i < end; ++i)
+    plane[i] =
+        detail::lerp(input[taps.column[i] - origin], input[taps.column[i] - origin + 1], taps.weight[i]);
+}
+
+}  // namespace isogrid::detail::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
