@@ -12,6 +12,7 @@
 #include "isogrid/core/extents.hpp"
 #include "isogrid/core/math.hpp"
 #include "isogrid/core/rect.hpp"
+#include "isogrid/core/tuple.hpp"
 #include "isogrid/core/vec.hpp"
 #include "isogrid/executors/cpu.hpp"
 #include "isogrid/executors/cuda.hpp"
