@@ -16,10 +16,14 @@ add_library(isogrid
   emulator/emulator.cpp
   kernel/bounds.cpp
   kernel/limits.cpp
+  executors/choose.cpp
   memory/allocations.cpp
   memory/copy.cpp
+  memory/executor.cpp
   memory/host_memory.cpp
+  memory/mirror.cpp
   memory/region.cpp
+  memory/staging.cpp
   ops/normalize.cpp
   patterns/run_layout.cpp
 )
@@ -48,7 +52,7 @@ target_compile_options(isogrid PUBLIC "$<$<COMPILE_LANG_AND_ID:CUDA,NVIDIA>:-std
 
 if(ISOGRID_CUDA)
   find_package(CUDAToolkit REQUIRED)
-  target_sources(isogrid PRIVATE cuda/cuda.cpp cuda/fill.cu)
+  target_sources(isogrid PRIVATE cuda/cuda.cpp cuda/errors.cpp cuda/fill.cu)
   # The installed package adds the runtime only where it finds a toolkit, so that g++ alone can use it.
   target_link_libraries(isogrid PRIVATE $<BUILD_INTERFACE:CUDA::cudart_static>)
   # PTX for the oldest GPU lets one build of the library serve all.

@@ -27,3 +27,4 @@ endfunction()
 
 isogrid_add_suite(memory memory/copy_test.cpp HOST memory/view_test.cpp)
 add_subdirectory(kernel)
+isogrid_add_suite(executors executors/choose_test.cpp HOST executors/host_file.cpp memory/mirrored_test.cpp)

@@ -9,6 +9,7 @@
 #include <optional>
 
 #include "core/text.hpp"
+#include "cuda/errors.hpp"
 #include "cuda/fill.hpp"
 #include "memory/host_memory.hpp"
 
@@ -18,15 +19,49 @@ namespace detail {
 
 namespace {
 
-/// The runtime also remembers each failure for cudaGetLastError. One that we report must not show up there,
-/// as if the caller's next launch had caused it.
-void forget_last_error() { static_cast<void>(cudaGetLastError()); }
-
 int current_device() {
   int device = 0;
-  check_cuda(cudaGetDevice(&device), "Cuda: no usable GPU");
+  check_cuda(cudaGetDevice(&device), "Cuda");
   return device;
 }
+
+int usable_device() {
+  if (const std::string reason = why_no_gpu(); !reason.empty())
+    throw DeviceError{text("Cuda: no usable GPU: ", reason)};
+  return current_device();
+}
+
+class CudaMarker final : public Marker {
+ public:
+  explicit CudaMarker(Timing timing) {
+    check_cuda(
+        cudaEventCreateWithFlags(&event_, timing == Timing::on ? cudaEventDefault : cudaEventDisableTiming),
+        "record");
+  }
+
+  ~CudaMarker() override { cudaEventDestroy(event_); }
+
+  cudaEvent_t event() const { return event_; }
+
+  void sync() const override { check_cuda(cudaEventSynchronize(event_), "Event::sync"); }
+
+  bool ready() const override {
+    const cudaError_t status = cudaEventQuery(event_);
+    if (status == cudaErrorNotReady) return false;
+    check_cuda(status, "Event::ready");
+    return true;
+  }
+
+  double seconds_since(const Marker& start) const override {
+    float milliseconds = 0;
+    check_cuda(cudaEventElapsedTime(&milliseconds, static_cast<const CudaMarker&>(start).event_, event_),
+               "seconds_since");
+    return milliseconds / 1e3;
+  }
+
+ private:
+  cudaEvent_t event_ = nullptr;
+};
 
 /// The library's own pool keeps a little memory across syncs, so that staging and scratch allocate only once.
 cudaMemPool_t pool_of(int device) {
@@ -49,7 +84,7 @@ cudaMemPool_t pool_of(int device) {
 class CudaBackend final : public Backend {
  public:
   explicit CudaBackend(std::optional<cudaStream_t> callers_stream)
-      : device_{current_device()}, owns_stream_{!callers_stream}, stream_{callers_stream.value_or(nullptr)} {
+      : device_{usable_device()}, owns_stream_{!callers_stream}, stream_{callers_stream.value_or(nullptr)} {
     if (owns_stream_) check_cuda(cudaStreamCreateWithFlags(&stream_, cudaStreamNonBlocking), "Cuda");
   }
 
@@ -59,7 +94,7 @@ class CudaBackend final : public Backend {
 
   std::string_view name() const override { return "cuda"; }
   Space space() const override { return Space::device; }
-  int device() const { return device_; }
+  int device() const override { return device_; }
   cudaStream_t stream() const { return stream_; }
 
   void* allocate(std::size_t bytes, Space space) override {
@@ -72,7 +107,8 @@ class CudaBackend final : public Backend {
       std::size_t free = 0, total = 0;
       check_cuda(cudaMemGetInfo(&free, &total), "Buffer");
       throw OutOfMemory{text("Buffer: GPU ", device_, " cannot give ", bytes, " bytes of ", to_string(space),
-                             " memory; ", free, " of its ", total, " are free")};
+                             " memory; ", free, " of its ", total,
+                             " are free; use smaller extents or free other buffers")};
     }
     check_cuda(status, "Buffer");
     return memory;
@@ -122,6 +158,32 @@ class CudaBackend final : public Backend {
     return status != cudaStreamCaptureStatusNone;
   }
 
+  Space space_of(const void* address) const override {
+    cudaPointerAttributes attributes{};
+    check_cuda(cudaPointerGetAttributes(&attributes, address), "Cuda");
+    switch (attributes.type) {
+      case cudaMemoryTypeDevice: return Space::device;
+      case cudaMemoryTypeHost: return Space::pinned;
+      case cudaMemoryTypeManaged: return Space::managed;
+      default: return Space::host;
+    }
+  }
+
+  std::shared_ptr<Marker> record(Timing timing) override {
+    const DeviceScope scope{device_};
+    auto marker = std::make_shared<CudaMarker>(timing);
+    check_cuda(cudaEventRecord(marker->event(), stream_), "record");
+    return marker;
+  }
+
+  void wait(const Marker& marker) override {
+    const DeviceScope scope{device_};
+    if (const auto* on_gpu = dynamic_cast<const CudaMarker*>(&marker))
+      check_cuda(cudaStreamWaitEvent(stream_, on_gpu->event()), "wait");
+    else
+      marker.sync();
+  }
+
  private:
   cudaError_t allocate_on_gpu(void*& memory, std::size_t bytes, Space space) const {
     if (space == Space::pinned) return cudaHostAlloc(&memory, bytes, cudaHostAllocPortable);
@@ -138,13 +200,6 @@ const CudaBackend& state_of(const Cuda& exec) { return static_cast<const CudaBac
 
 }  // namespace
 
-void check_cuda(int status, std::string_view call) {
-  const auto error = static_cast<cudaError_t>(status);
-  if (error == cudaSuccess) return;
-  forget_last_error();
-  throw DeviceError{text(call, ": ", cudaGetErrorString(error), " (", cudaGetErrorName(error), ")")};
-}
-
 DeviceScope::DeviceScope(int device) : device_{device}, previous_{current_device()} {
   if (previous_ != device_) check_cuda(cudaSetDevice(device_), "Cuda");
 }
@@ -159,12 +214,7 @@ Cuda::Cuda() : Executor{std::make_shared<detail::CudaBackend>(std::nullopt)} {}
 
 Cuda::Cuda(CUstream_st* stream) : Executor{std::make_shared<detail::CudaBackend>(stream)} {}
 
-bool Cuda::available() {
-  int devices = 0;
-  if (cudaGetDeviceCount(&devices) == cudaSuccess) return devices > 0;
-  detail::forget_last_error();
-  return false;
-}
+bool Cuda::available() { return detail::why_no_gpu().empty(); }
 
 CUstream_st* Cuda::stream() const { return detail::state_of(*this).stream(); }
 

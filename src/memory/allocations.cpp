@@ -1,3 +1,5 @@
+#include "memory/allocations.hpp"
+
 #include <cstdint>
 #include <map>
 #include <mutex>
@@ -10,17 +12,18 @@ namespace isogrid::detail {
 
 namespace {
 
-/// The live device allocations of all executors.
+/// The live allocations of all executors, apart from those of ordinary host memory.
 class Ledger {
  public:
   struct Entry {
     std::uintptr_t end;
-    std::string_view executor;
+    Space space;
+    Executor owner;
   };
 
-  void add(const void* memory, std::size_t bytes, std::string_view executor) {
+  void add(const void* memory, std::size_t bytes, Space space, const Executor& owner) {
     const std::scoped_lock lock{mutex_};
-    entries_[address(memory)] = {address(memory) + bytes, executor};
+    entries_.insert_or_assign(address(memory), Entry{address(memory) + bytes, space, owner});
   }
 
   void remove(const void* memory) {
@@ -55,8 +58,8 @@ void require_own_device_memory(const Executor& exec, const Region& region, std::
   if (region.space != Space::device || region.count() == 0) return;
   const auto buffer = ledger().holding(region.data);
   if (!buffer) return;
-  if (buffer->executor != exec.name())
-    throw SpaceError{text(call, ": the ", role, " is in the device memory of the ", buffer->executor,
+  if (buffer->owner.name() != exec.name())
+    throw SpaceError{text(call, ": the ", role, " is in the device memory of the ", buffer->owner.name(),
                           " executor, which the ", exec.name(),
                           " executor cannot reach; copy it through the host")};
   const auto room = static_cast<Index>(buffer->end - Ledger::address(region.data));
@@ -76,12 +79,23 @@ std::shared_ptr<void> allocate(const Executor& exec, Index count, std::size_t el
         text("Buffer: ", count, " elements of ", element_bytes, " bytes are more than any memory holds")};
 
   const auto release = [exec, space](void* memory) {
-    if (space == Space::device) ledger().remove(memory);
+    if (space != Space::host) ledger().remove(memory);
     backend_of(exec).release(memory, space);
   };
   std::shared_ptr<void> memory{backend_of(exec).allocate(bytes, space), release};
-  if (space == Space::device) ledger().add(memory.get(), bytes, exec.name());
+  if (space != Space::host) ledger().add(memory.get(), bytes, space, exec);
+  ++backend_of(exec).tally.allocations;
   return memory;
+}
+
+std::optional<Executor> allocator_of(const void* address) {
+  const auto buffer = ledger().holding(address);
+  return buffer ? std::optional{buffer->owner} : std::nullopt;
+}
+
+Space space_of(const Executor& exec, const void* address) {
+  const auto buffer = ledger().holding(address);
+  return buffer ? buffer->space : backend_of(exec).space_of(address);
 }
 
 void require_reachable(const Executor& exec, const Region& region, std::string_view call,

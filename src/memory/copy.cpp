@@ -69,11 +69,13 @@ void copy(const Executor& exec, const Region& from, const Region& to) {
     throw SpaceError{"copy: the source and the destination overlap; go through a third buffer"};
   each_rows(from, to,
             [&](const Rows& source, const Rows& destination) { backend_of(exec).copy(source, destination); });
+  backend_of(exec).tally.count_copy(from.space, to.space, to.count() * to.element_bytes());
 }
 
 void fill(const Executor& exec, const Region& to, std::span<const std::byte> element) {
   require_reachable(exec, to, "fill", "destination");
   each_rows(to, to, [&](const Rows&, const Rows& rows) { backend_of(exec).fill(rows, element); });
+  finish_launch(exec, "fill");
 }
 
 }  // namespace isogrid::detail

@@ -16,6 +16,7 @@ class Cpu : public Executor {
   explicit Cpu(int threads);
   /// Throws DeviceError if the processor lacks the instruction set.
   Cpu(int threads, InstructionSet instruction_set);
+  explicit Cpu(detail::SameStream same) : Executor{same.exec} {}
 
   int threads() const;
   InstructionSet instruction_set() const;

@@ -17,6 +17,7 @@ class Cuda : public Executor {
   Cuda();
   /// On the caller's stream, which has to outlive this executor and its buffers.
   explicit Cuda(CUstream_st* stream);
+  explicit Cuda(detail::SameStream same) : Executor{same.exec} {}
 
   /// Whether the constructors would find a GPU.
   static bool available();

@@ -1,17 +1,32 @@
 #pragma once
 
+#include <atomic>
 #include <cstddef>
 #include <memory>
 #include <span>
 #include <string_view>
 #include <utility>
 
+#include "isogrid/memory/event.hpp"
 #include "isogrid/memory/region.hpp"
 #include "isogrid/memory/space.hpp"
 
 namespace isogrid {
 
 class Executor;
+
+/// What an executor has done since it was made. A transfer is a copy between device memory and any other
+/// space, and counts on the executor whose stream carries it.
+struct Counters {
+  Index uploads = 0, uploaded_bytes = 0;
+  Index downloads = 0, downloaded_bytes = 0;
+  Index allocations = 0;
+
+  Index transfers() const { return uploads + downloads; }
+  Index transferred_bytes() const { return uploaded_bytes + downloaded_bytes; }
+
+  bool operator==(const Counters&) const = default;
+};
 
 namespace detail {
 
@@ -22,10 +37,18 @@ struct Rows {
   Index count, bytes, pitch;
 };
 
+/// `Counters`, for several host threads to add to.
+struct Tally {
+  std::atomic<Index> uploads, uploaded_bytes, downloads, downloaded_bytes, allocations;
+
+  /// Does nothing unless exactly one of the spaces is device memory.
+  void count_copy(Space from, Space to, Index bytes);
+};
+
 /// What an executor does with memory. Every call takes effect in the order of its stream.
 class Backend {
  public:
-  Backend() = default;
+  Backend();
   Backend(const Backend&) = delete;
   Backend& operator=(const Backend&) = delete;
   virtual ~Backend() = default;
@@ -41,6 +64,21 @@ class Backend {
   virtual void sync() = 0;
   /// Whether work is being recorded into a graph instead of run.
   virtual bool capturing() const { return false; }
+  /// Which of the devices of its kind it works on.
+  virtual int device() const { return 0; }
+  /// The space of memory that the library did not allocate.
+  virtual Space space_of(const void*) const { return Space::host; }
+  /// Marks the work so far. These two suit an executor whose work is done when its call returns.
+  virtual std::shared_ptr<Marker> record(Timing) { return std::make_shared<Marker>(); }
+  virtual void wait(const Marker& marker) { marker.sync(); }
+
+  Tally tally;
+  std::atomic<bool> waits_after_launch;
+};
+
+/// Makes a `Cpu`, `Cuda` or `Emulator` for the stream of an `Executor` that is known to be of that kind.
+struct SameStream {
+  const Executor& exec;
 };
 
 Backend& backend_of(const Executor& exec);
@@ -50,9 +88,16 @@ Backend& backend_of(const Executor& exec);
 void require_reachable(const Executor& exec, const Region& region, std::string_view call,
                        std::string_view role);
 
+/// The space that an address lies in, as far as the executor can tell.
+Space space_of(const Executor& exec, const void* address);
+
+/// Follows every launch. If the executor waits after each, it does so here, and a fault names `call`.
+void finish_launch(const Executor& exec, std::string_view call);
+
 }  // namespace detail
 
-/// What `Cpu`, `Cuda` and `Emulator` have in common. A cheap handle: copies stand for the same stream.
+/// What `Cpu`, `Cuda` and `Emulator` have in common. A cheap handle: copies stand for the same stream. It
+/// also holds an executor that was chosen at run time, which `visit` gives its type back.
 class Executor {
  public:
   // Declared so that there is no move, which would leave a handle to nothing.
@@ -66,6 +111,21 @@ class Executor {
   Space space() const { return backend_->space(); }
   /// Waits for all the work given to this executor, and throws if any of it failed.
   void sync() const { backend_->sync(); }
+
+  /// An event that happens when the work given so far is done.
+  Event record() const { return Event{backend_->record(detail::Timing::on)}; }
+  /// Holds later work back until the event, which may be any executor's. Between two `Cuda`s the host does
+  /// not wait.
+  void wait(const Event& event) const { backend_->wait(*event.marker_); }
+
+  Counters counters() const;
+
+  /// Makes each launch wait for its end, so that a fault is thrown by the call that caused it.
+  /// ISOGRID_WAIT_AFTER_LAUNCH=1 in the environment does this for every executor.
+  void wait_after_each_launch(bool on = true) const { backend_->waits_after_launch = on; }
+
+  /// Whether the two are handles on one executor.
+  bool operator==(const Executor&) const = default;
 
  protected:
   explicit Executor(std::shared_ptr<detail::Backend> backend) : backend_{std::move(backend)} {}
