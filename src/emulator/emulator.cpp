@@ -12,6 +12,20 @@ namespace detail {
 
 namespace {
 
+/// The work before it is done already, so it only tells the engine's observer what a GPU would have ordered.
+class EmulatorMarker final : public Marker {
+ public:
+  void sync() const override { engine::observer().on_event_sync(event); }
+
+  /// A host that learns this is ordered after the event, just as if it had waited.
+  bool ready() const override {
+    sync();
+    return true;
+  }
+
+  const engine::Event event = engine::new_event();
+};
+
 class EmulatorBackend final : public Backend {
  public:
   EmulatorBackend(ThreadOrder order, std::uint64_t seed)
@@ -35,6 +49,19 @@ class EmulatorBackend final : public Backend {
   }
 
   void sync() override { engine::observer().on_sync(stream); }
+
+  std::shared_ptr<Marker> record(Timing) override {
+    auto marker = std::make_shared<EmulatorMarker>();
+    engine::observer().on_record(stream, marker->event);
+    return marker;
+  }
+
+  void wait(const Marker& marker) override {
+    if (const auto* emulated = dynamic_cast<const EmulatorMarker*>(&marker))
+      engine::observer().on_wait(stream, emulated->event);
+    else
+      marker.sync();
+  }
 
   const engine::Schedule schedule;
   const engine::Stream stream = engine::new_stream();

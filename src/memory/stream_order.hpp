@@ -26,7 +26,10 @@ class StreamOrder {
   void before_read(const Executor& exec, bool others_open) {
     if (is_ordered(exec, false)) return;
     // A program that keeps making executors must not make the list grow for ever.
-    if (users_.size() >= most_users && !others_open) return before_write(exec);
+    if (users_.size() >= most_users && !others_open) {
+      before_write(exec);
+      return;
+    }
     if (!written_) written_ = backend_of(writer_).record(Timing::off);
     backend_of(exec).wait(*written_);
     users_.push_back(exec);

@@ -23,12 +23,6 @@ Executor executor_for(const Region& region);
 
 [[noreturn]] void throw_not_nvcc(std::string_view call);
 
-inline Emulator as_emulator(const Executor& exec) {
-  Emulator typed;
-  static_cast<Executor&>(typed) = exec;
-  return typed;
-}
-
 }  // namespace detail
 
 /// For device memory, the executor that allocated it, so that new work follows the old; `Cpu` for the rest.
@@ -75,7 +69,7 @@ auto visit(const Executor& exec, Work&& work) {
     return std::forward<Work>(work)(typed);
   }
   if (exec.name() == "emulator") {
-    Emulator typed = detail::as_emulator(exec);
+    Emulator typed{detail::SameStream{exec}};
     return std::forward<Work>(work)(typed);
   }
   if constexpr (ISOGRID_OFFERS_CUDA) {

@@ -14,6 +14,7 @@ class Emulator : public Executor {
   Emulator();
   /// A correct kernel gives the same result in every order. The same seed shuffles the same way.
   explicit Emulator(ThreadOrder order, std::uint64_t seed = 0);
+  explicit Emulator(detail::SameStream same) : Executor{same.exec} {}
 };
 
 namespace detail {

@@ -19,6 +19,7 @@ void launch_grid(const Emulator& exec, std::string_view call, const Grid& grid, 
     engine::run_threads(row, *static_cast<const Body*>(erased));
   };
   emulate(exec, {call, grid, &body, run});
+  finish_launch(exec, call);
 }
 
 #ifdef __CUDACC__
@@ -73,6 +74,7 @@ inline void launch_entry(const Cuda& exec, std::string_view call, const Grid& gr
     throw_too_many_registers(call, grid, kernel.numRegs, kernel.maxThreadsPerBlock);
   }
   check_cuda(status, call);
+  finish_launch(exec, call);
 }
 
 template <class Body>
