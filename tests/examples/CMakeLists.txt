@@ -1,0 +1,11 @@
+# NumPy and Pillow make the pictures and judge the results. The first python3 on the PATH may not have them.
+function(has_numpy_and_pillow verdict python)
+  execute_process(COMMAND ${python} -c "import numpy, PIL" RESULT_VARIABLE failed OUTPUT_QUIET ERROR_QUIET)
+  if(failed)
+    set(${verdict} FALSE PARENT_SCOPE)
+  endif()
+endfunction()
+find_program(ISOGRID_PYTHON_WITH_NUMPY_AND_PILLOW python3 VALIDATOR has_numpy_and_pillow REQUIRED)
+
+add_test(NAME demo COMMAND ${ISOGRID_PYTHON_WITH_NUMPY_AND_PILLOW} ${CMAKE_CURRENT_SOURCE_DIR}/demo_test.py)
+set_tests_properties(demo PROPERTIES ENVIRONMENT "ISOGRID_DEMO=$<TARGET_FILE:isogrid-demo>")
