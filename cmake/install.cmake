@@ -2,6 +2,12 @@ include(CMakePackageConfigHelpers)
 
 set(package_dir ${CMAKE_INSTALL_LIBDIR}/cmake/isogrid)
 
+# In a system header nvcc keeps quiet about device code that calls a host function, so only the host compiler
+# gets ours as such.
+set_target_properties(isogrid PROPERTIES EXPORT_NO_SYSTEM ON)
+set_property(TARGET isogrid APPEND PROPERTY INTERFACE_SYSTEM_INCLUDE_DIRECTORIES
+  "$<INSTALL_INTERFACE:$<$<COMPILE_LANGUAGE:CXX>:$<INSTALL_PREFIX>/${CMAKE_INSTALL_INCLUDEDIR}>>")
+
 install(TARGETS isogrid isogrid_debug isogrid_exact EXPORT isogrid-targets)
 install(DIRECTORY include/isogrid TYPE INCLUDE)
 install(FILES LICENSE TYPE DOC)
