@@ -1,6 +1,7 @@
 #include "harness/floor.hpp"
 
 #include <algorithm>
+#include <chrono>
 #include <functional>
 #include <numeric>
 #include <stdexcept>
@@ -23,11 +24,26 @@ Traffic traffic_on(Device device, Memory& input, std::size_t input_bytes, Memory
           .checksum = nullptr};
 }
 
+/// Non-temporal stores lose where the output fits in the last cache, and on some processors beyond that.
+bool non_temporal_is_faster(Traffic traffic) {
+  using Clock = std::chrono::steady_clock;
+  Clock::duration plain{}, non_temporal{};
+  for (int turn = 0; turn < 12; ++turn) {
+    traffic.non_temporal = turn % 2 == 0;
+    move_on_cpu(traffic);
+    const auto start = Clock::now();
+    for (int run = 0; run < 3; ++run) move_on_cpu(traffic);
+    (traffic.non_temporal ? non_temporal : plain) += Clock::now() - start;
+  }
+  return non_temporal < plain;
+}
+
 }  // namespace
 
 Trial floor_trial(Device device, Memory& input, std::size_t input_bytes, Memory* output) {
   const auto move = device == Device::cpu ? move_on_cpu : move_on_gpu;
-  const Traffic traffic = traffic_on(device, input, input_bytes, output);
+  Traffic traffic = traffic_on(device, input, input_bytes, output);
+  if (device == Device::cpu && output) traffic.non_temporal = non_temporal_is_faster(traffic);
   const auto check = [=, host = traffic_on(Device::cpu, input, input_bytes, output)] {
     Array<std::uint32_t> checksum(1);
     *checksum.data() = std::reduce(host.input, host.input + host.input_words, 0U, std::bit_xor{});

@@ -8,7 +8,7 @@ namespace bench {
 /// The floor's work. Both arrays are cut into the same number of tiles. A tile folds its input with
 /// exclusive-or and fills its output from the fold, so that neither side can be optimised away.
 struct Traffic {
-  /// Both counts are multiples of this: one pass of the widest unrolled loop.
+  /// Both counts are multiples of this: a cache line for each quarter of an array.
   static constexpr std::size_t granule_words = 64;
   /// Keeps a written word from looking spoiled.
   static constexpr std::uint32_t fill_mask = 0x3FFFFFFF;
@@ -19,6 +19,8 @@ struct Traffic {
   std::size_t output_words;
   /// If not null, takes in the fold of every tile, as proof that all the input was read.
   std::uint32_t* checksum;
+  /// Whether the CPU's stores go around its caches.
+  bool non_temporal = true;
 };
 
 struct Tiles {
