@@ -41,9 +41,9 @@ def encoded(picture: Image.Image, kind: str, **options: object) -> bytes:
     return file.getvalue()
 
 
-def rgb_png(width: int, height: int, bits: int, rows: bytes) -> bytes:
-    """For what Pillow does not write: 16-bit colour, and a header that promises more than follows."""
-    header = struct.pack(">IIBBBBB", width, height, bits, 2, 0, 0, 0)
+def rgb_png(width: int, height: int, bits: int, rows: bytes, interlaced: bool = False) -> bytes:
+    """For what Pillow does not write: 16-bit colour, interlacing, and a header that promises more than follows."""
+    header = struct.pack(">IIBBBBB", width, height, bits, 2, 0, 0, interlaced)
     chunks = (b"IHDR" + header, b"IDAT" + zlib.compress(rows), b"IEND")
     return b"\x89PNG\r\n\x1a\n" + b"".join(
         struct.pack(">I", len(chunk) - 4) + chunk + struct.pack(">I", zlib.crc32(chunk)) for chunk in chunks
@@ -151,6 +151,21 @@ class Formats(DemoTest):
     def test_png_of_sixteen_bits(self) -> None:
         rows = b"".join(b"\0" + row.astype(">u2").tobytes() for row in np.asarray(self.small, int) * 256 + 99)
         self.assert_loads_as(self.file(rgb_png(self.small.width, self.small.height, 16, rows)), self.small)
+
+    def test_interlaced_png(self) -> None:
+        adam7 = [
+            (0, 8, 0, 8),
+            (0, 8, 4, 8),
+            (4, 8, 0, 4),
+            (0, 4, 2, 4),
+            (2, 4, 0, 2),
+            (0, 2, 1, 2),
+            (1, 2, 0, 1),
+        ]
+        passes = [np.asarray(self.small)[top::down, left::across] for top, down, left, across in adam7]
+        rows = b"".join(b"\0" + row.tobytes() for pixels in passes for row in pixels)
+        png = rgb_png(self.small.width, self.small.height, 8, rows, interlaced=True)
+        self.assert_loads_as(self.file(png), self.small)
 
     def test_jpeg_of_every_kind(self) -> None:
         for mode in ("L", "RGB", "CMYK"):
