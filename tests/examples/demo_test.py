@@ -42,7 +42,7 @@ def encoded(picture: Image.Image, kind: str, **options: object) -> bytes:
 
 
 def rgb_png(width: int, height: int, bits: int, rows: bytes, interlaced: bool = False) -> bytes:
-    """For what Pillow does not write: 16-bit colour, interlacing, and a header that promises more than follows."""
+    """For what Pillow does not write: 16-bit colour, interlacing, and a header that lies."""
     header = struct.pack(">IIBBBBB", width, height, bits, 2, 0, 0, interlaced)
     chunks = (b"IHDR" + header, b"IDAT" + zlib.compress(rows), b"IEND")
     return b"\x89PNG\r\n\x1a\n" + b"".join(
