@@ -15,6 +15,7 @@ add_library(isogrid
   cpu/threads.cpp
   emulator/emulator.cpp
   kernel/bounds.cpp
+  kernel/groups.cpp
   kernel/limits.cpp
   executors/choose.cpp
   memory/allocations.cpp

@@ -9,6 +9,7 @@
 #include "engine/fiber_pool.hpp"
 #include "engine/lane.hpp"
 #include "engine/random.hpp"
+#include "engine/reserved_shared.hpp"
 #include "engine/run.hpp"
 #include "engine/warp.hpp"
 
@@ -32,6 +33,8 @@ class Block {
   /// Runs until every thread has returned (true), or until those that can run only spin (false).
   /// Throws what a thread threw, or a LaunchError if the threads wait for good.
   bool resume();
+
+  std::byte* reserved_shared(std::size_t bytes) { return reserved_.piece(bytes, launch_); }
 
   // Called on a fiber, for the running thread.
   [[noreturn]] static void fiber_main(Entry& entry);
@@ -58,6 +61,7 @@ class Block {
   Schedule schedule_;
   FiberPool& pool_;
   SharedMemory shared_;
+  ReservedShared reserved_;
   Row row_;  ///< The threads of the present loop.
 
   std::vector<Lane> lanes_;  ///< By rank.

@@ -21,6 +21,7 @@ template <class Indexes, class... Ts>
 struct TupleSlots;
 
 template <std::size_t... I, class... Ts>
+// NOLINTNEXTLINE(misc-multiple-inheritance): bases are the one way to expand a pack into members
 struct TupleSlots<std::index_sequence<I...>, Ts...> : TupleSlot<I, Ts>... {
   constexpr bool operator==(const TupleSlots&) const = default;
 };

@@ -74,6 +74,8 @@ class Block : public detail::BlockPlace {
   template <class T>
   friend class PerThread;
 
+  friend ISOGRID_HD bool runs_as_loops(const Block& block) { return block.mode_ == detail::BlockMode::loops; }
+
   template <class Step>
   ISOGRID_HD ISOGRID_INLINE static void run_row(int count, int y, int z, Step& step) {
     ISOGRID_INDEPENDENT_ITERATIONS
@@ -101,6 +103,11 @@ class PerThread {
 #endif
   }
 
+  ISOGRID_HD ISOGRID_INLINE PerThread(PerThread&& other) noexcept
+      : own_(other.own_), all_(other.all_), block_dim_(other.block_dim_) {
+    other.all_ = nullptr;
+  }
+
   PerThread(const PerThread&) = delete;
   PerThread& operator=(const PerThread&) = delete;
 
@@ -111,6 +118,10 @@ class PerThread {
   }
 
   ISOGRID_HD ISOGRID_INLINE T& operator[](Dim3 thread) {
+    return all_ == nullptr ? own_ : all_[detail::rank_of(thread, block_dim_)];
+  }
+
+  ISOGRID_HD ISOGRID_INLINE const T& operator[](Dim3 thread) const {
     return all_ == nullptr ? own_ : all_[detail::rank_of(thread, block_dim_)];
   }
 

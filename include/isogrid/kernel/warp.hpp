@@ -7,6 +7,9 @@
 #include "isogrid/kernel/engine.hpp"
 
 namespace isogrid {
+namespace detail {
+struct Lanes;
+}  // namespace detail
 
 /// The lanes of a thread's warp that a mask names: 32 threads of consecutive rank, or some of them.
 ///
@@ -85,6 +88,7 @@ class Warp {
 
  private:
   friend class Thread;
+  friend struct detail::Lanes;
   enum class Pick { lane, below, above, flipped };
 
   /// A value cut into the GPU's registers.
