@@ -26,7 +26,9 @@ add_library(isogrid
   memory/region.cpp
   memory/staging.cpp
   ops/normalize.cpp
+  patterns/domain.cpp
   patterns/run_layout.cpp
+  patterns/schedule.cpp
 )
 add_library(isogrid::isogrid ALIAS isogrid)
 set_target_properties(isogrid PROPERTIES

@@ -27,5 +27,6 @@ endfunction()
 
 isogrid_add_suite(memory memory/copy_test.cpp HOST memory/view_test.cpp)
 add_subdirectory(kernel)
-isogrid_add_suite(executors executors/choose_test.cpp HOST executors/host_file.cpp memory/mirrored_test.cpp)
 add_subdirectory(collectives)
+add_subdirectory(executors)
+add_subdirectory(for_each)

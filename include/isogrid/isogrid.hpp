@@ -27,5 +27,6 @@
 #include "isogrid/ops/each_channel.hpp"
 #include "isogrid/ops/normalize.hpp"
 #include "isogrid/ops/swap_rb.hpp"
+#include "isogrid/patterns/for_each.hpp"
 #include "isogrid/patterns/launch.hpp"
 #include "isogrid/patterns/transform.hpp"

@@ -1,0 +1,155 @@
+#pragma once
+
+#include <concepts>
+#include <cstddef>
+#include <iterator>
+#include <memory>
+#include <span>
+#include <string_view>
+#include <type_traits>
+#include <utility>
+
+#include "isogrid/kernel/thread.hpp"
+#include "isogrid/memory/executor.hpp"
+#include "isogrid/memory/view.hpp"
+#include "isogrid/patterns/schedule.hpp"
+
+// A domain is what `for_each` runs over: `Extents`, whose indexes the functor gets, or a `View` or `Range`,
+// whose elements it gets.
+namespace isogrid::detail {
+
+template <class It>
+concept RandomAccess = requires(const It& it) {
+  typename std::iterator_traits<It>::value_type;
+  it[it - it];
+};
+
+template <class It>
+struct Range {
+  static constexpr int rank = 1;
+
+  It first;
+  Extents<1> length;
+};
+
+template <class Domain>
+inline constexpr int rank_of_domain = Domain::rank;
+template <int Rank>
+inline constexpr int rank_of_domain<Extents<Rank>> = Rank;
+
+template <int Rank>
+ISOGRID_HD Extents<Rank> extents_of(const Extents<Rank>& extents) {
+  return extents;
+}
+template <class T, int Rank>
+ISOGRID_HD Extents<Rank> extents_of(const View<T, Rank>& view) {
+  return view.extents();
+}
+template <class It>
+ISOGRID_HD Extents<1> extents_of(const Range<It>& range) {
+  return range.length;
+}
+
+template <int Rank>
+Lengths<Index> lengths_of(const Extents<Rank>& extents) {
+  Lengths<Index> lengths{extents[Rank - 1], 1, 1};
+  if constexpr (Rank > 1) lengths.y = extents[Rank - 2];
+  for (int axis = 0; axis < Rank - 2; ++axis) lengths.z *= extents[axis];
+  return lengths;
+}
+
+// What a functor takes.
+
+template <class It>
+using ReferenceOf = decltype(std::declval<const It&>()[0]);
+template <class It>
+using ValueOf = typename std::iterator_traits<It>::value_type;
+
+template <int>
+struct AxisIndex {
+  using Type = Index;
+};
+
+template <class F, class... Lead, int... Axis>
+constexpr bool takes_indexes(std::integer_sequence<int, Axis...>) {
+  return std::is_invocable_v<F&, Lead&..., typename AxisIndex<Axis>::Type...>;
+}
+
+/// Whether `functor(lead..., what the domain gives)` is a call.
+template <class F, class Domain, class... Lead>
+inline constexpr bool takes = false;
+template <class F, int Rank, class... Lead>
+inline constexpr bool takes<F, Extents<Rank>, Lead...> =
+    takes_indexes<F, Lead...>(std::make_integer_sequence<int, Rank>{});
+template <class F, class T, int Rank, class... Lead>
+inline constexpr bool takes<F, View<T, Rank>, Lead...> = std::is_invocable_v<F&, Lead&..., T&>;
+template <class F, class It, class... Lead>
+inline constexpr bool takes<F, Range<It>, Lead...> = std::disjunction_v<
+    std::is_invocable<F&, Lead&..., ReferenceOf<It>&>,
+    std::conjunction<std::is_class<ReferenceOf<It>>, std::is_invocable<F&, Lead&..., ValueOf<It>&>>>;
+
+struct NarrowIndex {
+  template <std::integral I>
+    requires(sizeof(I) < sizeof(Index))
+  operator I() const;
+};
+
+/// A bit for each axis whose index the functor takes as 32 bits or fewer.
+template <class F, class... Lead, int... Axis>
+constexpr unsigned narrow_axes(std::integer_sequence<int, Axis...>) {
+  // Braces rule out `auto` parameters, for which a probe would be compiled into the functor's body.
+  if constexpr (requires(F& f, Lead&... lead) { f(lead..., {Axis * 0}...); }) {
+    const auto bit = []<int Probed>(std::integral_constant<int, Probed>) {
+      return unsigned{
+                 std::is_invocable_v<F&, Lead&..., std::conditional_t<Axis == Probed, NarrowIndex, Index>...>}
+             << Probed;
+    };
+    return (bit(std::integral_constant<int, Axis>{}) | ...);
+  }
+  return 0;
+}
+
+template <class F, class Domain, class... Lead>
+inline constexpr unsigned narrow_axes_of = 0;
+template <class F, int Rank, class... Lead>
+inline constexpr unsigned narrow_axes_of<F, Extents<Rank>, Lead...> =
+    narrow_axes<F, Lead...>(std::make_integer_sequence<int, Rank>{});
+
+/// Throws ShapeError if one of those axes is too long for an int.
+void require_indexes_fit(std::span<const Index> extents, unsigned narrow_axes);
+
+// The domain of a call's arguments, checked against the executor.
+
+template <Integer I>
+Extents<1> domain_of(const Executor&, const Schedule&, I count) {
+  return {checked<Index>(count, "the count of for_each", 0)};
+}
+
+template <int Rank>
+Extents<Rank> domain_of(const Executor&, const Schedule&, Extents<Rank> extents) {
+  return extents;
+}
+
+/// A dense view becomes one long row, unless the caller's shape has more axes than that.
+template <class T, int Rank>
+View<T, Rank> domain_of(const Executor& exec, const Schedule& schedule, View<T, Rank> view) {
+  require_reachable(exec, region_of(view), "for_each", "view");
+  const auto flat = [](Dim3 shape) { return shape.y == 1 && shape.z == 1; };
+  if (!view.contiguous() || !flat(schedule.blocks) || !flat(schedule.threads)) return view;
+  Extents<Rank> row;
+  for (int axis = 0; axis < Rank; ++axis) row[axis] = axis == Rank - 1 ? view.size() : 1;
+  return view.reshape(row);
+}
+
+template <class It>
+auto domain_of(const Executor& exec, const Schedule& schedule, const It& first, const It& last) {
+  const Extents<1> length{checked<Index>(last - first, "last - first of for_each", 0)};
+  if constexpr (std::contiguous_iterator<It>) {
+    auto* const data = std::to_address(first);
+    return domain_of(exec, schedule, View{data, length, space_of(exec, data)});
+  } else {
+    return Range<It>{first, length};
+  }
+}
+
+}  // namespace isogrid::detail
