@@ -47,6 +47,9 @@ endfunction()
 find_package(OpenCVModules QUIET COMPONENTS imgproc)
 add_cpu_peer(opencv OpenCVModules::imgproc)
 
+find_package(OpenMP QUIET COMPONENTS CXX)
+add_cpu_peer(openmp OpenMP::OpenMP_CXX)
+
 find_package(HalideJit QUIET)
 add_cpu_peer(halide HalideJit::HalideJit)
 
