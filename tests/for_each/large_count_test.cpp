@@ -48,12 +48,18 @@ void expect_each_once(const Exec& exec, std::uint64_t count, const Schedule& sch
   EXPECT_EQ(sums.parities, count - 1);
 }
 
-TEST(LargeCount, OnCpu) {
+class LargeCount : public ::testing::Test {
+#if !defined(__OPTIMIZE__) || defined(__SANITIZE_ADDRESS__) || defined(__SANITIZE_THREAD__)
+  void SetUp() override { GTEST_SKIP() << "billions of calls would take minutes in this build"; }
+#endif
+};
+
+TEST_F(LargeCount, OnCpu) {
   expect_each_once(Cpu{}, past_int);
   expect_each_once(Cpu{}, past_unsigned);
 }
 
-TEST(LargeCount, OnTheEmulator) { expect_each_once(Emulator{}, past_int, {.blocks = 1000}); }
+TEST_F(LargeCount, OnTheEmulator) { expect_each_once(Emulator{}, past_int, {.blocks = 1000}); }
 
 }  // namespace
 }  // namespace isogrid::test
