@@ -27,8 +27,8 @@ add_library(isogrid
   memory/staging.cpp
   ops/normalize.cpp
   patterns/domain.cpp
-  patterns/run_layout.cpp
   patterns/schedule.cpp
+  patterns/patch_layout.cpp
 )
 add_library(isogrid::isogrid ALIAS isogrid)
 set_target_properties(isogrid PROPERTIES

@@ -14,12 +14,24 @@
 //
 //   bool has_runs(const Area& area) const;      whether `run` may be used anywhere in the area
 //   Run<Value, N> run<N>(Index row, Index col) const;      the same bits as N calls of `at`
+//   blend(Index row, Index col, float weight) const;       optional; see `blend_of`
 namespace isogrid::detail {
 
 /// Rows `top` to `bottom` and columns `left` to `right` of an image, all four included.
 struct Area {
   Index top, left, bottom, right;
 };
+
+/// Whether the image, or one that it is computed from, has `static constexpr bool resamples = true`.
+template <class Image>
+constexpr bool resamples() {
+  if constexpr (requires { Image::resamples; })
+    return Image::resamples;
+  else if constexpr (requires { &Image::input; })
+    return resamples<decltype(Image::input)>();
+  else
+    return false;
+}
 
 template <class Image>
 concept OffersRuns = requires(const Image& image, const Area& area) { image.has_runs(area); };
@@ -39,6 +51,18 @@ ISOGRID_HD ISOGRID_INLINE Run<typename Image::Value, N> run_of(const Image& imag
     return image.template run<N>(row, col);
   else
     return make_run<N>([&](int i) { return image.at(row, col + i); });
+}
+
+/// The linear blend, as floats, of the pixels at `col` and `col + 1`; a weight of 1 gives exactly the second.
+/// Only where `has_runs`.
+template <class Image>
+ISOGRID_HD ISOGRID_INLINE auto blend_of(const Image& image, Index row, Index col, float weight) {
+  if constexpr (requires { image.blend(row, col, weight); }) {
+    return image.blend(row, col, weight);
+  } else {
+    const auto pair = run_of<2>(image, row, col);
+    return lerp_pixels(select(weight < 1, pair[0], pair[1]), pair[1], weight);
+  }
 }
 
 }  // namespace isogrid::detail

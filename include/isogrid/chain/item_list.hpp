@@ -23,7 +23,7 @@ struct BoundList {
   Run<T, capacity> held;
 
   ISOGRID_HD ISOGRID_INLINE T operator[](Index item) const {
-    if (elsewhere) return load<T>(reinterpret_cast<const std::byte*>(elsewhere + item));
+    if (elsewhere) return elsewhere[item];
     return held[static_cast<int>(item)];
   }
 };

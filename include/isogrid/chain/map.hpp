@@ -17,14 +17,14 @@ struct Mapped {
 
   ISOGRID_HD ISOGRID_INLINE Index rows() const { return input.rows(); }
   ISOGRID_HD ISOGRID_INLINE Index cols() const { return input.cols(); }
-  ISOGRID_HD ISOGRID_INLINE Value at(Index row, Index col) const { return op(input.at(row, col)); }
+  ISOGRID_HD ISOGRID_INLINE Value at(Index row, Index col) const { return call_user(op, input.at(row, col)); }
 
   ISOGRID_HD ISOGRID_INLINE bool has_runs(const Area& area) const { return detail::has_runs(input, area); }
 
   template <int N>
   ISOGRID_HD ISOGRID_INLINE Run<Value, N> run(Index row, Index col) const {
     const auto values = run_of<N>(input, row, col);
-    return make_run<N>([&](int i) { return op(values[i]); });
+    return make_run<N>([&](int i) { return call_user(op, values[i]); });
   }
 };
 

@@ -108,9 +108,21 @@ ISOGRID_HD ISOGRID_INLINE float unfused_difference(float a, float b) {
   return ISOGRID_PER_SIDE(__fsub_rn(a, b), a - b);
 }
 
+/// For a number that is not a NaN.
+ISOGRID_HD ISOGRID_INLINE float clamp_to_unit(float x) {
+  return ISOGRID_PER_SIDE(__saturatef(x), clamp(x, 0, 1));
+}
+
 /// The one formula of every linear interpolation, scalar or SIMD.
 ISOGRID_HD ISOGRID_INLINE float lerp(float a, float b, float weight_of_b) {
   return isogrid::fma(weight_of_b, unfused_difference(b, a), a);
+}
+
+template <Pixel P>
+ISOGRID_HD ISOGRID_INLINE WithChannel<P, float> lerp_pixels(const P& a, const P& b, float weight_of_b) {
+  return make_pixel<WithChannel<P, float>>([&](int c) {
+    return lerp(static_cast<float>(channel(a, c)), static_cast<float>(channel(b, c)), weight_of_b);
+  });
 }
 
 }  // namespace detail

@@ -26,18 +26,23 @@
 // ISOGRID_UNROLL goes before a short loop of constant length, so that the arrays it indexes stay in
 // registers. ISOGRID_INDEPENDENT_ITERATIONS promises the vectoriser that no iteration reads what another
 // writes.
+// ISOGRID_KEEP_FOR_VECTORIZER stops a loop of one vector's length from being unrolled before it is
+// vectorised.
 #ifdef __CUDA_ARCH__
 #define ISOGRID_UNROLL _Pragma("unroll")
 #define ISOGRID_NO_UNROLL _Pragma("unroll 1")
 #define ISOGRID_INDEPENDENT_ITERATIONS
+#define ISOGRID_KEEP_FOR_VECTORIZER
 #elif defined(__clang__)
 #define ISOGRID_UNROLL
 #define ISOGRID_NO_UNROLL
 #define ISOGRID_INDEPENDENT_ITERATIONS _Pragma("clang loop vectorize(assume_safety)")
+#define ISOGRID_KEEP_FOR_VECTORIZER _Pragma("clang loop unroll(disable)")
 #else
 #define ISOGRID_UNROLL
 #define ISOGRID_NO_UNROLL
 #define ISOGRID_INDEPENDENT_ITERATIONS _Pragma("GCC ivdep")
+#define ISOGRID_KEEP_FOR_VECTORIZER _Pragma("GCC unroll 1")
 #endif
 
 namespace isogrid::detail {
@@ -45,5 +50,16 @@ namespace isogrid::detail {
 /// False, but only once a template is instantiated: for a static_assert that refuses the instantiation.
 template <class...>
 inline constexpr bool never = false;
+
+/// Every call of users' code from ISOGRID_HD code goes through here. nvcc says nothing when a __host__
+/// __device__ function in a system header calls a host function, and leaves the kernel empty; from device
+/// code it is an error.
+template <class F, class... Args>
+#ifdef __CUDA_ARCH__
+__device__
+#endif
+ISOGRID_INLINE decltype(auto) call_user(F& function, Args&&... args) {
+  return function(static_cast<Args&&>(args)...);
+}
 
 }  // namespace isogrid::detail

@@ -53,26 +53,57 @@ ISOGRID_HD ISOGRID_INLINE void store(std::byte* address, const T& value) {
 /// How far `load_wide` may read on either side of its value: to the ends of the aligned words that hold it.
 inline constexpr int wide_load_margin = 3;
 
+template <class T>
+concept SmallUnsigned = std::is_unsigned_v<T> && sizeof(T) <= 2;
+
+/// `load_biased` gives each integer plus this, as a float. A GPU converts integers at an eighth of the speed
+/// at which it adds, but it can drop one into this float's mantissa with a single byte permute.
+inline constexpr float integer_bias = 0x1p23f;
+
 #ifdef __CUDA_ARCH__
 
-template <class T>
-ISOGRID_HD ISOGRID_INLINE T load_wide(const std::byte* address) {
-  if constexpr (sizeof(T) % sizeof(uint4) == 0)
+template <unsigned Bytes>
+__device__ ISOGRID_INLINE auto load_words(const std::byte* address) {
+  constexpr unsigned count = (Bytes + 3) / 4;
+  if constexpr (Bytes % sizeof(uint4) == 0)
     if (aligned(address, sizeof(uint4)))
-      return bit_cast<T>(make_run<sizeof(T) / sizeof(uint4)>(
-          [&](int i) { return reinterpret_cast<const uint4*>(address)[i]; }));
+      return bit_cast<Run<unsigned, count>>(
+          make_run<count / 4>([&](int i) { return __ldca(reinterpret_cast<const uint4*>(address) + i); }));
 
-  // Whole words, shifted into place.
-  constexpr int count = (sizeof(T) + 3) / 4;
-  const auto skew = static_cast<unsigned>(reinterpret_cast<std::uintptr_t>(address)) % 4;
-  const auto* const first = reinterpret_cast<const unsigned*>(address - skew);
-  const auto words =
-      make_run<count + 1>([&](int i) { return i < count || skew + sizeof(T) > 4 * count ? first[i] : 0U; });
-  const auto shifted =
-      make_run<count>([&](int i) { return __funnelshift_r(words[i], words[i + 1], 8 * skew); });
-  T value;
-  __builtin_memcpy(static_cast<void*>(&value), &shifted, sizeof value);
-  return value;
+  // The aligned words that hold the bytes, shifted into place.
+  const auto bits = reinterpret_cast<std::uintptr_t>(address);
+  const auto* const first = reinterpret_cast<const unsigned*>(bits & ~std::uintptr_t{3});
+  const auto skew = static_cast<unsigned>(bits);
+  const auto words = make_run<count + 1>(
+      [&](unsigned i) { return i < count || skew % 4 > 4 * count - Bytes ? __ldca(first + i) : 0U; });
+  return make_run<count>([&](int i) { return __funnelshift_r(words[i], words[i + 1], 8 * skew); });
+}
+
+template <class T, int N>
+ISOGRID_HD ISOGRID_INLINE Run<T, N> load_wide(const std::byte* address) {
+  using Channel = ChannelOf<T>;
+  const auto words = load_words<N * sizeof(T)>(address);
+  Run<T, N> run;
+  if constexpr (std::integral<Channel> && sizeof(Channel) < 4) {
+    // Shifts, because the compiler makes a mess of a memcpy into bytes.
+    unrolled<N * channels_of<T>>([&](int i) {
+      const int byte = i * sizeof(Channel);
+      channel(run[i / channels_of<T>], i % channels_of<T>) =
+          static_cast<Channel>(words[byte / 4] >> byte % 4 * 8);
+    });
+  } else {
+    __builtin_memcpy(static_cast<void*>(&run), &words, sizeof run);
+  }
+  return run;
+}
+
+template <SmallUnsigned T, int N>
+ISOGRID_HD ISOGRID_INLINE Run<float, N> load_biased(const std::byte* address) {
+  const auto words = load_words<N * sizeof(T)>(address);
+  return make_run<N>([&](int i) {
+    const int byte = i * sizeof(T), picks = sizeof(T) == 1 ? 0x7440 + byte % 4 : 0x7410 + byte % 4 * 0x11;
+    return __uint_as_float(__byte_perm(words[byte / 4], __float_as_uint(integer_bias), picks));
+  });
 }
 
 /// The stores stream: an output is not read again by the kernel that writes it, so it should leave L2 first.
@@ -96,9 +127,15 @@ ISOGRID_HD ISOGRID_INLINE void store_wide(std::byte* address, const T& value) {
 
 #else
 
-template <class T>
-ISOGRID_HD ISOGRID_INLINE T load_wide(const std::byte* address) {
-  return load<T>(address);
+template <class T, int N>
+ISOGRID_HD ISOGRID_INLINE Run<T, N> load_wide(const std::byte* address) {
+  return load<Run<T, N>>(address);
+}
+
+template <SmallUnsigned T, int N>
+ISOGRID_HD ISOGRID_INLINE Run<float, N> load_biased(const std::byte* address) {
+  const auto run = load<Run<T, N>>(address);
+  return make_run<N>([&](int i) { return static_cast<float>(run[i]) + integer_bias; });
 }
 
 template <class T>

@@ -16,7 +16,7 @@ struct EachChannel {
     requires Operation<Op, ChannelOf<P>>
   ISOGRID_HD ISOGRID_INLINE auto operator()(const P& pixel) const {
     return make_pixel<WithChannel<P, ResultOf<Op, ChannelOf<P>>>>(
-        [&](int c) { return op(channel(pixel, c)); });
+        [&](int c) { return call_user(op, channel(pixel, c)); });
   }
 };
 

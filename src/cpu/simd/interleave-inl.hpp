@@ -25,7 +25,12 @@ struct Deinterleave {
       return split(padded, 0);
     }
     // The last vector overlaps the one before it, so that it ends with the row.
-    for (int i = 0; i < count - lanes; i += lanes) split(packed + i * pixel_bytes, i);
+    for (int i = 0; i < count - lanes; i += lanes) {
+      // The next strip but one is most likely further along this row.
+      for (int line = 0; line < Channels * lanes * int{sizeof(T)}; line += 64)
+        __builtin_prefetch(packed + (i + 2 * strip_length) * pixel_bytes + line);
+      split(packed + i * pixel_bytes, i);
+    }
     split(packed + (count - lanes) * pixel_bytes, count - lanes);
   }
 };

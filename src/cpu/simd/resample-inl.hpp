@@ -47,18 +47,30 @@ HWY_INLINE hn::Vec<Floats> lerp(hn::Vec<Floats> a, hn::Vec<Floats> b, hn::Vec<Fl
   return hn::MulAdd(weight, hn::Sub(b, a), a);
 }
 
+/// One byte of each word, plus `integer_bias`.
 template <int Byte>
-HWY_INLINE hn::Vec<Floats> byte_as_float(hn::Vec<Words> words) {
-  // A shuffle does in one step what a shift and a mask do in two. Its indexes count within each 16 bytes.
+HWY_INLINE hn::Vec<Floats> biased_byte(hn::Vec<Words> words) {
+  const Words d;
+  const auto bias = hn::BitCast(d, hn::Set(Floats{}, integer_bias));
+  if constexpr (Byte == 0) return hn::BitCast(Floats{}, hn::OrAnd(bias, words, hn::Set(d, 0xff)));
+  // The indexes of a shuffle count within each 16 bytes.
   alignas(16) static constexpr std::uint32_t picks[4] = {0x80808000 + Byte, 0x80808004 + Byte,
                                                          0x80808008 + Byte, 0x8080800c + Byte};
-  const auto byte = hn::TableLookupBytesOr0(words, hn::LoadDup128(Words{}, picks));
-  return hn::ConvertTo(Floats{}, hn::BitCast(hn::RebindToSigned<Words>{}, byte));
+#if HWY_TARGET == HWY_AVX3 || HWY_TARGET == HWY_AVX3_DL
+  return {_mm512_castsi512_ps(
+      _mm512_mask_shuffle_epi8(bias.raw, 0x1111111111111111, words.raw, hn::LoadDup128(d, picks).raw))};
+#else
+  return hn::BitCast(Floats{}, hn::Or(bias, hn::TableLookupBytesOr0(words, hn::LoadDup128(d, picks))));
+#endif
+}
+
+HWY_INLINE hn::Vec<Floats> lerp_biased(hn::Vec<Floats> a, hn::Vec<Floats> b, hn::Vec<Floats> weight) {
+  return hn::MulAdd(weight, hn::Sub(b, a), hn::Sub(a, hn::Set(Floats{}, integer_bias)));
 }
 
 template <int Channels, int Channel = 0>
 HWY_INLINE void blend_bytes(Neighbours taps, hn::Vec<Floats> weight, float* planes) {
-  hn::Store(lerp(byte_as_float<Channel>(taps.left), byte_as_float<Channel>(taps.right), weight), Floats{},
+  hn::Store(lerp_biased(biased_byte<Channel>(taps.left), biased_byte<Channel>(taps.right), weight), Floats{},
             planes + Channel * plane_stride);
   if constexpr (Channel + 1 < Channels) blend_bytes<Channels, Channel + 1>(taps, weight, planes);
 }
@@ -76,8 +88,8 @@ inline void prepare_bytes(LinearTaps& taps, int channels) {
     const Index start = taps.column[i], needed = (taps.column[i + group - 1] - start + 2) * channels;
     if (needed > 128) return;
     const auto bytes = static_cast<unsigned>(HWY_MIN(needed, (taps.span - start) * channels));
-    taps.window_mask[i / group][0] = _bzhi_u64(~0ULL, bytes);
-    taps.window_mask[i / group][1] = bytes > 64 ? _bzhi_u64(~0ULL, bytes - 64) : 0;
+    taps.windows[i / group] = {{_bzhi_u64(~0ULL, bytes), bytes > 64 ? _bzhi_u64(~0ULL, bytes - 64) : 0},
+                               start * channels};
 
     const Words d;
     const auto columns = hn::BitCast(d, hn::Load(hn::RebindToSigned<Words>{}, taps.column + i));
@@ -89,12 +101,14 @@ inline void prepare_bytes(LinearTaps& taps, int channels) {
 }
 
 template <int Channels>
-void permute_bytes(const LinearTaps& taps, const std::uint8_t* span, float* planes) {
-  const int count = taps.count;
-  for (int i = 0; i < count; i += lanes) {
-    const std::uint8_t* const window = span + Index{taps.column[i]} * Channels;
-    const __m512i low = _mm512_maskz_loadu_epi8(taps.window_mask[i / lanes][0], window);
-    const __m512i high = _mm512_maskz_loadu_epi8(taps.window_mask[i / lanes][1], window + 64);
+void permute_bytes(const LinearTaps& taps, const std::uint8_t* span, const std::byte* later_span,
+                   float* planes) {
+  const LinearTaps::Window* window = taps.windows;
+  for (Index i = 0, count = taps.count; i < count; i += lanes, ++window) {
+    __builtin_prefetch(later_span + window->offset);
+    __builtin_prefetch(later_span + window->offset + 64);
+    const __m512i low = _mm512_maskz_loadu_epi8(window->masks[0], span + window->offset);
+    const __m512i high = _mm512_maskz_loadu_epi8(window->masks[1], span + window->offset + 64);
     const __m512i left = _mm512_load_si512(taps.permutation + i),
                   right = _mm512_add_epi8(left, _mm512_set1_epi8(Channels));
     blend_bytes<Channels>(
@@ -110,14 +124,17 @@ inline void prepare_bytes(LinearTaps&, int) {}
 #endif
 
 template <int Channels>
-void resample_bytes(const LinearTaps& taps, const std::uint8_t* span, float* planes) {
+void resample_bytes(const LinearTaps& taps, const std::uint8_t* span,
+                    [[maybe_unused]] const std::byte* later_span, float* planes) {
 #if HWY_TARGET == HWY_AVX3_DL
-  if (taps.permutable) return permute_bytes<Channels>(taps, span, planes);
+  if (taps.permutable) return permute_bytes<Channels>(taps, span, later_span, planes);
 #endif
   const int count = taps.count;
   int i = 0;
 #if ISOGRID_FUSED_VECTORS
   const auto blend = [&](const std::uint8_t* row) HWY_ATTR {
+    __builtin_prefetch(later_span + Index{taps.column[i]} * Channels);
+
     blend_bytes<Channels>(load_neighbours<Channels>(row, taps.column + i),
                           hn::Load(Floats{}, taps.weight + i), planes + i);
   };
@@ -144,10 +161,11 @@ void resample_bytes(const LinearTaps& taps, const std::uint8_t* span, float* pla
   }
 }
 
-inline void resample_any_bytes(const LinearTaps& taps, int channels, const std::byte* span, float* planes) {
+inline void resample_any_bytes(const LinearTaps& taps, int channels, const std::byte* span,
+                               const std::byte* later_span, float* planes) {
   static constexpr decltype(&resample_bytes<1>) routines[] = {resample_bytes<1>, resample_bytes<2>,
                                                               resample_bytes<3>, resample_bytes<4>};
-  routines[channels - 1](taps, reinterpret_cast<const std::uint8_t*>(span), planes);
+  routines[channels - 1](taps, reinterpret_cast<const std::uint8_t*>(span), later_span, planes);
 }
 
 inline void resample_floats(const LinearTaps& taps, int begin, int end, const float* input, float* plane) {

@@ -6,10 +6,17 @@
 
 namespace isogrid::detail {
 
-/// The two input pixels on either side of an output pixel's centre. At the last pixel both are that one.
+/// The two input pixels that an output pixel blends. Past the last pixel's centre, both are that one.
 struct LinearTap {
   int first, second;
-  float weight;  ///< Of `second`; 0 where both are the same.
+  float weight;  ///< Of `second`.
+};
+
+/// The same blend as two adjacent pixels, for one load to fetch. Past the last pixel's centre the weight
+/// is 1.
+struct AdjacentTap {
+  int first;
+  float weight;
 };
 
 /// Maps the pixel centres of one axis of a resize onto its input. It works in fixed point with 32 bits of
@@ -35,14 +42,23 @@ class AxisScale {
   }
 
   ISOGRID_HD ISOGRID_INLINE LinearTap linear(int index) const {
-    const std::int64_t position = centre(index) - (std::int64_t{1} << 31);
-    const auto whole = static_cast<int>(position >> 32);
-    const int first = max(whole, 0), second = min(whole + 1, last_);
-    const auto fraction = static_cast<int>(static_cast<std::uint32_t>(position) >> 8);
-    return {first, second, first == second ? 0.0f : static_cast<float>(fraction) * 0x1p-24f};
+    const AdjacentTap tap = adjacent_up_to(last_, index);
+    return {tap.first, min(tap.first + 1, last_), tap.first < last_ ? tap.weight : 0.0f};
   }
 
+  /// For an input of two pixels or more.
+  ISOGRID_HD ISOGRID_INLINE AdjacentTap adjacent(int index) const { return adjacent_up_to(last_ - 1, index); }
+
  private:
+  ISOGRID_HD ISOGRID_INLINE AdjacentTap adjacent_up_to(int highest, int index) const {
+    const std::int64_t position = centre(index) - (std::int64_t{1} << 31);
+    const int first = clamp(static_cast<int>(position >> 32), 0, highest);
+    // 24 bits of fraction, which a float holds exactly.
+    const auto past_first = static_cast<int>(static_cast<std::uint32_t>(position >> 8) -
+                                             (static_cast<std::uint32_t>(first) << 24));
+    return {first, clamp_to_unit(static_cast<float>(past_first) * 0x1p-24f)};
+  }
+
   std::uint64_t half_step_;
   int last_;
 };

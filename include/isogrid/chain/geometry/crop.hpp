@@ -24,23 +24,32 @@ struct Cropped {
 
   /// Whether the area lies on the input, and not on the border around it.
   ISOGRID_HD ISOGRID_INLINE bool on_input(const Area& area) const {
-    return y + area.top >= 0 && x + area.left >= 0 && y + area.bottom < input.rows() &&
-           x + area.right < input.cols();
+    return max(input_row(area.top), input_row(area.bottom)) < static_cast<unsigned>(input.rows()) &&
+           max(input_col(area.left), input_col(area.right)) < static_cast<unsigned>(input.cols());
   }
 
   ISOGRID_HD ISOGRID_INLINE Value at(Index row, Index col) const {
-    return on_input({row, col, row, col}) ? input.at(y + row, x + col) : Value{};
+    return on_input({row, col, row, col}) ? input.at(input_row(row), input_col(col)) : Value{};
   }
 
   ISOGRID_HD ISOGRID_INLINE bool has_runs(const Area& area) const {
-    return on_input(area) &&
-           detail::has_runs(input, {y + area.top, x + area.left, y + area.bottom, x + area.right});
+    return on_input(area) && detail::has_runs(input, {input_row(area.top), input_col(area.left),
+                                                      input_row(area.bottom), input_col(area.right)});
   }
 
   template <int N>
   ISOGRID_HD ISOGRID_INLINE Run<Value, N> run(Index row, Index col) const {
-    return run_of<N>(input, y + row, x + col);
+    return run_of<N>(input, input_row(row), input_col(col));
   }
+
+  ISOGRID_HD ISOGRID_INLINE auto blend(Index row, Index col, float weight) const {
+    return blend_of(input, input_row(row), input_col(col), weight);
+  }
+
+ private:
+  // Unsigned, so that a position before the input, or one past the range of int, compares as beyond its end.
+  ISOGRID_HD ISOGRID_INLINE unsigned input_row(Index row) const { return static_cast<unsigned>(row) + y; }
+  ISOGRID_HD ISOGRID_INLINE unsigned input_col(Index col) const { return static_cast<unsigned>(col) + x; }
 };
 
 /// A box of no area can only come from a view, where no one is there to refuse it. It becomes one pixel of

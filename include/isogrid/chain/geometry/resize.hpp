@@ -1,7 +1,5 @@
 #pragma once
 
-#include <concepts>
-
 #include "isogrid/chain/chain.hpp"
 #include "isogrid/chain/geometry/axis_scale.hpp"
 #include "isogrid/chain/image.hpp"
@@ -11,17 +9,12 @@ namespace isogrid {
 
 namespace detail {
 
-template <class P>
-ISOGRID_HD ISOGRID_INLINE WithChannel<P, float> lerp_pixels(const P& a, const P& b, float weight_of_b) {
-  return make_pixel<WithChannel<P, float>>([&](int c) {
-    return lerp(static_cast<float>(channel(a, c)), static_cast<float>(channel(b, c)), weight_of_b);
-  });
-}
-
 /// Bilinear: along the two rows first, then between them.
 template <class Input>
 struct Resized {
   using Value = WithChannel<typename Input::Value, float>;
+
+  static constexpr bool resamples = true;
 
   Input input;
   int width, height;
@@ -32,18 +25,19 @@ struct Resized {
 
   ISOGRID_HD ISOGRID_INLINE Value at(Index row, Index col) const {
     const LinearTap down = y.linear(static_cast<int>(row)), across = x.linear(static_cast<int>(col));
-    const auto along = [&](int input_row) {
+    const auto blend = [&](int input_row) {
       return lerp_pixels(input.at(input_row, across.first), input.at(input_row, across.second),
                          across.weight);
     };
-    return lerp_pixels(along(down.first), along(down.second), down.weight);
+    return lerp_pixels(blend(down.first), blend(down.second), down.weight);
   }
 
   ISOGRID_HD ISOGRID_INLINE bool has_runs(const Area& area) const {
-    return input.cols() >= 2 && detail::has_runs(input, {y.linear(static_cast<int>(area.top)).first,
-                                                         pair_start(static_cast<int>(area.left)),
-                                                         y.linear(static_cast<int>(area.bottom)).second,
-                                                         pair_start(static_cast<int>(area.right)) + 1});
+    if (static_cast<int>(input.cols()) < 2) return false;
+    return detail::has_runs(
+        input,
+        {y.linear(static_cast<int>(area.top)).first, x.adjacent(static_cast<int>(area.left)).first,
+         y.linear(static_cast<int>(area.bottom)).second, x.adjacent(static_cast<int>(area.right)).first + 1});
   }
 
   /// Reads each pair of neighbours with one wide load.
@@ -51,28 +45,10 @@ struct Resized {
   ISOGRID_HD ISOGRID_INLINE Run<Value, N> run(Index row, Index col) const {
     const LinearTap down = y.linear(static_cast<int>(row));
     return make_run<N>([&](int i) {
-      const int index = static_cast<int>(col) + i;
-      return lerp_pixels(along_pair(down.first, index), along_pair(down.second, index), down.weight);
+      const AdjacentTap across = x.adjacent(static_cast<int>(col) + i);
+      return lerp_pixels(blend_of(input, down.first, across.first, across.weight),
+                         blend_of(input, down.second, across.first, across.weight), down.weight);
     });
-  }
-
- private:
-  /// The first of two adjacent input columns that hold both taps.
-  ISOGRID_HD ISOGRID_INLINE int pair_start(int col) const {
-    return min(x.linear(col).first, static_cast<int>(input.cols()) - 2);
-  }
-
-  ISOGRID_HD ISOGRID_INLINE Value along_pair(int input_row, int col) const {
-    const LinearTap tap = x.linear(col);
-    const int start = pair_start(col);
-    const auto pair = run_of<2>(input, input_row, start);
-    using Channel = ChannelOf<typename Input::Value>;
-    // Between small integers, a weight of 0 or 1 picks one of the two exactly. Between floats it does not.
-    if constexpr (std::integral<Channel> && sizeof(Channel) <= 2)
-      return lerp_pixels(pair[0], pair[1], tap.first == start ? tap.weight : 1.0f);
-    else
-      return lerp_pixels(select(tap.first == start, pair[0], pair[1]),
-                         select(tap.second == start, pair[0], pair[1]), tap.weight);
   }
 };
 

@@ -25,13 +25,22 @@ struct Packed {
   /// Everywhere but at the two ends of the image, where a wide load could read outside it.
   ISOGRID_HD ISOGRID_INLINE bool has_runs(const Area& area) const {
     constexpr Index margin = divide_up(Index{wide_load_margin}, Index{sizeof(T)});
-    return width >= margin && (area.top > 0 || area.left >= margin) &&
-           (area.bottom + 1 < height || area.right + margin < width);
+    if (area.top > 0 && area.bottom < height - 1 && width >= margin) return true;
+    return area.left >= margin && area.right < width - margin;
   }
 
   template <int N>
   ISOGRID_HD ISOGRID_INLINE Run<T, N> run(Index row, Index col) const {
-    return load_wide<Run<T, N>>(memory.address(row, col));
+    return load_wide<T, N>(memory.address(row, col));
+  }
+
+  ISOGRID_HD ISOGRID_INLINE auto blend(Index row, Index col, float weight) const
+    requires SmallUnsigned<ChannelOf<T>>
+  {
+    const auto pair = load_biased<ChannelOf<T>, 2 * channels_of<T>>(memory.address(row, col));
+    return make_pixel<WithChannel<T, float>>([&](int c) {
+      return isogrid::fma(weight, pair[channels_of<T> + c] - pair[c], pair[c] - integer_bias);
+    });
   }
 };
 

@@ -38,7 +38,10 @@ struct LinearTaps {
   // Filled in by `prepare_bytes`.
   bool permutable = false;
   alignas(64) std::uint32_t permutation[plane_stride];
-  std::uint64_t window_mask[strip_length / group][2];
+  struct Window {
+    std::uint64_t masks[2];
+    std::ptrdiff_t offset;
+  } windows[strip_length / group];
 };
 
 struct Simd {
@@ -50,9 +53,10 @@ struct Simd {
   void (*finish_streaming)();
 
   /// Resamples packed pixels of one to four bytes into float planes, after one `prepare_bytes` for these
-  /// taps.
+  /// taps. Meanwhile it prefetches `later_span`.
   void (*prepare_bytes)(LinearTaps& taps, int channels);
-  void (*resample_bytes)(const LinearTaps& taps, int channels, const std::byte* span, float* planes);
+  void (*resample_bytes)(const LinearTaps& taps, int channels, const std::byte* span,
+                         const std::byte* later_span, float* planes);
   /// Resamples pixels `begin` to `end` of one plane. `input` starts at the left tap of pixel `begin`, and has
   /// a value after every left tap.
   void (*resample_floats)(const LinearTaps& taps, int begin, int end, const float* input, float* plane);

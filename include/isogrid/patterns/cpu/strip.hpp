@@ -53,10 +53,8 @@ void store_planes(InstructionSet set, const Pixels& pixels, int count, const Pla
     ISOGRID_INDEPENDENT_ITERATIONS
     for (int i = 0; i < count; ++i) {
       const auto pixel = pixels(i);
-      if constexpr (Channels == 1)
-        store(planes[0] + i * Index{sizeof pixel}, pixel);
-      else
-        unrolled<Channels>([&](int c) { store(planes[c] + i * Index{sizeof pixel[0]}, pixel[c]); });
+      unrolled<Channels>(
+          [&](int c) { store(planes[c] + i * Index{sizeof channel(pixel, c)}, channel(pixel, c)); });
     }
   });
 }
@@ -69,5 +67,15 @@ struct MappedPixels {
 
   ISOGRID_INLINE auto operator()(int i) const { return op(pixels(i)); }
 };
+
+/// Whether the loop loads nothing narrower than a float, so that 16 pixels fill its vectors.
+template <class Pixels>
+inline constexpr bool fills_vectors = false;
+
+template <class P>
+inline constexpr bool fills_vectors<PlanarPixels<P>> = sizeof(ChannelOf<P>) >= 4;
+
+template <class Pixels, class Op>
+inline constexpr bool fills_vectors<MappedPixels<Pixels, Op>> = fills_vectors<Pixels>;
 
 }  // namespace isogrid::detail

@@ -11,7 +11,8 @@
   __attribute__((target("avx512f,avx512bw,avx512dq,avx512vl,fma"), min_vector_width(512)))
 #else
 #ifdef __OPTIMIZE__
-#define ISOGRID_VECTORIZED __attribute__((flatten, noinline, optimize("O3", "fp-contract=off")))
+#define ISOGRID_VECTORIZED \
+  __attribute__((flatten, noinline, optimize("O3", "fp-contract=off", "schedule-insns", "sched-pressure")))
 #else
 #define ISOGRID_VECTORIZED
 #endif
@@ -49,6 +50,20 @@ void vectorized([[maybe_unused]] InstructionSet set, const Body& body) {
 #endif
   run_baseline(body);
 }
+
+#ifdef __x86_64__
+template <int Bytes>
+struct VectorBytes {};
+
+/// Calls `body(VectorBytes<32 or 64>{})`, for code that needs to know. Returns false for the baseline,
+/// without a call.
+template <class Body>
+bool vectorized_wide(InstructionSet set, const Body& body) {
+  if (set >= InstructionSet::avx512) run_avx512([body] { body(VectorBytes<64>{}); });
+  if (set == InstructionSet::avx2) run_avx2([body] { body(VectorBytes<32>{}); });
+  return set != InstructionSet::baseline;
+}
+#endif
 
 }  // namespace isogrid::detail
 

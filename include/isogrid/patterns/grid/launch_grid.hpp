@@ -11,6 +11,13 @@
 // A body's `static constexpr int max_threads` becomes its __launch_bounds__.
 namespace isogrid::detail {
 
+/// A body with `static constexpr bool starts_early = true` has its blocks set up while the kernel before it
+/// drains, on GPUs from the H100 on; that saves about 1 us. They touch no memory until that kernel has
+/// finished. Not for bodies that load through `__ldg` or `__restrict__`, which the compiler may move above
+/// the wait.
+template <class Body>
+concept StartsEarly = Body::starts_early;
+
 template <class Body>
 void launch_grid(const Emulator& exec, std::string_view call, const Grid& grid, const Body& body) {
   check_shared(call, 0, grid.dynamic_shared_bytes, h100_shared_bytes);
@@ -34,6 +41,9 @@ __device__ inline Dim3 from_cuda(dim3 builtin) {
 
 template <class Body>
 __global__ void __launch_bounds__(max_threads_of<Body>) grid_entry(const __grid_constant__ Body body) {
+#if __CUDA_ARCH__ >= 900
+  if constexpr (StartsEarly<Body>) cudaGridDependencySynchronize();
+#endif
   extern __shared__ __align__(shared_alignment) std::byte dynamic_shared_memory[];
   Thread thread{{from_cuda(gridDim), from_cuda(blockDim), from_cuda(blockIdx), from_cuda(threadIdx),
                  dynamic_shared_memory}};
@@ -57,17 +67,38 @@ inline void allow_shared(const Cuda& exec, std::string_view call, const void* en
   check_cuda(cudaFuncSetAttribute(entry, cudaFuncAttributeMaxDynamicSharedMemorySize, most), call);
 }
 
+/// Code compiled for an older GPU lacks the wait, even where a newer one runs it.
+template <class Body>
+bool may_start_early(const Cuda& exec, std::string_view call) {
+  if (!StartsEarly<Body>) return false;
+  thread_local int asked_device = -1;
+  thread_local bool has_wait = false;
+  if (asked_device != exec.device()) {
+    const DeviceScope scope{exec.device()};
+    has_wait = attributes_of(reinterpret_cast<const void*>(grid_entry<Body>), call).ptxVersion >= 90;
+    asked_device = exec.device();
+  }
+  return has_wait;
+}
+
 inline void launch_entry(const Cuda& exec, std::string_view call, const Grid& grid, const void* entry,
-                         const void* body) {
+                         const void* body, bool early) {
   // Below this, the static scratch of the collectives still fits in 48 KiB.
   constexpr std::size_t surely_allowed = 32 * 1024;
   const DeviceScope scope{exec.device()};
   if (grid.dynamic_shared_bytes > surely_allowed) allow_shared(exec, call, entry, grid.dynamic_shared_bytes);
 
   void* arguments[] = {const_cast<void*>(body)};
-  const cudaError_t status = cudaLaunchKernel(entry, dim3(grid.blocks.x, grid.blocks.y, grid.blocks.z),
-                                              dim3(grid.threads.x, grid.threads.y, grid.threads.z), arguments,
-                                              grid.dynamic_shared_bytes, exec.stream());
+  cudaLaunchAttribute start_early{};
+  start_early.id = cudaLaunchAttributeProgrammaticStreamSerialization;
+  start_early.val.programmaticStreamSerializationAllowed = 1;
+  const cudaLaunchConfig_t config{dim3(grid.blocks.x, grid.blocks.y, grid.blocks.z),
+                                  dim3(grid.threads.x, grid.threads.y, grid.threads.z),
+                                  grid.dynamic_shared_bytes,
+                                  exec.stream(),
+                                  &start_early,
+                                  early ? 1U : 0U};
+  const cudaError_t status = cudaLaunchKernelExC(&config, entry, arguments);
   if (status == cudaErrorLaunchOutOfResources) {
     static_cast<void>(cudaGetLastError());
     const cudaFuncAttributes kernel = attributes_of(entry, call);
@@ -80,7 +111,8 @@ inline void launch_entry(const Cuda& exec, std::string_view call, const Grid& gr
 template <class Body>
 void launch_grid(const Cuda& exec, std::string_view call, const Grid& grid, const Body& body) {
   if (!check_shape(call, grid, max_threads_of<Body>)) return;
-  launch_entry(exec, call, grid, reinterpret_cast<const void*>(grid_entry<Body>), &body);
+  launch_entry(exec, call, grid, reinterpret_cast<const void*>(grid_entry<Body>), &body,
+               may_start_early<Body>(exec, call));
 }
 
 #else

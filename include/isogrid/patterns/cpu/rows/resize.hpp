@@ -11,6 +11,17 @@ namespace isogrid::detail {
 /// Fills in the taps of `count` output columns from `col` on. Returns the input column of the first tap.
 int find_taps(const AxisScale& scale, int col, int count, LinearTaps& taps);
 
+template <class P>
+struct BlendedPixels {
+  PlanarPixels<P> upper, lower;
+  float weight;
+
+  ISOGRID_INLINE P operator()(int i) const { return lerp_pixels(upper(i), lower(i), weight); }
+};
+
+template <class P>
+inline constexpr bool fills_vectors<BlendedPixels<P>> = true;
+
 /// Bilinear is separable. Input rows are resampled along their length once and kept; the blend of two of them
 /// is left to the loop that runs the rest of the chain.
 template <class Input>
@@ -21,18 +32,19 @@ class Reader<Resized<Input>> {
                                       channels <= 4 &&
                                       requires(const Reader<Input>& input) { input.packed(0, 0, 0); };
 
+  /// Up to this many input columns for each output column, it pays to go through all of them.
+  static constexpr int close_enough = 32;
+
  public:
   static constexpr bool keeps_rows = true;
 
   Reader(const Resized<Input>& image, InstructionSet set)
       : image_{image}, set_{set}, simd_{simd_for(set)}, input_{image.input, set} {}
 
-  auto pixels(Index row, Index col, int count) {
+  BlendedPixels<Value> pixels(Index row, Index col, int count) {
     if (col != col_ || count != taps_.count) move_to(static_cast<int>(col), count);
     const LinearTap down = image_.y.linear(static_cast<int>(row));
-    return [upper = resampled(down.first), lower = resampled(down.second), weight = down.weight](int i) {
-      return lerp_pixels(upper(i), lower(i), weight);
-    };
+    return {resampled(down.first), resampled(down.second), down.weight};
   }
 
  private:
@@ -53,8 +65,11 @@ class Reader<Resized<Input>> {
 
   void resample(int input_row, float* planes) {
     if constexpr (reads_bytes)
-      if (const std::byte* const span = input_.packed(input_row, input_col_, taps_.span))
-        return simd_.resample_bytes(taps_, channels, span, planes);
+      if (const std::byte* const span = input_.packed(input_row, input_col_, taps_.span)) {
+        const Index later_row = min(input_row + rows_ahead_, image_.input.rows() - 1);
+        const std::byte* const later = input_.packed(later_row, input_col_, taps_.span);
+        return simd_.resample_bytes(taps_, channels, span, later ? later : span, planes);
+      }
 
     // Otherwise through float planes, in as many pieces as it takes for the input of each to fit a strip.
     for (int begin = 0, end = 0; begin < taps_.count; begin = end) {
@@ -72,8 +87,7 @@ class Reader<Resized<Input>> {
 
   /// Taps that lie far apart are fetched alone, so that the pixels between them are never computed.
   int end_of_piece(int begin) const {
-    constexpr int far_apart = 64;
-    if (taps_.span / taps_.count >= far_apart) return begin + 1;
+    if (taps_.span > taps_.count * close_enough) return begin + 1;
     if (taps_.span - taps_.column[begin] <= strip_length) return taps_.count;
     int end = begin + 1;
     while (end < taps_.count && taps_.column[end] + 2 - taps_.column[begin] <= strip_length) ++end;
@@ -84,6 +98,8 @@ class Reader<Resized<Input>> {
   InstructionSet set_;
   const Simd& simd_;
   Reader<Input> input_;
+  /// The input rows that a few output rows advance by. The processor does not foresee such jumps.
+  Index rows_ahead_ = 2 + 3 * image_.input.rows() / image_.height;
 
   int col_ = -1, input_col_ = 0;
   LinearTaps taps_;

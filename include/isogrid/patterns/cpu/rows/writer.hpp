@@ -3,6 +3,7 @@
 #include "isogrid/chain/sinks/planar.hpp"
 #include "isogrid/chain/sinks/write.hpp"
 #include "isogrid/patterns/cpu/rows/reader.hpp"
+#include "isogrid/patterns/cpu/stream_planes.hpp"
 
 namespace isogrid::detail {
 
@@ -33,8 +34,10 @@ class PlaneWriter {
 
   template <class Pixels>
   void put_planes(const PlaneStarts<Channels>& planes, int count, const Pixels& pixels) {
-    store_planes(set_, converted_to<Vec<Channel, Channels>>(pixels), count,
-                 streaming_ ? starts_in_strip<Channels>(strip_.planes) : planes);
+    const auto stored = converted_to<Vec<Channel, Channels>>(pixels);
+    if constexpr (fills_vectors<Pixels> && sizeof(Channel) == 4)
+      if (streaming_ && stream_planes<Channel>(set_, stored, count, planes)) return;
+    store_planes(set_, stored, count, streaming_ ? starts_in_strip<Channels>(strip_.planes) : planes);
     if (streaming_)
       for (int c = 0; c < Channels; ++c)
         simd_.stream(strip_.planes + c * plane_stride, planes[c], count * sizeof(Channel));

@@ -1,0 +1,72 @@
+#pragma once
+
+#include <cstddef>
+
+#include "isogrid/patterns/cpu/strip.hpp"
+
+// The one loop again, with stores that bypass the caches. Going through a strip to `Simd::stream` gives the
+// same result, at the price of a second store for each vector.
+namespace isogrid::detail {
+
+inline constexpr int cache_line = 64;
+
+#if defined(__x86_64__) && defined(__OPTIMIZE__)
+
+template <class Channel>
+struct Line {
+  alignas(cache_line) Channel lanes[cache_line / sizeof(Channel)];
+};
+
+// Assembly, because <immintrin.h> would add a second to the compilation of every file.
+__attribute__((target("avx512f"))) inline void stream_line(VectorBytes<64>, const void* from, std::byte* to) {
+  using Vector __attribute__((vector_size(64), may_alias)) = float;
+  asm("vmovntps %1, %0" : "=m"(*reinterpret_cast<Vector*>(to)) : "v"(*static_cast<const Vector*>(from)));
+}
+
+__attribute__((target("avx"))) inline void stream_line(VectorBytes<32>, const void* from, std::byte* to) {
+  using Vector __attribute__((vector_size(32), may_alias)) = float;
+  for (int half = 0; half < 2; ++half)
+    asm("vmovntps %1, %0"
+        : "=m"(reinterpret_cast<Vector*>(to)[half])
+        : "x"(static_cast<const Vector*>(from)[half]));
+}
+
+#ifdef __NVCC__
+#pragma nv_diagnostic push
+#pragma nv_diag_suppress unrecognized_gcc_pragma  // It still reaches the host compiler.
+#endif
+
+/// Returns false, having done nothing, unless every plane is a whole number of cache lines.
+template <class Channel, class Pixels, int Channels>
+bool stream_planes(InstructionSet set, const Pixels& pixels, int count, const PlaneStarts<Channels>& planes) {
+  constexpr int lanes = cache_line / sizeof(Channel);
+  bool whole_lines = count % lanes == 0;
+  unrolled<Channels>([&](int c) { whole_lines &= aligned(planes[c], cache_line); });
+  return whole_lines && vectorized_wide(set, [=](auto width) {
+           for (int first = 0; first < count; first += lanes) {
+             Line<Channel> lines[Channels];
+             ISOGRID_KEEP_FOR_VECTORIZER
+             for (int i = 0; i < lanes; ++i) {
+               const auto pixel = pixels(first + i);
+               unrolled<Channels>([&](int c) { lines[c].lanes[i] = pixel[c]; });
+             }
+             unrolled<Channels>(
+                 [&](int c) { stream_line(width, &lines[c], planes[c] + first * Index{sizeof(Channel)}); });
+           }
+         });
+}
+
+#ifdef __NVCC__
+#pragma nv_diagnostic pop
+#endif
+
+#else
+
+template <class Channel, class Pixels, int Channels>
+bool stream_planes(InstructionSet, const Pixels&, int, const PlaneStarts<Channels>&) {
+  return false;
+}
+
+#endif
+
+}  // namespace isogrid::detail

@@ -1,0 +1,38 @@
+#include <algorithm>
+#include <limits>
+
+#include "core/text.hpp"
+#include "isogrid/patterns/grid/transform.hpp"
+
+namespace isogrid::detail {
+
+namespace {
+
+std::uint32_t count_patches(const Shape& shape, Size patch) {
+  constexpr Index most_patches = std::numeric_limits<int>::max(),
+                  most_items = Index{max_blocks_yz} * max_blocks_yz;
+  const Index patches = divide_up(shape.rows(), patch.height) * divide_up(shape.cols(), patch.width);
+  if (patches > most_patches || shape.items() > most_items)
+    throw ShapeError{text("transform: ", shape_text(shape.extents()), " is over a launch's limits of ",
+                          most_items, " images, each of ", most_patches, " patches of ", patch.height, " x ",
+                          patch.width, "; transform it in slices")};
+  return static_cast<std::uint32_t>(patches);
+}
+
+}  // namespace
+
+PatchLayout::PatchLayout(const Shape& shape, Size patch)
+    : items{shape.items()},
+      rows{shape.rows()},
+      cols{shape.cols()},
+      patches_per_image{count_patches(shape, patch)},
+      patches_across{static_cast<std::uint32_t>(divide_up(cols, patch.width))} {}
+
+Grid PatchLayout::grid() const {
+  const Index threads = std::min<Index>(128, round_up(Index{patches_per_image}, warp_size));
+  const Index layers = divide_up(items, max_blocks_yz);
+  return {.blocks = {divide_up(Index{patches_per_image}, threads), divide_up(items, layers), layers},
+          .threads = {threads}};
+}
+
+}  // namespace isogrid::detail
