@@ -1,0 +1,9 @@
+isogrid_add_suite(chain crops_test.cpp resize_test.cpp transform_test.cpp HOST reference.cpp refusal_test.cpp)
+
+# A program of its own, so that the typed suite also runs on a GPU machine without OpenCV.
+find_package(OpenCVModules COMPONENTS imgproc)
+if(OpenCVModules_FOUND)
+  isogrid_add_program(test-opencv HOST opencv_test.cpp reference.cpp)
+  target_link_libraries(test-opencv PRIVATE isogrid_test_support OpenCVModules::imgproc)
+  add_test(NAME opencv COMMAND test-opencv)
+endif()

@@ -1,0 +1,59 @@
+// See check.py.
+#include <cmath>
+#include <cstdint>
+#include <vector>
+
+#include "isogrid/isogrid.hpp"
+
+namespace ig = isogrid;
+
+namespace mistakes {
+
+struct Invert {
+  ISOGRID_HD std::uint8_t operator()(std::uint8_t v) const { return 255 - v; }
+};
+
+struct Unmarked {
+  float operator()(float v) const { return std::cbrt(v); }
+};
+
+struct OwnsATable {
+  std::vector<float> table;
+  ISOGRID_HD float operator()(float v) const { return v; }
+};
+
+struct Arguments {
+  ig::Emulator emulator;
+  ig::Cuda gpu;
+  ig::View<ig::Vec<std::uint8_t, 3>, 2> bgr;
+  ig::View<float, 2> grey;
+};
+
+}  // namespace mistakes
+
+inline void make_mistakes([[maybe_unused]] const mistakes::Arguments& a) {
+  using namespace mistakes;
+  // clang-format off
+#ifdef FLOAT_INTO_BYTES  // error: cannot take | EachChannel | Invert | unsigned char | Vec<float, 3>
+  transform(a.emulator, read(a.bgr) | ig::resize({2, 2}) | ig::each_channel(Invert{}) | ig::swap_rb, write(a.bgr));
+#endif
+#ifdef TOO_FEW_CHANNELS  // host error: cannot take | SwapRb | ThreeOrFourChannels | float
+  transform(a.emulator, read(a.grey) | ig::swap_rb, write(a.grey));
+#endif
+#ifdef WRONG_SINK  // error: cannot take | Write | float | Vec<
+  transform(a.emulator, read(a.bgr), write(a.grey));
+#endif
+#ifdef OWNS_MEMORY  // host error: trivially copyable | View
+  transform(a.emulator, read(a.grey) | OwnsATable{}, write(a.grey));
+#endif
+#ifdef LAUNCH_WITHOUT_NVCC  // host error: compiled by nvcc
+  transform(a.gpu, read(a.grey), write(a.grey));
+#endif
+#ifdef HOST_ONLY_OPERATION  // nvcc error: Unmarked | __host__
+  transform(a.gpu, read(a.grey) | Unmarked{}, write(a.grey));
+#endif
+#ifdef HOST_ONLY_CHANNEL_OPERATION  // nvcc error: Unmarked | __host__
+  transform(a.gpu, read(a.bgr) | ig::each_channel(Unmarked{}), write(a.bgr));
+#endif
+  // clang-format on
+}

@@ -1,0 +1,1 @@
+isogrid_add_suite(core qualifiers_test.cpp HOST math_test.cpp)
