@@ -22,16 +22,25 @@ concept ScheduleOrGrid = std::same_as<How, Schedule> || std::same_as<How, Grid>;
 /// False after a compile error that says what is wrong, so that no other follows.
 template <class Exec, class Domain, class F>
 constexpr bool is_loop() {
-  static_assert(TypedExecutor<Exec>,
-                "isogrid: for_each needs a Cpu, an Emulator or a Cuda; ig::visit gives an Executor its type");
-  if constexpr (takes<F, Domain>) {
-    return TypedExecutor<Exec>;
+  if constexpr (!TypedExecutor<Exec>) {
+    static_assert(
+        never<F>,
+        "isogrid: for_each needs a Cpu, an Emulator or a Cuda; ig::visit gives an Executor its type");
+    return false;
+#ifndef __CUDACC__
+  } else if constexpr (std::same_as<Exec, Cuda>) {
+    static_assert(never<F>,
+                  "isogrid: a launch on ig::Cuda has to be compiled by nvcc; move it to a .cu file");
+    return false;
+#endif
+  } else if constexpr (takes<F, Domain>) {
+    return true;
   } else {
     static_assert(
         takes<F, Domain, Thread>,
         "isogrid: for_each calls its functor with one index for each axis, or with a reference to the "
         "element of a view or range; an ig::Thread& may come first");
-    return TypedExecutor<Exec> && takes<F, Domain, Thread>;
+    return takes<F, Domain, Thread>;
   }
 }
 

@@ -127,15 +127,6 @@ Occupancy occupancy_of(const Cuda& exec, const Schedule& schedule) {
                               [&] { return look_up_occupancy(exec, entry, schedule); });
 }
 
-#else
-
-template <class Body>
-Occupancy occupancy_of(const Cuda&, const Schedule&) {
-  static_assert(never<Body>,
-                "isogrid: a launch on ig::Cuda has to be compiled by nvcc; move it to a .cu file");
-  return {};
-}
-
 #endif
 
 /// Occupancy is the 32-bit kernel's, unless its grid would overflow an int.
