@@ -7,7 +7,7 @@
 
 namespace ig = isogrid;
 
-namespace mistakes {
+// NOLINTBEGIN(misc-use-internal-linkage): with it, nvcc would not compile what nothing calls
 
 struct Invert {
   ISOGRID_HD std::uint8_t operator()(std::uint8_t v) const { return 255 - v; }
@@ -29,10 +29,7 @@ struct Arguments {
   ig::View<float, 2> grey;
 };
 
-}  // namespace mistakes
-
-inline void make_mistakes([[maybe_unused]] const mistakes::Arguments& a) {
-  using namespace mistakes;
+void make_mistakes([[maybe_unused]] const Arguments& a) {
   // clang-format off
 #ifdef FLOAT_INTO_BYTES  // error: cannot take | EachChannel | Invert | unsigned char | Vec<float, 3>
   transform(a.emulator, read(a.bgr) | ig::resize({2, 2}) | ig::each_channel(Invert{}) | ig::swap_rb, write(a.bgr));
@@ -57,3 +54,4 @@ inline void make_mistakes([[maybe_unused]] const mistakes::Arguments& a) {
 #endif
   // clang-format on
 }
+// NOLINTEND(misc-use-internal-linkage)

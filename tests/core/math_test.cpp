@@ -14,7 +14,7 @@ double flushed(double exact) { return std::abs(exact) < Limits::min() ? std::cop
 
 double error_in_ulp(float actual, double exact) {
   const auto rounded = static_cast<float>(flushed(exact));
-  if (!std::isnormal(rounded)) return same_bits<float>({actual}, {rounded}) ? 0 : Limits::infinity();
+  if (!std::isnormal(rounded)) return same_bits<float>({actual}, {rounded}) ? 0 : HUGE_VAL;
   return std::abs(actual - exact) / std::ldexp(1.0, std::ilogb(rounded) - 23);
 }
 

@@ -14,7 +14,8 @@ namespace detail {
 
 ISOGRID_HD inline float reciprocal_of_deviation(float deviation) {
   const float reciprocal = 1 / deviation;
-  if (!(abs(reciprocal) > 0 && abs(reciprocal) <= std::numeric_limits<float>::max()))
+  const bool usable = abs(reciprocal) > 0 && abs(reciprocal) <= std::numeric_limits<float>::max();
+  if (!usable)
     ISOGRID_REFUSE("normalize: a deviation that cannot be divided by", throw_bad_deviation(deviation));
   return reciprocal;
 }

@@ -42,18 +42,19 @@ bool stream_planes(InstructionSet set, const Pixels& pixels, int count, const Pl
   constexpr int lanes = cache_line / sizeof(Channel);
   bool whole_lines = count % lanes == 0;
   unrolled<Channels>([&](int c) { whole_lines &= aligned(planes[c], cache_line); });
-  return whole_lines && vectorized_wide(set, [=](auto width) {
-           for (int first = 0; first < count; first += lanes) {
-             Line<Channel> lines[Channels];
-             ISOGRID_KEEP_FOR_VECTORIZER
-             for (int i = 0; i < lanes; ++i) {
-               const auto pixel = pixels(first + i);
-               unrolled<Channels>([&](int c) { lines[c].lanes[i] = pixel[c]; });
-             }
-             unrolled<Channels>(
-                 [&](int c) { stream_line(width, &lines[c], planes[c] + first * Index{sizeof(Channel)}); });
-           }
-         });
+  if (!whole_lines) return false;
+  return vectorized_wide(set, [=](auto width) {
+    for (int first = 0; first < count; first += lanes) {
+      Line<Channel> lines[Channels];
+      ISOGRID_KEEP_FOR_VECTORIZER
+      for (int i = 0; i < lanes; ++i) {
+        const auto pixel = pixels(first + i);
+        unrolled<Channels>([&](int c) { lines[c].lanes[i] = pixel[c]; });
+      }
+      unrolled<Channels>(
+          [&](int c) { stream_line(width, &lines[c], planes[c] + first * Index{sizeof(Channel)}); });
+    }
+  });
 }
 
 #ifdef __NVCC__

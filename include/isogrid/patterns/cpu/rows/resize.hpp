@@ -68,7 +68,8 @@ class Reader<Resized<Input>> {
       if (const std::byte* const span = input_.packed(input_row, input_col_, taps_.span)) {
         const Index later_row = min(input_row + rows_ahead_, image_.input.rows() - 1);
         const std::byte* const later = input_.packed(later_row, input_col_, taps_.span);
-        return simd_.resample_bytes(taps_, channels, span, later ? later : span, planes);
+        simd_.resample_bytes(taps_, channels, span, later ? later : span, planes);
+        return;
       }
 
     // Otherwise through float planes, in as many pieces as it takes for the input of each to fit a strip.
