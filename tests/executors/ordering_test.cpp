@@ -11,20 +11,24 @@ namespace {
 namespace engine = detail::engine;
 
 /// Emulated work is done at once, so only the engine's hooks show what a GPU would have waited for.
-class Waits : public ::testing::Test, public engine::Observer {
+struct WaitLog : engine::Observer {
+  void on_sync(engine::Stream) override { text += "sync "; }
+  void on_wait(engine::Stream, engine::Event) override { text += "stream "; }
+  void on_event_sync(engine::Event) override { text += "host "; }
+
+  std::string text;
+};
+
+class Waits : public ::testing::Test {
  protected:
-  void SetUp() override { engine::set_observer(this); }
+  void SetUp() override { engine::set_observer(&log_); }
   void TearDown() override { engine::set_observer(nullptr); }
 
   /// Those since the last call.
-  std::string waits() { return std::exchange(waits_, ""); }
+  std::string waits() { return std::exchange(log_.text, ""); }
 
  private:
-  void on_sync(engine::Stream) override { waits_ += "sync "; }
-  void on_wait(engine::Stream, engine::Event) override { waits_ += "stream "; }
-  void on_event_sync(engine::Event) override { waits_ += "host "; }
-
-  std::string waits_;
+  WaitLog log_;
 };
 
 TEST_F(Waits, FollowEachLaunchOnlyWhenAsked) {

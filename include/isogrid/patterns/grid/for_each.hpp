@@ -9,7 +9,7 @@
 
 namespace isogrid::detail {
 
-// Only from a device function is a call of an unmarked functor always an error, and never an empty kernel.
+// As in `call_user`, and for the same reason; here it also covers the operators of iterators and proxies.
 #ifdef __CUDA_ARCH__
 #define ISOGRID_CALLER __device__
 #else

@@ -1,0 +1,43 @@
+// See check.py.
+#include <cmath>
+
+#include "isogrid/isogrid.hpp"
+
+namespace ig = isogrid;
+
+// NOLINTBEGIN(misc-use-internal-linkage): unused names with internal linkage would add warnings to the error
+namespace loop_mistakes {
+
+struct TakesOneIndex {
+  ISOGRID_HD void operator()(ig::Index) const {}
+};
+
+struct Unmarked {
+  void operator()(float& v) const { v = std::cbrt(v); }
+};
+
+struct Arguments {
+  ig::Executor any;
+  ig::Cpu cpu;
+  ig::Cuda gpu;
+  ig::View<float, 2> image;
+};
+
+}  // namespace loop_mistakes
+
+inline void make_loop_mistakes([[maybe_unused]] const loop_mistakes::Arguments& a) {
+  using namespace loop_mistakes;
+#ifdef TOO_FEW_INDEXES  // host error: one index for each axis
+  for_each(a.cpu, a.image.extents(), TakesOneIndex{});
+#endif
+#ifdef UNTYPED_EXECUTOR  // host error: ig::visit
+  for_each(a.any, 5, TakesOneIndex{});
+#endif
+#ifdef LAUNCH_WITHOUT_NVCC  // host error: compiled by nvcc
+  for_each(a.gpu, 5, TakesOneIndex{});
+#endif
+#ifdef UNMARKED_FUNCTOR  // nvcc error: calling a __host__ function | Unmarked
+  for_each(a.gpu, a.image, Unmarked{});
+#endif
+}
+// NOLINTEND(misc-use-internal-linkage)
