@@ -5,7 +5,7 @@
 
 namespace ig = isogrid;
 
-// NOLINTBEGIN(misc-use-internal-linkage): unused names with internal linkage would add warnings to the error
+// NOLINTBEGIN(misc-use-internal-linkage): with it, nvcc would not compile what nothing calls
 namespace loop_mistakes {
 
 struct TakesOneIndex {
