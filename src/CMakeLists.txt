@@ -48,6 +48,8 @@ set_source_files_properties(cpu/simd/simd.cpp PROPERTIES COMPILE_DEFINITIONS
 
 # Users' operations vectorise only if math sets no errno and traps on nothing. Neither flag changes a result.
 isogrid_host_options(isogrid PUBLIC -fno-math-errno -fno-trapping-math)
+# A loop with an atomic or a call in it stays scalar, which is no mistake of the user's.
+target_compile_options(isogrid PUBLIC $<$<COMPILE_LANG_AND_ID:CXX,Clang>:-Wno-pass-failed>)
 
 # The four diagnostics say that device code calls a host function. As warnings, which a system include hides, they
 # leave an empty kernel behind. CMake 3.25 does not know cuda_std_20, hence -std.

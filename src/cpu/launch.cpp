@@ -17,7 +17,7 @@ void for_each_block(const Cpu& exec, const Grid& grid, FunctionRef<void(const Pl
     const engine::SharedMemory shared{grid.dynamic_shared_bytes};
     Place place{grid.blocks, grid.threads, {}, {0, 0, 0}, shared.data()};
     for (Index block = begin; block < end; ++block) {
-      place.block_idx = engine::position_in(grid.blocks, block);
+      engine::locate(block, grid.blocks, place.block_idx);
       run(place);
     }
   });

@@ -79,18 +79,6 @@ void emulate(const Emulator& exec, const engine::Launch& launch) {
   engine::run_blocks(launch, state_of(exec).schedule, dealer);
 }
 
-std::uint64_t record_event(const Emulator& exec) {
-  const engine::Event event = engine::new_event();
-  engine::observer().on_record(state_of(exec).stream, event);
-  return static_cast<std::uint64_t>(event);
-}
-
-void wait_for_event(const Emulator& exec, std::uint64_t event) {
-  engine::observer().on_wait(state_of(exec).stream, engine::Event{event});
-}
-
-void sync_event(std::uint64_t event) { engine::observer().on_event_sync(engine::Event{event}); }
-
 }  // namespace detail
 
 Emulator::Emulator() : Emulator{ThreadOrder::forward} {}

@@ -3,7 +3,7 @@ target_sources(isogrid PRIVATE
   reserved_shared.cpp warp.cpp)
 
 # The gdb script reads a block's records, in release builds too.
-set_property(SOURCE block.cpp TARGET_DIRECTORY isogrid APPEND PROPERTY COMPILE_OPTIONS -g)
+set_property(SOURCE block.cpp TARGET_DIRECTORY isogrid APPEND PROPERTY COMPILE_OPTIONS -g -fno-semantic-interposition)
 
 set(other_processor ON)
 if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")

@@ -17,19 +17,26 @@ constexpr int polls_of_a_spin = 32;
 /// Reads as NaN or -1, so that a kernel that counts on zeroed shared memory goes wrong at once.
 constexpr int poison = 0xFF;
 
+void make(Switch wanted) {
+  if (wanted.from != wanted.to) switch_context(*wanted.from, *wanted.to);
+}
+
 }  // namespace
 
-__thread Running running{};
+[[gnu::tls_model("initial-exec")]] __thread Running running{};
 
 void barrier(Site site) noexcept {
   Lane* const lane = running.lane;
-  if (lane == nullptr || lane->next == nullptr) [[unlikely]] {
-    running.block->wait_at_end_of_queue(site);
-    return;
-  }
-  lane->site = site;
-  running.lane = lane->next;
-  switch_context(lane->context, lane->next->context);
+  make(lane != nullptr && lane->next != nullptr ? pass_on(*lane, site)
+                                                : running.block->arrive_at_barrier(site));
+}
+
+Switch arrive_at_barrier(Site site) noexcept {
+  const Switch wanted = running.block->arrive_at_barrier(site);
+  if (running.may_jump) [[likely]]
+    return wanted;
+  make(wanted);
+  return {wanted.from, wanted.from};
 }
 
 void warp_call(const WarpCall& call, Site site) noexcept { running.block->wait_in_warp(call, site); }
@@ -38,17 +45,23 @@ void poll() noexcept {
   if (running.block != nullptr) running.block->poll();
 }
 
-Block::Block(const Launch& launch, const Schedule& schedule)
+Block::Block(const Launch& launch, const Schedule& schedule, BlockSource& source)
     : launch_(launch),
       schedule_(schedule),
+      source_(source),
       pool_(FiberPool::of_this_thread()),
       shared_(launch.grid.dynamic_shared_bytes),
       row_{{launch.grid.blocks, launch.grid.threads, {}, {}, shared_.data()}, 0},
-      lanes_(launch.grid.threads.count()),
+      thread_count_(static_cast<int>(launch.grid.threads.count())),
+      lanes_(thread_count_),
+      thread_idx_(thread_count_),
       order_(lanes_.size()),
       warps_(divide_up(lanes_.size(), warp_size)) {
   std::iota(order_.begin(), order_.end(), 0);
-  for (const int rank : order_) lanes_[rank].rank = rank;
+  for (const int rank : order_) {
+    lanes_[rank].rank = rank;
+    locate(rank, launch.grid.threads, thread_idx_[rank]);
+  }
   if (schedule.order == ThreadOrder::reversed) std::ranges::reverse(order_);
   pollers_.reserve(lanes_.size());
 }
@@ -57,16 +70,16 @@ Block::~Block() {
   if (live_lanes_ > 0) pool_.abandon(launch_context_);
 }
 
-void Block::begin(Dim3 block_idx, Random& random) {
-  row_.first.block_idx = block_idx;
+void Block::begin() {
+  locate(source_.take(), launch_.grid.blocks, row_.first.block_idx);
   started_ = 0;
   polls_.clear();
-  if (schedule_.order == ThreadOrder::shuffled) random.shuffle(std::span{order_});
+  if (schedule_.order == ThreadOrder::shuffled) source_.random().shuffle(std::span{order_});
   if (schedule_.poison_shared) std::memset(shared_.data(), poison, launch_.grid.dynamic_shared_bytes);
 }
 
 bool Block::resume() {
-  const Running outer = std::exchange(running, {this, nullptr, Turn{}});
+  const Running outer = std::exchange(running, {this, nullptr, Turn{}, contexts_suit_jump && !sanitized});
   const Context& first = choose_next(release_pollers());
   if (!failure_) switch_context(launch_context_, first);
   running = outer;
@@ -76,23 +89,30 @@ bool Block::resume() {
   return live_lanes_ == 0;
 }
 
-Position Block::position() const { return {row_.first.block_idx, thread_idx(running_rank())}; }
+Position Block::position() const { return {row_.first.block_idx, thread_idx_[running_rank()]}; }
 
-int Block::running_rank() const {
+inline int Block::running_rank() const {
   return running.lane != nullptr ? running.lane->rank : order_[started_ + static_cast<int>(running.turn)];
 }
 
-// Inlined, because the first return after a switch is mispredicted at every level.
+inline bool Block::has_threads_to_start() {
+  if (started_ < thread_count_) return true;
+  if (live_lanes_ > 0 || source_.some_block_spins || source_.empty()) return false;
+  begin();
+  return true;
+}
+
+// Inlined, so that no frame lies between the kernel and the switch.
 [[gnu::always_inline]] inline const Context& Block::run_threads(Fiber& fiber) {
   Lane* queue = nullptr;
   try {
-    while (queue == nullptr && started_ < thread_count()) {
-      const Dim3 first = thread_idx(order_[started_]);
+    while (queue == nullptr && has_threads_to_start()) {
+      const Dim3& first = thread_idx_[order_[started_]];
       row_.first.thread_idx = first;
       row_.count = schedule_.order == ThreadOrder::forward ? launch_.grid.threads.x - first.x : 1;
       loop_stack_ = fiber.idle.stack;
       launch_.run(launch_.body, row_);
-      if (Lane* const lane = std::exchange(running.lane, nullptr)) {
+      if (Lane* const lane = running.lane) {
         lane->state = Lane::State::absent;
         --live_lanes_;
         ring_ = nullptr;
@@ -105,23 +125,31 @@ int Block::running_rank() const {
     failure_ = std::current_exception();
   }
   pool_.give_back(fiber);
-  if (queue == nullptr || failure_) return choose_next(nullptr);
-  running.lane = queue;
-  return queue->context;
+  return choose_next(queue);
 }
 
 void Block::fiber_main(Entry& entry) {
   finish_first_switch();
   auto& fiber = static_cast<Fiber&>(entry);
-  for (;;) switch_context(fiber.idle, running.block->run_threads(fiber));
+  for (;;) {
+    const Context& next = running.block->run_threads(fiber);
+#ifdef ISOGRID_HAS_JUMP
+    if (running.may_jump) [[likely]] {
+      jump(&fiber.idle, &next);
+      continue;
+    }
+#endif
+    switch_context(fiber.idle, next);
+  }
 }
 
 /// If the running thread has never waited, it leaves the loop here and keeps the loop's fiber.
-Lane& Block::running_lane() {
+inline Lane& Block::running_lane() {
   if (running.lane != nullptr) return *running.lane;
   Lane& lane = lanes_[running_rank()];
   started_ += static_cast<int>(running.turn) + 1;
   ++live_lanes_;
+  launch_.run = launch_.run_if_threads_wait;
   ring_ = nullptr;
   lane.context.stack = loop_stack_;
   lane.next = nullptr;
@@ -129,19 +157,19 @@ Lane& Block::running_lane() {
   return lane;
 }
 
-[[gnu::noinline]] void Block::wait_at_end_of_queue(Site site) {
+[[gnu::always_inline]] inline Switch Block::arrive_at_barrier(Site site) noexcept {
   Lane& lane = running_lane();
   lane.site = site;
-  suspend(lane, nullptr);
+  return {&lane.context, &choose_next(lane.next)};
 }
 
-void Block::wait_in_warp(const WarpCall& call, Site site) {
+void Block::wait_in_warp(const WarpCall& call, Site site) noexcept {
   Lane& lane = running_lane();
   lane.site = site;
   Lane* queue = lane.next;
   if ((call.mask & lane_bit(lane)) == 0) [[unlikely]] {
-    failure_ = std::make_exception_ptr(LaunchError(
-        describe_lane_outside_mask(launch_.call, {row_.first.block_idx, thread_idx(lane.rank)}, lane, call)));
+    failure_ = std::make_exception_ptr(LaunchError(describe_lane_outside_mask(
+        launch_.call, {row_.first.block_idx, thread_idx_[lane.rank]}, lane, call)));
     queue = nullptr;
   } else {
     Warp& warp = warps_[lane.rank / warp_size];
@@ -149,7 +177,7 @@ void Block::wait_in_warp(const WarpCall& call, Site site) {
     warp.arrive(lane, call);
     queue = warp.complete(call, all_lanes, queue);
   }
-  suspend(lane, queue);
+  make({&lane.context, &choose_next(queue)});
 }
 
 void Block::poll() {
@@ -157,22 +185,18 @@ void Block::poll() {
   if (++polls_[running_rank()] % polls_of_a_spin != 0) return;
   Lane& lane = running_lane();
   lane.state = Lane::State::polling;
+  lane.site = {};
   ring_ = nullptr;
   pollers_.push_back(&lane);
-  suspend(lane, lane.next);
-}
-
-inline void Block::suspend(Lane& lane, Lane* queue) {
-  const Context& next = choose_next(queue);
-  if (&next != &lane.context) switch_context(lane.context, next);
+  make({&lane.context, &choose_next(lane.next)});
 }
 
 /// Makes the next thread the running one. With none to run, it is `resume` that goes on.
-inline const Context& Block::choose_next(Lane* queue) {
+[[gnu::always_inline]] inline const Context& Block::choose_next(Lane* queue) {
   running.lane = queue;
   if (queue != nullptr) return queue->context;
   if (failure_) return launch_context_;
-  if (started_ < thread_count()) return start_fiber();
+  if (started_ < thread_count_) return start_fiber();
   if (live_lanes_ == 0) return launch_context_;
 
   Lane* next = ring_;
@@ -197,7 +221,7 @@ Lane* Block::complete_short_warps() {
   for (int warp = static_cast<int>(warps_.size()) - 1; warp >= 0; --warp) {
     if (!warps_[warp].has_waiters()) continue;
     std::uint32_t alive = 0;
-    for (int rank = warp * warp_size; rank < std::min((warp + 1) * warp_size, thread_count()); ++rank) {
+    for (int rank = warp * warp_size; rank < std::min((warp + 1) * warp_size, thread_count_); ++rank) {
       if (lanes_[rank].state != Lane::State::absent) alive |= lane_bit(lanes_[rank]);
     }
     queue = warps_[warp].complete_all(alive, queue);
@@ -219,7 +243,7 @@ Lane* Block::release_pollers() {
 Lane* Block::release_barrier() {
   if (!pollers_.empty() || std::ranges::any_of(warps_, &Warp::has_waiters)) return nullptr;
   Lane* ring = nullptr;
-  for (int position = thread_count() - 1; position >= 0; --position) {
+  for (int position = thread_count_ - 1; position >= 0; --position) {
     Lane& lane = lanes_[order_[position]];
     if (lane.state != Lane::State::absent) lane.next = std::exchange(ring, &lane);
   }

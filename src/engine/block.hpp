@@ -2,15 +2,12 @@
 
 #include <cstddef>
 #include <exception>
-#include <memory>
 #include <string>
 #include <vector>
 
+#include "engine/block_source.hpp"
 #include "engine/fiber_pool.hpp"
-#include "engine/lane.hpp"
-#include "engine/random.hpp"
 #include "engine/reserved_shared.hpp"
-#include "engine/run.hpp"
 #include "engine/warp.hpp"
 
 namespace isogrid::detail::engine {
@@ -23,14 +20,16 @@ namespace isogrid::detail::engine {
 /// queue's end.
 class Block {
  public:
-  Block(const Launch& launch, const Schedule& schedule);
+  Block(const Launch& launch, const Schedule& schedule, BlockSource& source);
   Block(const Block&) = delete;
   Block& operator=(const Block&) = delete;
   ~Block();
 
-  void begin(Dim3 block_idx, Random& random);
+  /// Takes the next block from the source.
+  void begin();
 
   /// Runs until every thread has returned (true), or until those that can run only spin (false).
+  /// Unless another block spins, it goes on to the source's next block without leaving the fiber.
   /// Throws what a thread threw, or a LaunchError if the threads wait for good.
   bool resume();
 
@@ -38,16 +37,15 @@ class Block {
 
   // Called on a fiber, for the running thread.
   [[noreturn]] static void fiber_main(Entry& entry);
-  void wait_at_end_of_queue(Site site);
-  void wait_in_warp(const WarpCall& call, Site site);
+  Switch arrive_at_barrier(Site site) noexcept;
+  void wait_in_warp(const WarpCall& call, Site site) noexcept;
   void poll();
   Position position() const;
 
  private:
-  Dim3 thread_idx(int rank) const { return position_in(launch_.grid.threads, rank); }
   Lane& running_lane();
+  bool has_threads_to_start();
   const Context& run_threads(Fiber& fiber);
-  void suspend(Lane& lane, Lane* queue);
   const Context& choose_next(Lane* queue);
   const Context& start_fiber();
   Lane* complete_short_warps();
@@ -55,17 +53,19 @@ class Block {
   Lane* release_barrier();
   std::string describe_deadlock() const;
   int running_rank() const;
-  int thread_count() const { return static_cast<int>(lanes_.size()); }
 
   Launch launch_;
   Schedule schedule_;
+  BlockSource& source_;
   FiberPool& pool_;
   SharedMemory shared_;
   ReservedShared reserved_;
   Row row_;  ///< The threads of the present loop.
 
-  std::vector<Lane> lanes_;  ///< By rank.
-  std::vector<int> order_;   ///< Ranks in the order they run.
+  int thread_count_;
+  std::vector<Lane> lanes_;       ///< By rank.
+  std::vector<Dim3> thread_idx_;  ///< By rank.
+  std::vector<int> order_;        ///< Ranks in the order they run.
   std::vector<Warp> warps_;
   std::vector<Lane*> pollers_;
   std::vector<std::uint8_t> polls_;  ///< By rank; empty until a thread polls.

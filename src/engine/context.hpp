@@ -4,6 +4,8 @@
 
 #include <cstddef>
 
+#include "isogrid/kernel/context.hpp"
+
 namespace isogrid::detail::engine {
 
 /// What the sanitizers must be told of a stack when it is entered.
@@ -13,21 +15,16 @@ struct StackInfo {
   void* thread_sanitizer_fiber = nullptr;
 };
 
-/// A suspended computation.
-struct Context {
-  void* stack_pointer = nullptr;
-  StackInfo* stack = nullptr;
-};
-
 /// What a new context runs. It must stay in place for as long as the context lives.
 struct Entry {
   const Context* caller = nullptr;     ///< Backtraces go on into this context. Comes first for the unwinder.
   void (*function)(Entry&) = nullptr;  ///< Calls `finish_first_switch` first, and never returns.
 };
 
-// The two parts that depend on the processor.
-void* prepare_stack(std::byte* bottom, std::size_t bytes, Entry& entry);
-extern "C" void isogrid_switch_stack(void** from, void* to) noexcept;
+// The parts that depend on the processor.
+extern const bool contexts_suit_jump;
+Context prepare_stack(std::byte* bottom, std::size_t bytes, Entry& entry);
+extern "C" void isogrid_switch_stack(Context* from, const Context* to) noexcept;
 
 /// Whether the program has AddressSanitizer or ThreadSanitizer, even if this library was built without.
 extern bool sanitized;
@@ -43,7 +40,7 @@ inline void switch_context(Context& from, const Context& to) noexcept {
   if (sanitized) [[unlikely]] {
     switch_sanitized(from, to);
   } else {
-    isogrid_switch_stack(&from.stack_pointer, to.stack_pointer);
+    isogrid_switch_stack(&from, &to);
   }
 }
 

@@ -41,7 +41,6 @@ void unregister_stack(StackInfo& stack) {
 void finish_first_switch() noexcept { finish_switch(nullptr); }
 
 void switch_sanitized(Context& from, const Context& to) noexcept {
-  void* const destination = to.stack_pointer;
   void* fake_stack = nullptr;
   stack_just_left = from.stack;
   if (__sanitizer_start_switch_fiber != nullptr) {
@@ -50,7 +49,7 @@ void switch_sanitized(Context& from, const Context& to) noexcept {
     from.stack->thread_sanitizer_fiber = __tsan_get_current_fiber();
     __tsan_switch_to_fiber(to.stack->thread_sanitizer_fiber, 0);
   }
-  isogrid_switch_stack(&from.stack_pointer, destination);
+  isogrid_switch_stack(&from, &to);
   finish_switch(fake_stack);
 }
 

@@ -3,14 +3,15 @@
 
 #include "engine/context.hpp"
 
-// The switch leaves by a jump: a `ret` would be predicted to go back to the fiber that called.
-// The unwind rules of isogrid_fiber_start make *entry.caller its caller, so that a backtrace of a kernel goes
-// on to the launch and to main. The escape reads: frame address = **rbx + sizeof(SavedRegisters).
+// This is `jump` as a function, for any caller. It leaves by a jump: a `ret` would be predicted to go back to
+// the fiber that called. The unwind rules of isogrid_fiber_start make *entry.caller its caller, so that a
+// backtrace of a kernel goes on to the launch and to main. The escape reads: frame address = **rbx +
+// sizeof(SavedRegisters).
 asm(R"(
   .pushsection .text
   .p2align 6
-  .globl isogrid_switch_stack, isogrid_fiber_start
-  .hidden isogrid_switch_stack, isogrid_fiber_start
+  .globl isogrid_switch_stack, isogrid_resume, isogrid_fiber_start
+  .hidden isogrid_switch_stack, isogrid_resume, isogrid_fiber_start
 
   .type isogrid_switch_stack, @function
 isogrid_switch_stack:
@@ -20,8 +21,13 @@ isogrid_switch_stack:
   .cfi_adjust_cfa_offset 8
   .cfi_rel_offset %\register, 0
   .endr
+  lea isogrid_resume(%rip), %rax
   mov %rsp, (%rdi)
-  mov %rsi, %rsp
+  mov %rax, 16(%rdi)
+  mov (%rsi), %rsp
+  mov 8(%rsi), %rbp
+  jmp *16(%rsi)
+isogrid_resume:
   .irp register, r15, r14, r13, r12, rbx, rbp
   pop %\register
   .cfi_adjust_cfa_offset -8
@@ -54,6 +60,7 @@ isogrid_fiber_start:
 
 namespace isogrid::detail::engine {
 
+extern "C" void isogrid_resume();
 extern "C" void isogrid_fiber_start();
 
 namespace {
@@ -73,9 +80,12 @@ static_assert(sizeof(SavedRegisters) == 56 && offsetof(Entry, caller) == 0 &&
 
 }  // namespace
 
-void* prepare_stack(std::byte* bottom, std::size_t bytes, Entry& entry) {
-  return new (bottom + bytes - sizeof(SavedRegisters))
+const bool contexts_suit_jump = true;
+
+Context prepare_stack(std::byte* bottom, std::size_t bytes, Entry& entry) {
+  auto* const saved = new (bottom + bytes - sizeof(SavedRegisters))
       SavedRegisters{.r12 = entry.function, .rbx = &entry, .rip = isogrid_fiber_start};
+  return {.stack_pointer = saved, .instruction = reinterpret_cast<const void*>(isogrid_resume)};
 }
 
 }  // namespace isogrid::detail::engine

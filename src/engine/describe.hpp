@@ -5,7 +5,6 @@
 #include <span>
 #include <string>
 
-#include "engine/lane.hpp"
 #include "engine/run.hpp"
 #include "engine/warp.hpp"
 

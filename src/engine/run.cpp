@@ -14,51 +14,27 @@ constexpr int most_resident_threads = 16'384;
 /// Enough to even out the load, and few enough that dealing costs nothing.
 constexpr Index hands_per_worker = 32;
 
-/// The blocks that one OS thread runs. A block is suspended while it spins, and others run in its place.
-class Worker {
- public:
-  Worker(const Launch& launch, const Schedule& schedule, BlockDealer& dealer)
-      : launch_(launch), schedule_(schedule), dealer_(dealer), random_(schedule.seed) {}
-
-  void run() {
-    const std::size_t most_resident =
-        most_resident_threads / std::max<Index>(launch_.grid.threads.count(), warp_size);
-    while (!dealer_.cancelled()) {
-      if (hand_.first == hand_.end) hand_ = dealer_.deal();
-      const bool can_start = hand_.first < hand_.end && suspended_.size() < most_resident;
-      if (!can_start && suspended_.empty()) return;
-      if (!suspended_.empty()) resume_first_of(suspended_);
-      if (can_start) start_block();
-    }
-  }
-
- private:
-  void start_block() {
-    if (spare_.empty()) spare_.emplace_back(launch_, schedule_);
-    spare_.front().begin(position_in(launch_.grid.blocks, takes_last() ? --hand_.end : hand_.first++),
-                         random_);
-    resume_first_of(spare_);
-  }
-
-  bool takes_last() {
-    // A block that spins most likely waits for an earlier one.
-    if (!suspended_.empty() || schedule_.order == ThreadOrder::forward) return false;
-    return schedule_.order == ThreadOrder::reversed || random_.below(2) == 0;
-  }
-
-  void resume_first_of(std::list<Block>& blocks) {
-    std::list<Block>& destination = blocks.front().resume() ? spare_ : suspended_;
+/// A block is suspended while it spins, and others run in its place.
+void run_all(const Launch& launch, const Schedule& schedule, BlockDealer& dealer) {
+  const std::size_t most_resident =
+      most_resident_threads / std::max<Index>(launch.grid.threads.count(), warp_size);
+  BlockSource source{dealer, schedule};
+  std::list<Block> suspended, spare;
+  const auto resume_first_of = [&](std::list<Block>& blocks) {
+    std::list<Block>& destination = blocks.front().resume() ? spare : suspended;
     destination.splice(destination.end(), blocks, blocks.begin());
-  }
+    source.some_block_spins = !suspended.empty();
+  };
 
-  const Launch& launch_;
-  const Schedule& schedule_;
-  BlockDealer& dealer_;
-  BlockDealer::Hand hand_;
-  Random random_;
-  std::list<Block> suspended_;
-  std::list<Block> spare_;
-};
+  do {
+    if (!suspended.empty()) resume_first_of(suspended);
+    if (suspended.size() < most_resident && !source.empty()) {
+      if (spare.empty()) spare.emplace_back(launch, schedule, source);
+      spare.front().begin();
+      resume_first_of(spare);
+    }
+  } while (!dealer.cancelled() && (!suspended.empty() || !source.empty()));
+}
 
 }  // namespace
 
@@ -83,7 +59,7 @@ BlockDealer::Hand BlockDealer::deal() {
 void run_blocks(const Launch& launch, const Schedule& schedule, BlockDealer& dealer) {
   if (running.block == nullptr) FiberPool::of_this_thread().update_stack_size();
   try {
-    Worker(launch, schedule, dealer).run();
+    run_all(launch, schedule, dealer);
   } catch (...) {
     dealer.cancel();
     throw;

@@ -24,11 +24,15 @@ struct Position {
   Dim3 thread;
 };
 
-/// Where the `rank`th of a grid's blocks or of a block's threads lies, with x running fastest.
-inline Dim3 position_in(Dim3 shape, Index rank) {
-  if (rank < shape.x) return {static_cast<int>(rank), 0, 0};
-  const Index row = rank / shape.x;
-  return {rank % shape.x, row % shape.y, row / shape.y};
+/// Where the `rank`th of a grid's blocks or of a block's threads lies, with x running fastest. It writes in
+/// place: a returned Dim3 is stored in parts and loaded whole, which stalls until a kernel's stores have
+/// drained.
+inline void locate(Index rank, const Dim3& shape, Dim3& position) {
+  const Index row = rank < shape.x ? 0 : rank / shape.x;
+  const Index layer = row < shape.y ? 0 : row / shape.y;
+  position.x = static_cast<int>(rank - row * shape.x);
+  position.y = static_cast<int>(row - layer * shape.y);
+  position.z = static_cast<int>(layer);
 }
 
 /// Of the thread that the caller is, if it is in a kernel.

@@ -72,7 +72,9 @@ Stack::~Stack() {
 }
 
 Context Stack::start(Entry& entry) {
-  return {prepare_stack(mapping_ + guard_bytes, info_.bytes, entry), &info_};
+  Context context = prepare_stack(mapping_ + guard_bytes, info_.bytes, entry);
+  context.stack = &info_;
+  return context;
 }
 
 bool Stack::guards(const void* address) const {

@@ -3,7 +3,7 @@
 #include <array>
 #include <cstdint>
 
-#include "engine/lane.hpp"
+#include "isogrid/kernel/engine.hpp"
 
 namespace isogrid::detail::engine {
 

@@ -266,10 +266,10 @@ TEST(OrderingHooks, HearOfEveryLaunchCopySyncAndEvent) {
   engine::set_observer(&diary);
   fill(first, device.view(), 7);
   launch(first, {1, 1}, [](Thread&) {});
-  const std::uint64_t event = detail::record_event(first);
-  detail::wait_for_event(second, event);
+  const Event event = first.record();
+  second.wait(event);
   copy(second, device.view(), View{host.data(), Extents{4}});
-  detail::sync_event(event);
+  event.sync();
   Emulator{second}.sync();
   engine::set_observer(nullptr);
   first.sync();

@@ -148,6 +148,14 @@ TYPED_TEST(Launch, TakesALambda) {
   EXPECT_EQ(download(this->exec(), out.view()), tabulate(16, [](int i) { return 3 * i; }));
 }
 
+TEST(HostKernels, NeedNoMarkEvenUnderNvcc) {
+  std::string log;
+  launch(Cpu{1}, {1, 2}, [&](Thread& t) { log += std::to_string(t.thread_idx().x); });
+  launch(Emulator{}, {1, 2},
+         [&](Block& b) { b.each_thread([&](Dim3 t) { log += std::to_string(t.x + 2); }); });
+  EXPECT_EQ(log, "0123");
+}
+
 #ifdef __CUDACC__
 /// Holds more values across its barrier than a block of 1,024 has registers for.
 struct ManyRegisters {

@@ -21,12 +21,6 @@ namespace detail {
 
 void emulate(const Emulator& exec, const engine::Launch& launch);
 
-/// The work of a launch has been done when its call returns, so these only tell the engine's observer what a
-/// GPU would have ordered. An event is a number that `record_event` gives out.
-std::uint64_t record_event(const Emulator& exec);
-void wait_for_event(const Emulator& exec, std::uint64_t event);
-void sync_event(std::uint64_t event);
-
 }  // namespace detail
 
 }  // namespace isogrid

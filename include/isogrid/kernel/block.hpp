@@ -4,6 +4,13 @@
 
 #include "isogrid/kernel/thread.hpp"
 
+// clang's `flatten` goes one level deep, and a kernel left out of line would miss its instruction set.
+#if defined(__clang__) && __clang_major__ >= 15 && defined(__OPTIMIZE__) && !defined(__CUDACC__)
+#define ISOGRID_INLINE_CALL [[clang::always_inline]]
+#else
+#define ISOGRID_INLINE_CALL
+#endif
+
 namespace isogrid {
 namespace detail {
 
@@ -79,7 +86,7 @@ class Block : public detail::BlockPlace {
   template <class Step>
   ISOGRID_HD ISOGRID_INLINE static void run_row(int count, int y, int z, Step& step) {
     ISOGRID_INDEPENDENT_ITERATIONS
-    for (int x = 0; x < count; ++x) step(Dim3{x, y, z});
+    for (int x = 0; x < count; ++x) ISOGRID_INLINE_CALL step(Dim3{x, y, z});
   }
 
   detail::BlockMode mode_;

@@ -7,6 +7,7 @@
 #include <cstdint>
 #include <string_view>
 
+#include "isogrid/kernel/context.hpp"
 #include "isogrid/kernel/grid.hpp"
 
 namespace isogrid::detail {
@@ -28,20 +29,37 @@ struct Place {
   Dim3 block_idx;
   Dim3 thread_idx;
   std::byte* shared;
+  bool inline_barriers = false;  ///< Set, as a constant, only by a function into which `jump` may be inlined.
 };
 
 namespace engine {
 
 class Block;
-struct Lane;
+
+/// The record of one thread of a block. The gdb script reads it.
+struct alignas(64) Lane {
+  enum class State : std::uint8_t {
+    absent,   ///< Has no fiber: it has not started, has not had to wait yet, or has returned.
+    active,   ///< Runs, is queued to run, or else waits at the block's barrier.
+    in_warp,  ///< Waits for lanes of its warp.
+    polling,  ///< Spins, and lets the others go first.
+  };
+
+  Context context;
+  Lane* next = nullptr;  ///< Who runs after this one.
+  Site site{};           ///< Where it waited last.
+  State state = State::absent;
+  int rank = 0;
+};
 
 /// A type of its own, so that no store of a kernel can alias it: the loop over threads then vectorises.
 enum class Turn : int {};
 
 struct Running {
-  Block* block;  ///< Null outside a kernel.
-  Lane* lane;    ///< Null until the running thread first waits.
-  Turn turn;     ///< Which thread of the present loop runs, while `lane` is null.
+  Block* block;   ///< Null outside a kernel.
+  Lane* lane;     ///< Null until the running thread first waits.
+  Turn turn;      ///< Which thread of the present loop runs, while `lane` is null.
+  bool may_jump;  ///< False if each switch has to go through Boost.Context or be told to a sanitizer.
 };
 
 // Unlike thread_local, __thread promises that no constructor needs a check at each access.
@@ -53,15 +71,48 @@ struct Row {
   int count;
 };
 
+/// Must go through `run_threads`.
+using RunRow = void (*)(const void* body, const Row& row);
+
 struct Launch {
   std::string_view call;  ///< The public function, for messages.
   Grid grid;              ///< Its dynamic shared memory is all that a block has.
   const void* body;
-  void (*run)(const void* body, const Row& row);  ///< Goes through `run_threads`.
+  RunRow run;
+  RunRow run_if_threads_wait = run;  ///< Takes over once a thread has had to wait.
 };
 
 /// Waits for every thread of the block that has not returned.
 void barrier(Site site) noexcept;
+
+struct Switch {
+  Context* from;
+  const Context* to;
+};
+
+/// Does all of `barrier` but the switch, which it returns. If `jump` may not make that, it is made here, and
+/// the one returned goes from the thread to itself.
+Switch arrive_at_barrier(Site site) noexcept;
+
+/// The common case of a barrier: the next thread is ready to run.
+ISOGRID_INLINE Switch pass_on(Lane& lane, Site site) {
+  Lane& next = *lane.next;
+  lane.site = site;
+  running.lane = &next;
+  return {&lane.context, &next.context};
+}
+
+#ifdef ISOGRID_HAS_JUMP
+ISOGRID_INLINE void inline_barrier(Site site) {
+  Lane* const lane = running.lane;
+  Switch wanted{};
+  if (lane != nullptr && lane->next != nullptr && running.may_jump) [[likely]]
+    wanted = pass_on(*lane, site);
+  else
+    wanted = arrive_at_barrier(site);
+  jump(wanted.from, wanted.to);
+}
+#endif
 
 /// Tells the engine that the running thread may be spinning on another. Does nothing outside a kernel.
 void poll() noexcept;

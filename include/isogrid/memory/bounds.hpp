@@ -9,9 +9,9 @@
 // What differs has a namespace or a template argument of its own, so that the linker never takes one for the
 // other.
 #ifdef ISOGRID_DEBUG
-#define ISOGRID_BOUNDS_NAMESPACE checked
+#define ISOGRID_BOUNDS_NAMESPACE with_bounds_checks
 #else
-#define ISOGRID_BOUNDS_NAMESPACE unchecked
+#define ISOGRID_BOUNDS_NAMESPACE without_bounds_checks
 #endif
 
 namespace isogrid::detail {
@@ -26,7 +26,7 @@ constexpr bool checks_bounds = false;
 [[noreturn]] void throw_out_of_bounds(std::span<const Index> index, std::span<const Index> extents);
 
 template <int Rank>
-ISOGRID_HD void check_bounds(const Coord<Rank>& at, const Extents<Rank>& extents) {
+ISOGRID_HD void check_bounds(Coord<Rank> at, const Extents<Rank>& extents) {
   for (int axis = 0; axis < Rank; ++axis) {
     if (at[axis] >= 0 && at[axis] < extents[axis]) continue;
 #ifdef __CUDA_ARCH__
@@ -37,7 +37,7 @@ ISOGRID_HD void check_bounds(const Coord<Rank>& at, const Extents<Rank>& extents
         blockIdx.z, threadIdx.x, threadIdx.y, threadIdx.z);
     __trap();
 #else
-    throw_out_of_bounds(at, extents);
+    throw_out_of_bounds({&at[0], Rank}, extents);
 #endif
   }
 }

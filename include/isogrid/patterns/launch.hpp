@@ -5,6 +5,7 @@
 
 #include "isogrid/kernel/atomic.hpp"
 #include "isogrid/memory/bounds.hpp"
+#include "isogrid/ops/operation.hpp"
 #include "isogrid/patterns/cpu/launch.hpp"
 #include "isogrid/patterns/grid/kernel_body.hpp"
 #include "isogrid/patterns/grid/launch_grid.hpp"
@@ -38,11 +39,15 @@ void launch(const Exec& exec, Grid grid, const Kernel& kernel) {
     static_assert(detail::never<Kernel>,
                   "isogrid: a kernel's Shared is uninitialised memory: it can have no constructor, no member "
                   "initializer, and no alignment above 128 bytes");
+  } else if constexpr (std::same_as<Exec, Cuda> && !detail::travels_as_bytes<Kernel>) {
+    static_assert(
+        detail::never<Kernel>,
+        "isogrid: a kernel for ig::Cuda must be trivially copyable; let it hold a View, not a container");
   } else {
     constexpr std::size_t static_bytes = detail::static_shared_bytes<Kernel>;
     detail::check_shared("launch", static_bytes, grid.dynamic_shared_bytes, detail::h100_shared_bytes);
     grid.dynamic_shared_bytes += static_bytes;
-    const detail::KernelBody<Kernel> body{kernel};
+    const detail::KernelBody<Kernel, std::same_as<Exec, Cuda>> body{kernel};
 
     if constexpr (!std::same_as<Exec, Cpu>) {
       detail::launch_grid(exec, "launch", grid, body);

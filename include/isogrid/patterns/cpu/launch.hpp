@@ -21,22 +21,35 @@ template <class Body>
 using LocalCopy =
     std::conditional_t<std::is_trivially_copyable_v<Body> && sizeof(Body) <= 512, const Body, const Body&>;
 
+/// Two pointers travel in registers, so the call of a vectorising wrapper leaves no frame on the fiber.
+template <class Body, bool inline_barriers>
+struct RowOfThreads {
+  const void* body;
+  const engine::Row* row;
+
+  ISOGRID_INLINE void operator()() const {
+    LocalCopy<Body> local = *static_cast<const Body*>(body);
+    engine::run_threads(*row, local, inline_barriers);
+  }
+};
+
+template <class Row, void (*wrapper)(Row)>
+void run_row(const void* body, const engine::Row& row) {
+  wrapper({body, &row});
+}
+
 template <class Body>
 void launch_threads(const Cpu& exec, std::string_view call, const Grid& grid, const Body& body) {
-  struct Job {
-    InstructionSet set;
-    const Body* body;
-  };
-  // Two pointers travel in registers, so `vectorized` is a jump, and leaves no frame on the fiber.
-  const auto run = [](const void* erased, const engine::Row& row) {
-    const Job& job = *static_cast<const Job*>(erased);
-    vectorized(job.set, [shared_body = job.body, &row] {
-      LocalCopy<Body> local = *shared_body;
-      engine::run_threads(row, local);
-    });
-  };
-  const Job job{exec.instruction_set(), &body};
-  run_on_engine(exec, {call, grid, &job, run});
+  using Narrow = RowOfThreads<Body, true>;
+  engine::Launch launch{call, grid, &body, run_row<Narrow, run_baseline<Narrow>>};
+#ifdef __x86_64__
+  if (exec.instruction_set() >= InstructionSet::avx2)
+    launch.run = launch.run_if_threads_wait = run_row<Narrow, run_avx2<Narrow>>;
+  // AVX-512 rules out inlined barriers (see `jump`), and threads that wait gain nothing from it.
+  using Wide = RowOfThreads<Body, false>;
+  if (exec.instruction_set() >= InstructionSet::avx512) launch.run = run_row<Wide, run_avx512<Wide>>;
+#endif
+  run_on_engine(exec, launch);
 }
 
 template <class Body>

@@ -26,8 +26,8 @@ template <HasShared Kernel>
 inline constexpr std::size_t static_shared_bytes<Kernel> =
     round_up(sizeof(SharedOf<Kernel>), shared_alignment);
 
-/// A user's kernel of either style, as the body of a grid.
-template <class Kernel>
+/// A user's kernel of either style, as the body of a grid. Unless it is `for_gpu`, it may be host code.
+template <class Kernel, bool for_gpu>
 struct KernelBody {
   static constexpr int max_threads = max_threads_of<Kernel>;
 
@@ -52,9 +52,18 @@ struct KernelBody {
   template <class Handle>
   ISOGRID_HD ISOGRID_INLINE void call(Handle& handle, [[maybe_unused]] std::byte* shared) const {
     if constexpr (HasShared<Kernel>)
-      kernel(handle, *reinterpret_cast<SharedOf<Kernel>*>(shared));
+      invoke(handle, *reinterpret_cast<SharedOf<Kernel>*>(shared));
     else
-      kernel(handle);
+      invoke(handle);
+  }
+
+  template <class... Arguments>
+  ISOGRID_HD ISOGRID_INLINE void invoke([[maybe_unused]] Arguments&... arguments) const {
+#ifdef __CUDA_ARCH__
+    if constexpr (for_gpu) call_user(kernel, arguments...);
+#else
+    ISOGRID_INLINE_CALL kernel(arguments...);
+#endif
   }
 };
 
