@@ -53,6 +53,14 @@ add_cpu_peer(openmp OpenMP::OpenMP_CXX)
 find_package(HalideJit QUIET)
 add_cpu_peer(halide HalideJit::HalideJit)
 
+find_package(OpenCL QUIET)
+find_path(OPENCL_HPP_DIR CL/opencl.hpp)
+find_file(POCL_DRIVER pocl.icd PATHS /etc/OpenCL/vendors)
+if(OpenCL_FOUND AND OPENCL_HPP_DIR AND POCL_DRIVER)
+  add_library(Pocl::OpenCL ALIAS OpenCL::OpenCL)
+endif()
+add_cpu_peer(pocl Pocl::OpenCL)
+
 # From version 1.8, Google Benchmark wants a unit on --benchmark_min_time; before, it refuses one.
 if(benchmark_VERSION VERSION_GREATER_EQUAL 1.8)
   set(seconds_suffix s)
