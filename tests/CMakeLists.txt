@@ -25,6 +25,13 @@ function(isogrid_add_suite name)
   endforeach()
 endfunction()
 
+# isogrid_sanitize_suite(name): the presets asan and tsan build and run these suites alone, on one instruction set.
+add_custom_target(sanitized-tests)
+function(isogrid_sanitize_suite name)
+  add_dependencies(sanitized-tests test-${name})
+  set_tests_properties(${name} ${name}.emulator ${name}.cpu.baseline PROPERTIES LABELS sanitized)
+endfunction()
+
 isogrid_add_suite(memory memory/copy_test.cpp HOST memory/view_test.cpp)
 add_subdirectory(kernel)
 add_subdirectory(collectives)

@@ -6,8 +6,34 @@
 #include <oneapi/tbb/task_arena.h>
 
 #include <algorithm>
+#include <future>
+#include <semaphore>
+
+// Null unless the program has ThreadSanitizer.
+// NOLINTNEXTLINE(bugprone-reserved-identifier, readability-identifier-naming): the sanitizer's own name
+extern "C" [[gnu::weak]] void __tsan_acquire(void* address);
 
 namespace isogrid::detail {
+
+namespace {
+
+/// ThreadSanitizer cannot see how an uninstrumented oneTBB orders its tasks, and would report correct code.
+/// In its place, one half of the range goes to a std::thread, which the future joins, while a core is spare.
+// NOLINTNEXTLINE(misc-no-recursion): the depth is the logarithm of the thread count
+void spread_over_plain_threads(Index begin, Index end, int threads, FunctionRef<void(Index, Index)> body) {
+  static std::counting_semaphore<> spare_cores{ThreadTeam::available() - 1};
+  if (threads == 1 || end - begin == 1 || !spare_cores.try_acquire()) {
+    body(begin, end);
+    return;
+  }
+  const std::shared_ptr<void> release_core{nullptr, [](void*) { spare_cores.release(); }};
+  const Index middle = begin + (end - begin) / 2;
+  auto upper = std::async(std::launch::async, spread_over_plain_threads, middle, end, threads / 2, body);
+  spread_over_plain_threads(begin, middle, threads - threads / 2, body);
+  upper.get();
+}
+
+}  // namespace
 
 class ThreadTeam::Arena : public tbb::task_arena {
  public:
@@ -29,6 +55,10 @@ void ThreadTeam::parallel_for(Index count, Index grain, FunctionRef<void(Index, 
   if (count <= 0) return;
   if (threads_ == 1 || count <= grain) {
     body(0, count);
+    return;
+  }
+  if (__tsan_acquire != nullptr) {
+    spread_over_plain_threads(0, count, threads_, body);
     return;
   }
   const auto spread = [&] {
