@@ -10,6 +10,7 @@ set_property(TARGET isogrid APPEND PROPERTY INTERFACE_SYSTEM_INCLUDE_DIRECTORIES
 
 install(TARGETS isogrid isogrid_debug isogrid_exact EXPORT isogrid-targets)
 install(DIRECTORY include/isogrid TYPE INCLUDE)
+install(FILES tools/gdb/isogrid.py DESTINATION ${CMAKE_INSTALL_DATADIR}/isogrid/gdb COMPONENT gdb)
 install(FILES LICENSE TYPE DOC)
 install(EXPORT isogrid-targets NAMESPACE isogrid:: DESTINATION ${package_dir})
 

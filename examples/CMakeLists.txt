@@ -16,3 +16,9 @@ function(isogrid_add_example name)
 endfunction()
 
 isogrid_add_example(isogrid-demo crops/main.cpp HOST crops/contact_sheet.cpp crops/options.cpp)
+isogrid_add_example(isogrid-histogram histogram/main.cpp)
+isogrid_add_example(isogrid-matmul matmul/main.cpp)
+
+isogrid_add_program(isogrid-debugging HOST debugging/main.cpp)
+target_link_libraries(isogrid-debugging PRIVATE isogrid::debug)
+target_compile_options(isogrid-debugging PRIVATE -O0 -g)

@@ -9,3 +9,11 @@ find_program(ISOGRID_PYTHON_WITH_NUMPY_AND_PILLOW python3 VALIDATOR has_numpy_an
 
 add_test(NAME demo COMMAND ${ISOGRID_PYTHON_WITH_NUMPY_AND_PILLOW} ${CMAKE_CURRENT_SOURCE_DIR}/demo_test.py)
 set_tests_properties(demo PROPERTIES ENVIRONMENT "ISOGRID_DEMO=$<TARGET_FILE:isogrid-demo>")
+
+# Each compares every executor's result with a plain loop's, and fails if one differs.
+add_test(NAME histogram COMMAND isogrid-histogram)
+add_test(NAME matmul COMMAND isogrid-matmul)
+
+add_test(NAME gdb COMMAND ${ISOGRID_PYTHON_WITH_NUMPY_AND_PILLOW} ${CMAKE_CURRENT_SOURCE_DIR}/gdb_test.py)
+set_tests_properties(gdb PROPERTIES ENVIRONMENT
+  "ISOGRID_DEBUGGEE=$<TARGET_FILE:isogrid-debugging>;ISOGRID_BUILD=${PROJECT_BINARY_DIR};CMAKE=${CMAKE_COMMAND}")
