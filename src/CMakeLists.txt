@@ -46,6 +46,9 @@ add_subdirectory(engine)
 set_source_files_properties(cpu/simd/simd.cpp PROPERTIES COMPILE_DEFINITIONS
   "HWY_WANT_AVX3_DL;HWY_DISABLED_TARGETS=(HWY_SSSE3|HWY_SSE4|HWY_SVE|HWY_SVE2|HWY_SVE_256|HWY_SVE2_128)")
 
+# Interleaving the channels' instructions keeps the processor's short vector queues busy.
+set_source_files_properties(cpu/simd/simd.cpp PROPERTIES COMPILE_OPTIONS "$<$<CXX_COMPILER_ID:GNU>:-fschedule-insns;-fsched-pressure>")
+
 # Users' operations vectorise only if math sets no errno and traps on nothing. Neither flag changes a result.
 isogrid_host_options(isogrid PUBLIC -fno-math-errno -fno-trapping-math)
 # A loop with an atomic or a call in it stays scalar, which is no mistake of the user's.

@@ -83,10 +83,12 @@ HWY_INLINE void blend_bytes(Neighbours taps, hn::Vec<Floats> weight, float* plan
 /// loads inside the span; a right tap beyond it reads 0, and has no weight.
 inline void prepare_bytes(LinearTaps& taps, int channels) {
   constexpr int group = LinearTaps::group;
-  taps.permutable = false;
+  taps.windows_per_group = 0;
+  Index widest = 0;
   for (int i = 0; i < taps.count; i += group) {
     const Index start = taps.column[i], needed = (taps.column[i + group - 1] - start + 2) * channels;
-    if (needed > 128) return;
+    widest = HWY_MAX(widest, needed);
+    if (widest > 128) return;
     const auto bytes = static_cast<unsigned>(HWY_MIN(needed, (taps.span - start) * channels));
     taps.windows[i / group] = {{_bzhi_u64(~0ULL, bytes), bytes > 64 ? _bzhi_u64(~0ULL, bytes - 64) : 0},
                                start * channels};
@@ -97,23 +99,34 @@ inline void prepare_bytes(LinearTaps& taps, int channels) {
     hn::Store(hn::Add(hn::Mul(offsets, hn::Set(d, 0x01010101 * channels)), hn::Set(d, 0x03020100)), d,
               taps.permutation + i);
   }
-  taps.permutable = true;
+  taps.windows_per_group = widest > 64 ? 2 : 1;
 }
 
-template <int Channels>
+template <int Channels, int Windows>
 void permute_bytes(const LinearTaps& taps, const std::uint8_t* span, const std::byte* later_span,
                    float* planes) {
-  const LinearTaps::Window* window = taps.windows;
-  for (Index i = 0, count = taps.count; i < count; i += lanes, ++window) {
-    __builtin_prefetch(later_span + window->offset);
-    __builtin_prefetch(later_span + window->offset + 64);
-    const __m512i low = _mm512_maskz_loadu_epi8(window->masks[0], span + window->offset);
-    const __m512i high = _mm512_maskz_loadu_epi8(window->masks[1], span + window->offset + 64);
-    const __m512i left = _mm512_load_si512(taps.permutation + i),
-                  right = _mm512_add_epi8(left, _mm512_set1_epi8(Channels));
-    blend_bytes<Channels>(
-        {{_mm512_permutex2var_epi8(low, left, high)}, {_mm512_permutex2var_epi8(low, right, high)}},
-        hn::Load(Floats{}, taps.weight + i), planes + i);
+  const auto fetch = [&](Index group) HWY_ATTR -> Neighbours {
+    const LinearTaps::Window& window = taps.windows[group];
+    __m512i bytes[Windows];
+    for (int w = 0; w < Windows; ++w) {
+      __builtin_prefetch(later_span + window.offset + 64 * w);
+      bytes[w] = _mm512_maskz_loadu_epi8(window.masks[w], span + window.offset + 64 * w);
+    }
+    const auto pick = [&](__m512i indexes) HWY_ATTR -> hn::Vec<Words> {
+      return {Windows == 1 ? _mm512_permutexvar_epi8(indexes, bytes[0])
+                           : _mm512_permutex2var_epi8(bytes[0], indexes, bytes[Windows - 1])};
+    };
+    const __m512i left = _mm512_load_si512(taps.permutation + group * lanes);
+    return {pick(left), pick(_mm512_add_epi8(left, _mm512_set1_epi8(Channels)))};
+  };
+
+  // Each group is fetched a turn before it is blended, which hides the latency of the masked loads.
+  const Index last = (taps.count - 1) / lanes;
+  Neighbours current = fetch(0);
+  for (Index group = 0; group <= last; ++group) {
+    const Neighbours next = fetch(HWY_MIN(group + 1, last));
+    blend_bytes<Channels>(current, hn::Load(Floats{}, taps.weight + group * lanes), planes + group * lanes);
+    current = next;
   }
 }
 
@@ -127,7 +140,8 @@ template <int Channels>
 void resample_bytes(const LinearTaps& taps, const std::uint8_t* span,
                     [[maybe_unused]] const std::byte* later_span, float* planes) {
 #if HWY_TARGET == HWY_AVX3_DL
-  if (taps.permutable) return permute_bytes<Channels>(taps, span, later_span, planes);
+  if (taps.windows_per_group == 1) return permute_bytes<Channels, 1>(taps, span, later_span, planes);
+  if (taps.windows_per_group == 2) return permute_bytes<Channels, 2>(taps, span, later_span, planes);
 #endif
   const int count = taps.count;
   int i = 0;

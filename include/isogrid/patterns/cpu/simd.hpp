@@ -36,7 +36,7 @@ struct LinearTaps {
   alignas(64) float weight[plane_stride];
 
   // Filled in by `prepare_bytes`.
-  bool permutable = false;
+  int windows_per_group = 0;  ///< Of 64 bytes each; 0 if the taps lie too far apart to be permuted.
   alignas(64) std::uint32_t permutation[plane_stride];
   struct Window {
     std::uint64_t masks[2];

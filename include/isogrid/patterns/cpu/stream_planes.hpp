@@ -37,22 +37,29 @@ __attribute__((target("avx"))) inline void stream_line(VectorBytes<32>, const vo
 #endif
 
 /// Returns false, having done nothing, unless every plane is a whole number of cache lines.
-template <class Channel, class Pixels, int Channels>
-bool stream_planes(InstructionSet set, const Pixels& pixels, int count, const PlaneStarts<Channels>& planes) {
+template <class Channel, class Fetch, int Channels>
+bool stream_planes(InstructionSet set, const Fetch& fetch, int count, const PlaneStarts<Channels>& starts) {
   constexpr int lanes = cache_line / sizeof(Channel);
-  bool whole_lines = count % lanes == 0;
-  unrolled<Channels>([&](int c) { whole_lines &= aligned(planes[c], cache_line); });
+  // A long operation is bound by latency unless the processor sees several pixels' worth of it at once.
+  constexpr int lines_at_once = 2;
+  bool whole_lines = count % (lines_at_once * lanes) == 0;
+  unrolled<Channels>([&](int c) { whole_lines &= aligned(starts[c], cache_line); });
   if (!whole_lines) return false;
-  return vectorized_wide(set, [=](auto width) {
-    for (int first = 0; first < count; first += lanes) {
-      Line<Channel> lines[Channels];
+  return vectorized_wide(set, [&fetch, &starts, count](auto width) {
+    const auto pixels = fetch();
+    const auto planes = starts;
+    for (int first = 0; first < count; first += lines_at_once * lanes) {
+      Line<Channel> lines[Channels][lines_at_once];
       ISOGRID_KEEP_FOR_VECTORIZER
-      for (int i = 0; i < lanes; ++i) {
-        const auto pixel = pixels(first + i);
-        unrolled<Channels>([&](int c) { lines[c].lanes[i] = pixel[c]; });
-      }
-      unrolled<Channels>(
-          [&](int c) { stream_line(width, &lines[c], planes[c] + first * Index{sizeof(Channel)}); });
+      for (int i = 0; i < lanes; ++i)
+        unrolled<lines_at_once>([&](int line) {
+          const auto pixel = pixels(first + line * lanes + i);
+          unrolled<Channels>([&](int c) { lines[c][line].lanes[i] = pixel[c]; });
+        });
+      unrolled<Channels * lines_at_once>([&](int i) {
+        const int c = i / lines_at_once, line = i % lines_at_once;
+        stream_line(width, &lines[c][line], planes[c] + (first + line * lanes) * Index{sizeof(Channel)});
+      });
     }
   });
 }
@@ -63,8 +70,8 @@ bool stream_planes(InstructionSet set, const Pixels& pixels, int count, const Pl
 
 #else
 
-template <class Channel, class Pixels, int Channels>
-bool stream_planes(InstructionSet, const Pixels&, int, const PlaneStarts<Channels>&) {
+template <class Channel, class Fetch, int Channels>
+bool stream_planes(InstructionSet, const Fetch&, int, const PlaneStarts<Channels>&) {
   return false;
 }
 

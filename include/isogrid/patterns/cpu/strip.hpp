@@ -45,11 +45,14 @@ PlaneStarts<Channels> starts_in_strip(Channel* first) {
   return make_run<Channels>([&](int c) { return reinterpret_cast<std::byte*>(first + c * plane_stride); });
 }
 
-/// The one loop: computes `pixels(0)` to `pixels(count - 1)`, with every operation since the last strip, and
-/// stores their channels.
-template <class Pixels, int Channels>
-void store_planes(InstructionSet set, const Pixels& pixels, int count, const PlaneStarts<Channels>& planes) {
-  vectorized(set, [=] {
+/// The one loop: computes values 0 to `count - 1` of `fetch()`, with every operation since the last strip,
+/// and stores their channels. `fetch` is called in here so that what it gives never passes through memory:
+/// reloading it would wait for all earlier stores, streaming ones included.
+template <class Fetch, int Channels>
+void store_planes(InstructionSet set, const Fetch& fetch, int count, const PlaneStarts<Channels>& starts) {
+  vectorized(set, [&fetch, &starts, count] {
+    const auto pixels = fetch();
+    const auto planes = starts;
     ISOGRID_INDEPENDENT_ITERATIONS
     for (int i = 0; i < count; ++i) {
       const auto pixel = pixels(i);

@@ -72,7 +72,7 @@ void transform_on_cpu(const Cpu& exec, const Shape& shape, const Plan& plan, con
       Reader<Image> reader{image, set};
       tiling.each_strip(max(begin - item * per_item, Index{0}), min(end - item * per_item, per_item),
                         [&](Index row, Index col, int count) {
-                          writer.put(output, row, col, count, reader.pixels(row, col, count));
+                          writer.put(output, row, col, count, [&] { return reader.pixels(row, col, count); });
                         });
     }
     if (streaming) simd_for(set).finish_streaming();

@@ -59,8 +59,8 @@ struct VectorBytes {};
 /// without a call.
 template <class Body>
 bool vectorized_wide(InstructionSet set, const Body& body) {
-  if (set >= InstructionSet::avx512) run_avx512([body] { body(VectorBytes<64>{}); });
-  if (set == InstructionSet::avx2) run_avx2([body] { body(VectorBytes<32>{}); });
+  if (set >= InstructionSet::avx512) run_avx512([&] { body(VectorBytes<64>{}); });
+  if (set == InstructionSet::avx2) run_avx2([&] { body(VectorBytes<32>{}); });
   return set != InstructionSet::baseline;
 }
 #endif

@@ -23,7 +23,7 @@ class Reader<Cropped<Input>> {
   }
 
   template <class Channel>
-  void unpack(Index row, Index col, int count, Channel* planes) {
+  [[gnu::noinline]] void unpack(Index row, Index col, int count, Channel* planes) {
     const Index y = image_.y + row, x = image_.x + col;
     const auto begin = static_cast<int>(clamp(-x, 0, count));
     const bool row_on_input = y >= 0 && y < image_.input.rows();

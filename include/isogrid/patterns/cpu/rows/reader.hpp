@@ -62,9 +62,10 @@ struct StoredAs {
   }
 };
 
-template <class Element, class Pixels>
-MappedPixels<Pixels, StoredAs<Element>> converted_to(const Pixels& pixels) {
-  return {pixels, {}};
+/// From one way to fetch pixels, another that converts them.
+template <class Element, class Fetch>
+auto converted_to(const Fetch& fetch) {
+  return [&fetch] { return MappedPixels<decltype(fetch()), StoredAs<Element>>{fetch(), {}}; };
 }
 
 /// Writes `count` values into planes that are `plane_stride` apart, converting their channels.
@@ -75,8 +76,9 @@ void fill_planes(Reader<Image>& reader, InstructionSet set, Index row, Index col
   if constexpr (requires { reader.unpack(row, col, count, planes); })
     reader.unpack(row, col, count, planes);
   else
-    store_planes(set, converted_to<WithChannel<Value, Channel>>(reader.pixels(row, col, count)), count,
-                 starts_in_strip<channels_of<Value>>(planes));
+    store_planes(set,
+                 converted_to<WithChannel<Value, Channel>>([&] { return reader.pixels(row, col, count); }),
+                 count, starts_in_strip<channels_of<Value>>(planes));
 }
 
 }  // namespace isogrid::detail

@@ -48,7 +48,7 @@ class Reader<Resized<Input>> {
   }
 
  private:
-  void move_to(int col, int count) {
+  [[gnu::noinline]] void move_to(int col, int count) {
     col_ = col;
     input_col_ = find_taps(image_.x, col, count, taps_);
     if constexpr (reads_bytes) simd_.prepare_bytes(taps_, channels);
@@ -57,13 +57,13 @@ class Reader<Resized<Input>> {
 
   /// The two rows of a blend are neighbours, so they never want the same slot.
   PlanarPixels<Value> resampled(int input_row) {
-    const int slot = input_row % 2;
+    const int slot = input_row & 1;
     if (kept_row_[slot] != input_row) resample(input_row, kept_[slot].planes);
     kept_row_[slot] = input_row;
     return kept_[slot].pixels();
   }
 
-  void resample(int input_row, float* planes) {
+  [[gnu::noinline]] void resample(int input_row, float* planes) {
     if constexpr (reads_bytes)
       if (const std::byte* const span = input_.packed(input_row, input_col_, taps_.span)) {
         const Index later_row = min(input_row + rows_ahead_, image_.input.rows() - 1);

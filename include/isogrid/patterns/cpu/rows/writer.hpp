@@ -7,7 +7,7 @@
 
 namespace isogrid::detail {
 
-/// Stores strips of `Value` on one thread: `put(output, row, col, count, pixels)`. With `streaming` it
+/// Stores strips of `Value` on one thread: `put(output, row, col, count, fetch)`. With `streaming` it
 /// bypasses the caches, which saves reading in each line only to overwrite it.
 ///
 /// This general form goes by the output's `put`. The specialisations are the tuned paths.
@@ -16,9 +16,10 @@ class Writer {
  public:
   Writer(InstructionSet set, bool) : set_{set} {}
 
-  template <class Pixels>
-  void put(const Output& output, Index row, Index col, int count, const Pixels& pixels) const {
-    vectorized(set_, [=] {
+  template <class Fetch>
+  void put(const Output& output, Index row, Index col, int count, const Fetch& fetch) const {
+    vectorized(set_, [=, &fetch] {
+      const auto pixels = fetch();
       for (int i = 0; i < count; ++i) output.put(row, col + i, pixels(i));
     });
   }
@@ -32,10 +33,10 @@ class PlaneWriter {
  public:
   PlaneWriter(InstructionSet set, bool streaming) : set_{set}, simd_{simd_for(set)}, streaming_{streaming} {}
 
-  template <class Pixels>
-  void put_planes(const PlaneStarts<Channels>& planes, int count, const Pixels& pixels) {
-    const auto stored = converted_to<Vec<Channel, Channels>>(pixels);
-    if constexpr (fills_vectors<Pixels> && sizeof(Channel) == 4)
+  template <class Fetch>
+  void put_planes(const PlaneStarts<Channels>& planes, int count, const Fetch& fetch) {
+    const auto stored = converted_to<Vec<Channel, Channels>>(fetch);
+    if constexpr (fills_vectors<decltype(fetch())> && sizeof(Channel) == 4)
       if (streaming_ && stream_planes<Channel>(set_, stored, count, planes)) return;
     store_planes(set_, stored, count, streaming_ ? starts_in_strip<Channels>(strip_.planes) : planes);
     if (streaming_)
@@ -55,10 +56,10 @@ class Writer<PlanarOutput<T>, Value> : PlaneWriter<T, channels_of<Value>> {
  public:
   using Writer::PlaneWriter::PlaneWriter;
 
-  template <class Pixels>
-  void put(const PlanarOutput<T>& output, Index row, Index col, int count, const Pixels& pixels) {
+  template <class Fetch>
+  void put(const PlanarOutput<T>& output, Index row, Index col, int count, const Fetch& fetch) {
     this->put_planes(make_run<channels_of<Value>>([&](int c) { return output.address(c, row, col); }), count,
-                     pixels);
+                     fetch);
   }
 };
 
@@ -68,9 +69,9 @@ class Writer<PackedOutput<T>, Value> : PlaneWriter<ChannelOf<T>, 1> {
  public:
   using Writer::PlaneWriter::PlaneWriter;
 
-  template <class Pixels>
-  void put(const PackedOutput<T>& output, Index row, Index col, int count, const Pixels& pixels) {
-    this->put_planes({output.memory.address(row, col)}, count, pixels);
+  template <class Fetch>
+  void put(const PackedOutput<T>& output, Index row, Index col, int count, const Fetch& fetch) {
+    this->put_planes({output.memory.address(row, col)}, count, fetch);
   }
 };
 
@@ -79,10 +80,10 @@ class Writer<PackedOutput<T>, Value> {
  public:
   Writer(InstructionSet set, bool streaming) : set_{set}, simd_{simd_for(set)}, streaming_{streaming} {}
 
-  template <class Pixels>
-  void put(const PackedOutput<T>& output, Index row, Index col, int count, const Pixels& pixels) {
+  template <class Fetch>
+  void put(const PackedOutput<T>& output, Index row, Index col, int count, const Fetch& fetch) {
     std::byte* const destination = output.memory.address(row, col);
-    store_planes(set_, converted_to<T>(pixels), count, starts_in_strip<channels_of<T>>(strip_.planes));
+    store_planes(set_, converted_to<T>(fetch), count, starts_in_strip<channels_of<T>>(strip_.planes));
     simd_.interleave(format_of<T>, strip_.planes, count, streaming_ ? packed_ : destination);
     if (streaming_) simd_.stream(packed_, destination, count * sizeof(T));
   }
