@@ -39,8 +39,19 @@ Trial with_gamma() {
   });
 }
 
+/// What OpenCV costs for an operation that no table can stand for, such as one of all three channels.
+Trial with_pow() {
+  return resize_then(Variant::gamma, [](const cv::Mat& bytes, int channel, const cv::Mat& plane) {
+    thread_local cv::Mat floats;
+    bytes.convertTo(floats, CV_32F);
+    cv::pow(floats, gamma_exponent, floats);
+    normalize_plane(floats, channel, plane);
+  });
+}
+
 const Case cases[] = {{"crops/cpu/opencv", [] { return resize_then(Variant::plain, normalize_plane); }},
-                      {"crops_gamma/cpu/opencv", with_gamma}};
+                      {"crops_gamma/cpu/opencv", with_gamma},
+                      {"crops_gamma/cpu/opencv_pow", with_pow}};
 
 }  // namespace
 }  // namespace bench::crops

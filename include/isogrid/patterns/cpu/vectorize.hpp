@@ -4,15 +4,18 @@
 #include "isogrid/executors/instruction_set.hpp"
 
 // A user's scalar code gets wide vectors at plain -O2, with no -march, by being inlined into one function for
-// each instruction set. Contraction is off so that all of them round alike.
+// each instruction set. Contraction is off so that all of them round alike. Jump threading would turn a few
+// selects into branches that the vectoriser gives up on. Scheduling interleaves the channels, whose long
+// chains of dependent instructions would else run one by one.
 #ifdef __clang__
 #define ISOGRID_VECTORIZED __attribute__((flatten, noinline))
 #define ISOGRID_AVX512 \
   __attribute__((target("avx512f,avx512bw,avx512dq,avx512vl,fma"), min_vector_width(512)))
 #else
 #ifdef __OPTIMIZE__
-#define ISOGRID_VECTORIZED \
-  __attribute__((flatten, noinline, optimize("O3", "fp-contract=off", "schedule-insns", "sched-pressure")))
+#define ISOGRID_VECTORIZED          \
+  __attribute__((flatten, noinline, \
+                 optimize("O3", "fp-contract=off", "no-thread-jumps", "schedule-insns", "sched-pressure")))
 #else
 #define ISOGRID_VECTORIZED
 #endif
