@@ -75,7 +75,7 @@ struct InBlockStyle : Arguments<Form, Cut> {
   ISOGRID_HD static Result seen_by(Dim3 t, const PerThread<Result>& results) { return results[t]; }
 };
 
-/// Holds the inputs of a form in the executor's memory.
+/// Launches a form on blocks of many shapes, and then checks them all.
 template <class Form, class Exec>
 class Trial {
   using Key = typename Form::Key;
@@ -83,67 +83,87 @@ class Trial {
   using Result = typename Form::Result;
 
  public:
-  explicit Trial(const Exec& exec) : exec_{exec}, results_{exec, {1024}} {
+  explicit Trial(const Exec& exec) : exec_{exec}, results_{exec, {room}} {
     for (const double noise : random_numbers(pool, 1 << 20, 7)) {
       values_.push_back(Form::value(static_cast<int>(keys_.size())));
       keys_.push_back(Form::key(static_cast<int>(noise)));
     }
     their_keys_ = upload(exec, keys_);
     their_values_ = upload(exec, values_);
+    fill(exec_, results_.view(), Result{});
   }
 
   /// `Cpu` runs thread style on the emulator's engine, so here it leaves that style to the emulator.
   template <class Cut>
-  ::testing::AssertionResult agrees(Dim3 threads, Cut cut) {
+  void run(Dim3 threads, Cut cut) {
     start_ = (start_ + 389) % (pool - 1024);
-    if constexpr (!std::is_same_v<Exec, Cpu>)
-      if (auto result = compare<InThreadStyle<Form, Cut>>(threads, cut); !result)
-        return result << ", thread style";
-    return compare<InBlockStyle<Form, Cut>>(threads, cut) << ", block style";
+    if constexpr (!std::is_same_v<Exec, Cpu>) run_style<InThreadStyle<Form, Cut>>(threads, cut, "thread");
+    run_style<InBlockStyle<Form, Cut>>(threads, cut, "block");
+  }
+
+  /// Compares all that has run with the plain loop.
+  void check() {
+    const std::vector<Result> actual = download(exec_, results_.view().slice(0, 0, used_));
+    for (const Run& run : runs_) {
+      if (::testing::Test::HasFailure()) break;
+      EXPECT_EQ(first_wrong_rank(run, actual), -1)
+          << run.count << " threads in groups of " << run.group_size << ", " << run.style << " style";
+    }
+    fill(exec_, results_.view(), Result{});
+    runs_.clear();
+    used_ = 0;
   }
 
   void expect_every_block_size() {
-    for (int size = 1; size <= 1024; ++size) ASSERT_TRUE(agrees({size}, WholeBlock{}));
+    for (int size = 1; size <= 1024; ++size) run({size}, WholeBlock{});
     for (const Dim3 shape : {Dim3{48, 4}, Dim3{5, 7, 3}, Dim3{1, 33}, Dim3{8, 2, 64}})
-      ASSERT_TRUE(agrees(shape, WholeBlock{}));
+      run(shape, WholeBlock{});
+    check();
   }
 
   void expect_segments() {
-    for (int size = 1; size <= 130; ++size)
-      ASSERT_TRUE(agrees({size, std::max(3, 100 / size)}, Segments{size}));
+    for (int size = 1; size <= 130; ++size) run({size, std::max(3, 100 / size)}, Segments{size});
     for (const int size : {3, 31, 48, 333, 1000, 2'147'483'647})
-      for (const int threads : {1, 20, 33, 97, 1024}) ASSERT_TRUE(agrees({threads}, Segments{size}));
+      for (const int threads : {1, 20, 33, 97, 1024}) run({threads}, Segments{size});
+    check();
   }
 
   template <int lanes>
   void expect_tiles() {
-    for (int size = 1; size <= 70; ++size) ASSERT_TRUE(agrees({size}, Tiles<lanes>{}));
-    ASSERT_TRUE(agrees({11, 3, 31}, Tiles<lanes>{}));
+    for (int size = 1; size <= 70; ++size) run({size}, Tiles<lanes>{});
+    run({11, 3, 31}, Tiles<lanes>{});
+    check();
   }
 
  private:
   static constexpr int pool = 8192;
+  static constexpr int room = 65'536;
+
+  struct Run {
+    const char* style;
+    int count, group_size, first_input, first_result;
+  };
 
   template <class Kernel, class Cut>
-  ::testing::AssertionResult compare(Dim3 threads, Cut cut) {
+  void run_style(Dim3 threads, Cut cut, const char* style) {
     const int count = static_cast<int>(threads.count());
-    const auto results = results_.view().slice(0, 0, count);
-    fill(exec_, results, Result{});
+    if (used_ + count > room) check();
     launch(exec_, {.blocks = {1}, .threads = threads},
            Kernel{{cut, their_keys_.view().data() + start_, their_values_.view().data() + start_,
-                   results.data()}});
-    const std::vector<Result> actual = download(exec_, results);
+                   results_.view().data() + used_}});
+    runs_.push_back({style, count, cut.size, start_, used_});
+    used_ += count;
+  }
 
-    for (int first = 0, size = 0; first < count; first += size) {
-      size = std::min(cut.size, count - first);
-      const auto expected = Form::expected(std::span{keys_}.subspan(start_ + first, size),
-                                           std::span{values_}.subspan(start_ + first, size));
+  int first_wrong_rank(const Run& run, const std::vector<Result>& actual) {
+    for (int first = 0, size = 0; first < run.count; first += size) {
+      size = std::min(run.group_size, run.count - first);
+      const auto expected = Form::expected(std::span{keys_}.subspan(run.first_input + first, size),
+                                           std::span{values_}.subspan(run.first_input + first, size));
       for (int rank = 0; rank < size; ++rank)
-        if (actual[first + rank] != for_rank(expected, rank))
-          return ::testing::AssertionFailure()
-                 << "rank " << first + rank << " of " << count << " threads in groups of " << cut.size;
+        if (actual[run.first_result + first + rank] != for_rank(expected, rank)) return first + rank;
     }
-    return ::testing::AssertionSuccess();
+    return -1;
   }
 
   static Result for_rank(const Result& result, int) { return result; }
@@ -155,6 +175,8 @@ class Trial {
   Buffer<Key, 1> their_keys_;
   Buffer<Value, 1> their_values_;
   Buffer<Result, 1> results_;
+  std::vector<Run> runs_;
+  int used_ = 0;
   int start_ = 0;  ///< Moves on, so that the winner of each launch lies elsewhere.
 };
 

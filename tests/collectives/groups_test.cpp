@@ -56,8 +56,9 @@ struct From : OfAffines {
 TYPED_TEST(Groups, Broadcast) {
   Trial<From<0>, TypeParam>{this->exec()}.expect_every_block_size();
   Trial<From<5>, TypeParam> trial{this->exec()};
-  for (int size = 6; size <= 100; ++size) ASSERT_TRUE(trial.agrees({size, 7}, Segments{size}));
-  EXPECT_TRUE(trial.agrees({70}, Tiles<8>{}));
+  for (int size = 6; size <= 100; ++size) trial.run({size, 7}, Segments{size});
+  trial.run({70}, Tiles<8>{});
+  trial.check();
 }
 
 /// The ranks of the least and of the greatest key, and whether `min` and `max` give NaN.
@@ -137,7 +138,7 @@ struct Lending {
 
   ISOGRID_HD void operator()(Thread& t, Shared& s) const {
     const int rank = t.block().rank();
-    s.ranks[rank] = rank;
+    s.ranks[rank] = rank ^ 1;  // The least key, passed by reference, lies where the warps post theirs.
     t.block().sync();
     const auto misaligned = with_scratch(t.block(), reinterpret_cast<char*>(s.ranks) + 1, bytes);
     const int mirror = reduce_key_value(misaligned, s.ranks[95 - rank], rank, less).value;
@@ -152,7 +153,7 @@ TYPED_TEST(Groups, UseTheCallersScratch) {
   // With all shared memory taken, the launch would be refused if the collectives reserved any.
   const Grid grid = one_block({96}, detail::h100_shared_bytes - sizeof(Lending::Shared));
   EXPECT_EQ(after_launch<Lending>(this->exec(), grid, std::vector<Vec<int, 3>>(96), std::size_t{24}),
-            tabulate(96, [](int rank) { return Vec{95, rank % 70, rank - 95}; }));
+            tabulate(96, [](int rank) { return Vec{94, rank % 70, rank - 95}; }));
 }
 
 struct Misuse {

@@ -16,7 +16,7 @@ struct Halve {
   ISOGRID_HD float operator()(float v) const { return v / 2; }
 };
 
-constexpr int result_count = 40;
+constexpr int result_count = 48;
 using Results = Vec<float, result_count>;
 
 ISOGRID_HD Results use_everything(float x) {
@@ -44,6 +44,8 @@ ISOGRID_HD Results use_everything(float x) {
   keep(saturate_cast<std::int16_t>(x));
   keep(saturate_cast<std::uint32_t>(x));
   keep(saturate_cast<std::int8_t>(saturate_cast<std::int64_t>(x)));
+  keep(popcount(bit_or(bit_and(saturate_cast<std::uint32_t>(x), 0xF0U), 1U)));
+  keep(less(x, 1.0f) || greater(plus(x, x), get<1>(Tuple{1, 9.0f})));
 
   const Float3 pixel{x, 2, 3};
   keep(swap_rb(pixel)[2]);

@@ -45,6 +45,19 @@
 #define ISOGRID_KEEP_FOR_VECTORIZER _Pragma("GCC unroll 1")
 #endif
 
+// Goes before a short loop of constant length over a thread's own arrays: registers on a GPU, one vector on a
+// CPU. Left alone, a host compiler unrolls such a loop first, and then finds nothing to vectorise.
+#ifdef __CUDA_ARCH__
+#define ISOGRID_VECTOR_LOOP _Pragma("unroll")
+#elif defined(__clang__)
+#define ISOGRID_VECTOR_LOOP
+#else
+#ifdef __NVCC__
+#pragma nv_diag_suppress 1675  // nvcc does not know the pragma below, but hands it on to g++.
+#endif
+#define ISOGRID_VECTOR_LOOP _Pragma("GCC unroll 1")
+#endif
+
 namespace isogrid::detail {
 
 /// False, but only once a template is instantiated: for a static_assert that refuses the instantiation.

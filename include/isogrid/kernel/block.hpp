@@ -124,15 +124,20 @@ class PerThread {
 #endif
   }
 
-  ISOGRID_HD ISOGRID_INLINE T& operator[](Dim3 thread) {
-    return all_ == nullptr ? own_ : all_[detail::rank_of(thread, block_dim_)];
-  }
-
-  ISOGRID_HD ISOGRID_INLINE const T& operator[](Dim3 thread) const {
-    return all_ == nullptr ? own_ : all_[detail::rank_of(thread, block_dim_)];
-  }
+  ISOGRID_HD ISOGRID_INLINE T& operator[](Dim3 thread) { return element(*this, thread); }
+  ISOGRID_HD ISOGRID_INLINE const T& operator[](Dim3 thread) const { return element(*this, thread); }
 
  private:
+  template <class Self>
+  ISOGRID_HD ISOGRID_INLINE static auto& element(Self& self, [[maybe_unused]] Dim3 thread) {
+#ifdef __CUDA_ARCH__
+    // A choice between two addresses would move a large value from registers to local memory.
+    return self.own_;
+#else
+    return self.all_ == nullptr ? self.own_ : self.all_[detail::rank_of(thread, self.block_dim_)];
+#endif
+  }
+
   T own_;
   T* all_ = nullptr;
   Dim3 block_dim_;

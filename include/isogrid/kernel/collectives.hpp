@@ -16,6 +16,21 @@ namespace isogrid {
 
 namespace detail {
 
+// These assert on a plain bool: on a concept, the compiler would add a page of its own reasons.
+template <class Op, class T, bool fits = Operator<Op, T>>
+ISOGRID_HD constexpr bool check_operator() {
+  static_assert(fits,
+                "isogrid: the operator of a reduction or a scan must take two of its values, without "
+                "narrowing them, and return a third");
+  return fits;
+}
+
+template <class Compare, class Key, bool fits = Comparator<Compare, Key>>
+ISOGRID_HD constexpr bool check_comparator() {
+  static_assert(fits, "isogrid: a comparator must take two keys, without narrowing them, and return a bool");
+  return fits;
+}
+
 /// 0 for what is no tuple.
 template <class T>
 inline constexpr int tuple_length = 0;

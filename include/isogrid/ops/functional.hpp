@@ -10,17 +10,36 @@ namespace isogrid {
 
 namespace detail {
 
+// A type's own operators are users' code too: see `call_user`.
+#ifdef __CUDA_ARCH__
+#define ISOGRID_CALLS_USER __device__
+#else
+#define ISOGRID_CALLS_USER
+#endif
+
+template <class T>
+ISOGRID_CALLS_USER ISOGRID_INLINE auto own_less(const T& a, const T& b) {
+  return a < b;
+}
+
+template <class T>
+ISOGRID_CALLS_USER ISOGRID_INLINE auto own_sum(const T& a, const T& b) {
+  return a + b;
+}
+
+#undef ISOGRID_CALLS_USER
+
 struct Less {
   template <class T>
-  ISOGRID_HD ISOGRID_INLINE constexpr auto operator()(const T& a, const T& b) const -> decltype(a < b) {
-    return a < b;
+  ISOGRID_HD ISOGRID_INLINE auto operator()(const T& a, const T& b) const -> decltype(a < b) {
+    return own_less(a, b);
   }
 };
 
 struct Greater {
   template <class T>
-  ISOGRID_HD ISOGRID_INLINE constexpr auto operator()(const T& a, const T& b) const -> decltype(b < a) {
-    return b < a;
+  ISOGRID_HD ISOGRID_INLINE auto operator()(const T& a, const T& b) const -> decltype(b < a) {
+    return own_less(b, a);
   }
 };
 
@@ -37,7 +56,7 @@ struct Plus {
       return __dadd_rn(a, b);
 #endif
     else
-      return static_cast<T>(a + b);
+      return static_cast<T>(own_sum(a, b));
   }
 };
 
@@ -81,22 +100,6 @@ template <class Op, class T>
 concept Operator = TakesTwo<Op, T> && (std::same_as<T, bool> || !Comparator<Op, T>) &&
                    std::convertible_to<std::invoke_result_t<const Op&, const T&, const T&>, T>;
 
-template <class Op, class T>
-ISOGRID_HD constexpr bool check_operator() {
-  static_assert(
-      Operator<Op, T>,
-      "isogrid: the operator of a reduction or a scan must take two of its values, without narrowing "
-      "them, and return a third");
-  return Operator<Op, T>;
-}
-
-template <class Compare, class Key>
-ISOGRID_HD constexpr bool check_comparator() {
-  static_assert(Comparator<Compare, Key>,
-                "isogrid: a comparator must take two keys, without narrowing them, and return a bool");
-  return Comparator<Compare, Key>;
-}
-
 template <class Compare>
 concept BuiltInOrder = std::same_as<Compare, Less> || std::same_as<Compare, Greater>;
 
@@ -108,10 +111,14 @@ ISOGRID_HD ISOGRID_INLINE bool is_nan(T value) {
 /// Whether `challenger` wins over a key that came before it. Under `less` and `greater` the first NaN wins.
 template <class Compare, class Key>
 ISOGRID_HD ISOGRID_INLINE bool beats(const Compare& compare, const Key& challenger, const Key& holder) {
-  if constexpr (BuiltInOrder<Compare> && std::floating_point<Key>)
-    return !is_nan(holder) && (is_nan(challenger) || compare(challenger, holder));
-  else
-    return compare(challenger, holder);
+  if constexpr (BuiltInOrder<Compare> && std::floating_point<Key>) {
+    // Two comparisons and no branch: a NaN fails the first.
+    const bool held = std::same_as<Compare, Less> ? holder <= challenger : challenger <= holder;
+    const bool settled = is_nan(holder);
+    return !held && !settled;
+  } else {
+    return call_user(compare, challenger, holder);
+  }
 }
 
 /// `op(earlier, later)`, but `min` and `max` keep a NaN from either side, which makes them associative.
@@ -122,7 +129,7 @@ ISOGRID_HD ISOGRID_INLINE T combine(const Op& op, const T& earlier, const T& lat
   else if constexpr (std::same_as<Op, Max> && std::floating_point<T>)
     return select(beats(Greater{}, later, earlier), later, earlier);
   else
-    return static_cast<T>(op(earlier, later));
+    return static_cast<T>(call_user(op, earlier, later));
 }
 
 }  // namespace detail

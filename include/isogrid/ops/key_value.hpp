@@ -24,9 +24,11 @@ struct Ranking {
   KeyValue<Key, Value> entries[k];
   int count;  ///< Below k if there were fewer keys. The entries past it mean nothing.
 
-  ISOGRID_HD ISOGRID_INLINE const KeyValue<Key, Value>& operator[](int place) const { return entries[place]; }
+  ISOGRID_HD ISOGRID_INLINE constexpr const KeyValue<Key, Value>& operator[](int place) const {
+    return entries[place];
+  }
 
-  ISOGRID_HD bool operator==(const Ranking& other) const {
+  ISOGRID_HD constexpr bool operator==(const Ranking& other) const {
     bool same = count == other.count;
     for (int place = 0; same && place < count; ++place) same = entries[place] == other[place];
     return same;
@@ -35,7 +37,9 @@ struct Ranking {
   /// Puts the key behind all that it does not beat, so that the earlier of two equal keys stays ahead.
   template <class Compare>
   ISOGRID_HD ISOGRID_INLINE void insert(const Key& key, const Value& value, const Compare& compare) {
-    if constexpr (detail::check_comparator<Compare, Key>()) {
+    constexpr bool fits = detail::Comparator<Compare, Key>;
+    static_assert(fits, "isogrid: insert needs a comparator of two keys that returns a bool");
+    if constexpr (fits) {
       // Every index is a constant, or the entries would leave the registers.
       detail::unrolled<k>([&](int from_last) {
         const int place = k - 1 - from_last;

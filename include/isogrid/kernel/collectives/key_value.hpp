@@ -30,31 +30,31 @@ ISOGRID_HD ISOGRID_INLINE std::int32_t score_of(Key key) {
   }
 }
 
-/// The rank in the piece whose key wins, in the tree of `Lanes::fold`.
+/// A mask of lanes whose first holds the winning key of the piece.
 template <class Key, class Compare>
-ISOGRID_HD ISOGRID_INLINE int winning_lane(const Lanes& lanes, Key key, const Compare& compare) {
+ISOGRID_HD ISOGRID_INLINE std::uint32_t winning_lanes(const Lanes& lanes, Key key, const Compare& compare) {
 #if defined(__CUDA_ARCH__) && __CUDA_ARCH__ >= 800
   if constexpr (HasScore<Compare, Key>) {
-    if (lanes.count == warp_size) {
+    // The instruction serves one mask at a time, so narrow tiles do better with shuffles.
+    if (lanes.widest == warp_size) {
       const std::int32_t score = score_of<Compare>(key);
-      return lanes.first_where(score == __reduce_min_sync(all_lanes, score));
+      return lanes.ballot(score == __reduce_min_sync(lanes.warp().mask(), score));
     }
   }
 #endif
-  bool unbeaten = true;
+  int defeats = 0;
   ISOGRID_UNROLL
   for (int step = 1; step < lanes.widest; step *= 2) {
     // Runs of `step` lanes meet in pairs. All lanes of a run hold its best key; only its first surely exists.
     const int rival_rank = (lanes.rank ^ step) & -step;
-    const Key rival = lanes.from(rival_rank, key);
-    if (rival_rank >= lanes.count) continue;
+    const Key rival = lanes.from(select(rival_rank < lanes.count, rival_rank, lanes.rank), key);
     const bool later = (lanes.rank & step) != 0;
-    if (beats(compare, later ? key : rival, later ? rival : key) != later) {
-      key = rival;
-      unbeaten = false;
-    }
+    const bool later_wins = beats(compare, select(later, key, rival), select(later, rival, key));
+    const bool loses = rival_rank < lanes.count && later_wins != later;
+    key = select(loses, rival, key);
+    defeats += loses ? 1 : 0;
   }
-  return lanes.first_where(unbeaten);
+  return lanes.ballot(defeats == 0);
 }
 
 /// The rank in the block whose key wins.
@@ -81,15 +81,15 @@ ISOGRID_INLINE int winning_rank(Ranks team, const Compare& compare, const KeyAt&
 /// Picks one contest's share of the keys or of the values.
 template <std::size_t contest>
 struct ShareOf {
-  template <class... Ts>
-  ISOGRID_HD ISOGRID_INLINE auto operator()(const Tuple<Ts...>& all) const {
+  template <class All>
+  ISOGRID_HD ISOGRID_INLINE auto& operator()(All& all) const {
     return get<contest>(all);
   }
 };
 
 struct SoleShare {
-  template <class T>
-  ISOGRID_HD ISOGRID_INLINE T operator()(const T& all) const {
+  template <class All>
+  ISOGRID_HD ISOGRID_INLINE All& operator()(All& all) const {
     return all;
   }
 };
@@ -114,22 +114,67 @@ struct ReduceKeyValue {
     }
   }
 
+  /// Returns the piece's winners to all its lanes; or, if `posts`, has each winner write itself to `slot()`.
+  template <class Slot>
+  ISOGRID_HD ISOGRID_INLINE Result settle(const Lanes& lanes, const Result& own, bool posts,
+                                          const Slot& slot) const {
+    return each_contest([&](auto share, const auto& compare) {
+      const KeyValue entry{share(own.key), share(own.value)};
+      const std::uint32_t winning = winning_lanes(lanes, entry.key, compare);
+      if (!posts) return lanes.from(lanes.first_rank_in(winning), entry);
+      if (lanes.is_first_in(winning)) {
+        share(slot().key) = entry.key;
+        share(slot().value) = entry.value;
+      }
+      return entry;
+    });
+  }
+
+  ISOGRID_HD ISOGRID_INLINE Result operator()(const Result& earlier, const Result& later) const {
+    return each_contest([&](auto share, const auto& compare) {
+      const KeyValue holder{share(earlier.key), share(earlier.value)};
+      const KeyValue challenger{share(later.key), share(later.value)};
+      return select(beats(compare, challenger.key, holder.key), challenger, holder);
+    });
+  }
+
+  /// The lanes of a team's first piece, which know its winners, decide among all the pieces.
+  ISOGRID_HD ISOGRID_INLINE void hold_final(int rank, bool full_warp, Result best, WarpRange warps,
+                                            Mailboxes<Result> mail, Site site) const {
+    if (full_warp) {
+      // A lane for each piece. The spare ones repeat the last, and lose the tie to it.
+      const Lanes lanes{0, warp_size, rank, warp_size, site};
+      if (rank > 0) best = mail.posted[min(warps.first + rank, warps.last)];
+      lanes.warp().sync(site);  // In lent scratch, the answer overwrites a post.
+      settle(lanes, best, true, [&]() -> Result& { return mail.answers[warps.last]; });
+    } else if (rank == 0) {
+      mail.answers[warps.last] = merge_posts(best, mail.posted, warps, *this);
+    }
+  }
+
   template <class Scratch>
   ISOGRID_HD ISOGRID_INLINE Result on_threads(const Team<Scratch>& team, Site site, const Keys& keys,
                                               const Values& values) const {
-    const auto part_of = [&](const Lanes& lanes) {
-      return each_contest([&](auto share, const auto& compare) {
-        return lanes.from(winning_lane(lanes, share(keys), compare), KeyValue{share(keys), share(values)});
-      });
-    };
-    const auto merge = [&](const Result& earlier, const Result& later) {
-      return each_contest([&](auto share, const auto& compare) {
-        const KeyValue holder{share(earlier.key), share(earlier.value)};
-        const KeyValue challenger{share(later.key), share(later.value)};
-        return select(beats(compare, challenger.key, holder.key), challenger, holder);
-      });
-    };
-    return merge_pieces<Result, true>(team, site, part_of, merge);
+    const Result own{keys, values};  // Before the scratch opens, as they may lie in it.
+    const WarpRange warps{team};
+    Mailboxes<Result> mail{};
+    if constexpr (Team<Scratch>::may_cross_warps)
+      if (team.needs_barriers()) mail = team.scratch.template open<Result>(team.block_size, site);
+
+    Result best = on_lanes(team, site, [&](const Lanes& lanes) {
+      return settle(lanes, own, warps.own != warps.first,
+                    [&]() -> Result& { return mail.posted[warps.own]; });
+    });
+    if constexpr (Team<Scratch>::may_cross_warps) {
+      if (!team.needs_barriers()) return best;
+      sync_block(site);
+      if (warps.own == warps.first && warps.several())
+        hold_final(team.rank(), team.first % warp_size == 0, best, warps, mail, site);
+      sync_block(site);
+      if (warps.several()) best = mail.answers[warps.last];
+      team.scratch.close(site);
+    }
+    return best;
   }
 
   template <int widest>

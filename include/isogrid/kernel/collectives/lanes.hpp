@@ -26,9 +26,14 @@ struct Lanes {
     return warp().shuffle(value, first + source, warp_size, site);
   }
 
-  /// The lowest rank that votes yes.
-  ISOGRID_HD ISOGRID_INLINE int first_where(bool vote) const {
-    return lowest_bit(warp().ballot(vote, site)) - first;
+  /// The lanes of the warp that vote yes, as a mask.
+  ISOGRID_HD ISOGRID_INLINE std::uint32_t ballot(bool vote) const { return warp().ballot(vote, site); }
+
+  ISOGRID_HD ISOGRID_INLINE int first_rank_in(std::uint32_t mask) const { return lowest_bit(mask) - first; }
+
+  /// Cheaper on a GPU than `first_rank_in(mask) == rank`.
+  ISOGRID_HD ISOGRID_INLINE bool is_first_in(std::uint32_t mask) const {
+    return mask << (warp_size - 1 - first - rank) == 1U << (warp_size - 1);
   }
 
   /// Neighbours combine, then neighbouring pairs, and so on. Only rank 0 gets the whole.
@@ -78,9 +83,10 @@ struct WarpRange {
   template <class Scratch>
   ISOGRID_HD ISOGRID_INLINE explicit WarpRange(const Team<Scratch>& team)
       : own(warp_of(team.block_rank)),
-        first(warp_of(team.first)),
-        last(warp_of(team.first + team.size() - 1)) {}
+        first(Team<Scratch>::may_cross_warps ? warp_of(team.first) : own),
+        last(Team<Scratch>::may_cross_warps ? warp_of(team.first + team.size() - 1) : own) {}
 
+  ISOGRID_HD ISOGRID_INLINE bool several() const { return first != last; }
   ISOGRID_HD ISOGRID_INLINE static int warp_of(int block_rank) { return block_rank >> 5; }
 };
 

@@ -8,30 +8,13 @@
 // and `on_loops`, for a whole team whose inputs are arrays.
 namespace isogrid::detail {
 
-/// Gives every thread of the team its pieces' parts, merged from first to last. `part_of(lanes)` needs to be
-/// right in rank 0 of the piece only, unless `in_all_lanes` says that it is in all.
-template <class T, bool in_all_lanes, class Scratch, class PartOf, class Merge>
-ISOGRID_HD ISOGRID_INLINE T merge_pieces(const Team<Scratch>& team, Site site, const PartOf& part_of,
-                                         const Merge& merge) {
-  const WarpRange warps{team};
-  const bool one_piece = !Team<Scratch>::may_cross_warps || warps.first == warps.last;
-  T part = on_lanes(team, site, [&](const Lanes& lanes) -> T {
-    const T own = part_of(lanes);
-    return !in_all_lanes && one_piece ? lanes.from(0, own) : own;
-  });
-  if constexpr (Team<Scratch>::may_cross_warps) {
-    if (!team.needs_barriers()) return part;
-    const auto [posted, answers] = team.scratch.template open<T>(team.block_size, site);
-    if (team.block_rank % warp_size == 0 && team.rank() > 0) posted[warps.own] = part;
-    sync_block(site);
-    if (team.rank() == 0 && !one_piece) {
-      for (int warp = warps.first + 1; warp <= warps.last; ++warp) part = merge(part, posted[warp]);
-      answers[warps.last] = part;
-    }
-    sync_block(site);
-    if (!one_piece) part = answers[warps.last];
-    team.scratch.close(site);
-  }
+/// Merges the posts of a team's later pieces into the part of its first, in order.
+template <class T, class Merge>
+ISOGRID_HD ISOGRID_INLINE T merge_posts(T part, WarpSlots<T> posted, WarpRange warps, const Merge& merge) {
+#ifdef __CUDA_ARCH__
+#pragma unroll 4  // Any more would cost every thread registers.
+#endif
+  for (int warp = warps.first + 1; warp <= warps.last; ++warp) part = merge(part, posted[warp]);
   return part;
 }
 
@@ -43,9 +26,24 @@ struct Reduce {
 
   template <class Scratch>
   ISOGRID_HD ISOGRID_INLINE T on_threads(const Team<Scratch>& team, Site site, const T& value) const {
-    return merge_pieces<T, false>(
-        team, site, [&](const Lanes& lanes) { return lanes.fold(value, op); },
-        [&](const T& earlier, const T& later) { return combine(op, earlier, later); });
+    const WarpRange warps{team};
+    T part = on_lanes(team, site, [&](const Lanes& lanes) {
+      const T folded = lanes.fold(value, op);
+      return warps.several() ? folded : lanes.from(0, folded);
+    });
+    if constexpr (Team<Scratch>::may_cross_warps) {
+      if (!team.needs_barriers()) return part;
+      const auto [posted, answers] = team.scratch.template open<T>(team.block_size, site);
+      if (team.block_rank % warp_size == 0 && team.rank() > 0) posted[warps.own] = part;
+      sync_block(site);
+      if (team.rank() == 0 && warps.several())
+        answers[warps.last] =
+            merge_posts(part, posted, warps, [&](const T& a, const T& b) { return combine(op, a, b); });
+      sync_block(site);
+      if (warps.several()) part = answers[warps.last];
+      team.scratch.close(site);
+    }
+    return part;
   }
 
   template <int widest>
@@ -114,15 +112,14 @@ struct Broadcast {
   ISOGRID_HD ISOGRID_INLINE T on_threads(const Team<Scratch>& team, Site site, T value) const {
     check(team.size());
     const WarpRange warps{team};
-    const bool one_piece = !Team<Scratch>::may_cross_warps || warps.first == warps.last;
-    if (one_piece)
+    if (!warps.several())
       value = on_lanes(team, site, [&](const Lanes& lanes) { return lanes.from(source, value); });
     if constexpr (Team<Scratch>::may_cross_warps) {
       if (!team.needs_barriers()) return value;
       const WarpSlots<T> posted = team.scratch.template open<T>(team.block_size, site).posted;
-      if (!one_piece && team.rank() == source) posted[warps.last] = value;
+      if (warps.several() && team.rank() == source) posted[warps.last] = value;
       sync_block(site);
-      if (!one_piece) value = posted[warps.last];
+      if (warps.several()) value = posted[warps.last];
       sync_block(site);
     }
     return value;

@@ -59,7 +59,7 @@ struct ExclusiveScan {
   using Result = T;
   static constexpr bool differs_by_thread = true;
 
-  const T& initial;
+  T initial;
   const Op& op;
 
   template <class Scratch>
