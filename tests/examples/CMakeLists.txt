@@ -17,3 +17,11 @@ add_test(NAME matmul COMMAND isogrid-matmul)
 add_test(NAME gdb COMMAND ${ISOGRID_PYTHON_WITH_NUMPY_AND_PILLOW} ${CMAKE_CURRENT_SOURCE_DIR}/gdb_test.py)
 set_tests_properties(gdb PROPERTIES ENVIRONMENT
   "ISOGRID_DEBUGGEE=$<TARGET_FILE:isogrid-debugging>;ISOGRID_BUILD=${PROJECT_BINARY_DIR};CMAKE=${CMAKE_COMMAND}")
+
+isogrid_add_suite(matcher matcher_test.cpp)
+target_include_directories(test-matcher PRIVATE ${PROJECT_SOURCE_DIR}/examples)
+
+if(TARGET isogrid-match)
+  add_test(NAME match COMMAND ${ISOGRID_PYTHON_WITH_NUMPY_AND_PILLOW} ${CMAKE_CURRENT_SOURCE_DIR}/match_test.py)
+  set_tests_properties(match PROPERTIES ENVIRONMENT "ISOGRID_MATCH=$<TARGET_FILE:isogrid-match>")
+endif()
