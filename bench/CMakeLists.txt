@@ -30,6 +30,8 @@ if(ISOGRID_CUDA)
 endif()
 isogrid_add_program(isogrid-bench ${ours} ${gpu_peers} HOST ${plain})
 target_link_libraries(isogrid-bench PRIVATE isogrid_bench_harness)
+# Some workloads time the kernels of the examples.
+target_include_directories(isogrid-bench PRIVATE ${PROJECT_SOURCE_DIR}/examples)
 
 # add_cpu_peer(name targets...): builds every NAME.cpp if the targets exist, and has the program say so if not.
 function(add_cpu_peer name)

@@ -38,4 +38,12 @@ Array<std::uint8_t> random_bytes(std::size_t size, unsigned seed) {
   return array;
 }
 
+Array<float> random_floats(std::size_t size, unsigned seed) {
+  Array<float> array(size);
+  std::minstd_rand random(seed);
+  std::uniform_real_distribution<float> uniform(0.001F, 1);
+  for (float& value : array.host()) value = uniform(random);
+  return array;
+}
+
 }  // namespace bench

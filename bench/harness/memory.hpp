@@ -45,4 +45,7 @@ class Array : public Memory {
 /// Values from 1 to 255, the same on every run. Zeros would flatter a GPU, which moves them with less power.
 Array<std::uint8_t> random_bytes(std::size_t size, unsigned seed = 1);
 
+/// Values from 0.001 to 1, the same on every run.
+Array<float> random_floats(std::size_t size, unsigned seed = 1);
+
 }  // namespace bench
