@@ -90,7 +90,7 @@ struct ShareOf {
 struct SoleShare {
   template <class All>
   ISOGRID_HD ISOGRID_INLINE All& operator()(All& all) const {
-    return all;
+    return all;  // NOLINT(bugprone-return-const-ref-from-parameter): it is given only variables
   }
 };
 
