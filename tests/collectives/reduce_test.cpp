@@ -36,6 +36,20 @@ struct FloatSum : OfKeys<float> {
   }
 };
 
+/// What a GPU does in one instruction. Half of the keys have their top bit set.
+template <class T, class Op>
+struct OfIntegers : OfKeys<T> {
+  static T key(int noise) { return static_cast<T>(noise * 2654435761U); }
+
+  ISOGRID_HD static auto call(const auto& group, const auto& key, const auto&) {
+    return reduce(group, key, Op{});
+  }
+
+  static T expected(std::span<T> keys, std::span<int>) {
+    return std::accumulate(keys.begin() + 1, keys.end(), keys[0], Op{});
+  }
+};
+
 struct BestThree {
   using Key = int;
   using Value = int;
@@ -69,6 +83,12 @@ TYPED_TEST(GroupReduce, KeepsTheOrderOfRanks) {
 
 TYPED_TEST(GroupReduce, FloatSumsHaveTheSameBitsEverywhere) {
   Trial<FloatSum, TypeParam>{this->exec()}.expect_every_block_size();
+}
+
+TYPED_TEST(GroupReduce, IntegersKeepTheirSign) {
+  Trial<OfIntegers<int, detail::Min>, TypeParam>{this->exec()}.expect_segments();
+  Trial<OfIntegers<unsigned, detail::Max>, TypeParam>{this->exec()}.template expect_tiles<32>();
+  Trial<OfIntegers<unsigned, detail::Plus>, TypeParam>{this->exec()}.expect_segments();
 }
 
 TYPED_TEST(GroupReduce, BestKIsAStableSort) {

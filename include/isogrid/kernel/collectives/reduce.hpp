@@ -18,6 +18,26 @@ ISOGRID_HD ISOGRID_INLINE T merge_posts(T part, WarpSlots<T> posted, WarpRange w
   return part;
 }
 
+/// Since Ampere, one instruction reduces the 32-bit integers of a warp.
+#if defined(__CUDA_ARCH__) && __CUDA_ARCH__ >= 800
+template <class Op, class T>
+inline constexpr bool reduces_at_once =
+    (std::same_as<T, int> || std::same_as<T, unsigned>) &&
+    (std::same_as<Op, Min> || std::same_as<Op, Max> || std::same_as<Op, Plus>);
+
+template <class Op, class T>
+ISOGRID_HD ISOGRID_INLINE T reduce_at_once(std::uint32_t mask, T value) {
+  if constexpr (std::same_as<Op, Plus>) return __reduce_add_sync(mask, value);
+  return std::same_as<Op, Min> ? __reduce_min_sync(mask, value) : __reduce_max_sync(mask, value);
+}
+#else
+template <class Op, class T>
+inline constexpr bool reduces_at_once = false;
+
+template <class Op, class T>
+ISOGRID_HD T reduce_at_once(std::uint32_t mask, T value);
+#endif
+
 template <class T, class Op>
 struct Reduce {
   using Result = T;
@@ -28,8 +48,12 @@ struct Reduce {
   ISOGRID_HD ISOGRID_INLINE T on_threads(const Team<Scratch>& team, Site site, const T& value) const {
     const WarpRange warps{team};
     T part = on_lanes(team, site, [&](const Lanes& lanes) {
-      const T folded = lanes.fold(value, op);
-      return warps.several() ? folded : lanes.from(0, folded);
+      if constexpr (widest_piece<Scratch> == warp_size && reduces_at_once<Op, T>) {
+        return reduce_at_once<Op>(lanes.warp().mask(), value);
+      } else {
+        const T folded = lanes.fold(value, op);
+        return warps.several() ? folded : lanes.from(0, folded);
+      }
     });
     if constexpr (Team<Scratch>::may_cross_warps) {
       if (!team.needs_barriers()) return part;
