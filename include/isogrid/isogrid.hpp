@@ -12,6 +12,7 @@
 #include "isogrid/core/exponential.hpp"
 #include "isogrid/core/extents.hpp"
 #include "isogrid/core/math.hpp"
+#include "isogrid/core/packed.hpp"
 #include "isogrid/core/rect.hpp"
 #include "isogrid/core/tuple.hpp"
 #include "isogrid/core/vec.hpp"
