@@ -49,6 +49,9 @@ endfunction()
 find_package(OpenCVModules QUIET COMPONENTS imgproc)
 add_cpu_peer(opencv OpenCVModules::imgproc)
 
+find_package(OpenCVModules QUIET COMPONENTS calib3d)
+add_cpu_peer(calib3d OpenCVModules::calib3d)
+
 find_package(OpenMP QUIET COMPONENTS CXX)
 add_cpu_peer(openmp OpenMP::OpenMP_CXX)
 

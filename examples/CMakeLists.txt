@@ -19,6 +19,13 @@ isogrid_add_example(isogrid-demo crops/main.cpp HOST crops/contact_sheet.cpp cro
 isogrid_add_example(isogrid-histogram histogram/main.cpp)
 isogrid_add_example(isogrid-matmul matmul/main.cpp)
 
+isogrid_add_example(isogrid-stereo stereo/main.cpp HOST stereo/options.cpp stereo/picture.cpp)
+find_package(OpenCVModules QUIET COMPONENTS calib3d)
+if(TARGET OpenCVModules::calib3d)
+  isogrid_add_example(isogrid-stereo-opencv HOST stereo/with_opencv.cpp)
+  target_link_libraries(isogrid-stereo-opencv PRIVATE OpenCVModules::calib3d)
+endif()
+
 isogrid_add_program(isogrid-debugging HOST debugging/main.cpp)
 target_link_libraries(isogrid-debugging PRIVATE isogrid::debug)
 target_compile_options(isogrid-debugging PRIVATE -O0 -g)

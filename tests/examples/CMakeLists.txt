@@ -25,3 +25,6 @@ if(TARGET isogrid-match)
   add_test(NAME match COMMAND ${ISOGRID_PYTHON_WITH_NUMPY_AND_PILLOW} ${CMAKE_CURRENT_SOURCE_DIR}/match_test.py)
   set_tests_properties(match PROPERTIES ENVIRONMENT "ISOGRID_MATCH=$<TARGET_FILE:isogrid-match>")
 endif()
+
+add_test(NAME stereo.program COMMAND ${ISOGRID_PYTHON_WITH_NUMPY_AND_PILLOW} ${CMAKE_CURRENT_SOURCE_DIR}/stereo_test.py)
+set_tests_properties(stereo.program PROPERTIES ENVIRONMENT "ISOGRID_PROGRAMS=$<TARGET_FILE_DIR:isogrid-stereo>")
