@@ -10,6 +10,7 @@
 
 #include "core/environment.hpp"
 #include "core/text.hpp"
+#include "kernel/sides.hpp"
 
 namespace isogrid::detail {
 
@@ -19,8 +20,6 @@ namespace {
 // few positions spends its time starting, and a grid of one wave drifts apart.
 constexpr int good_threads = 128;
 constexpr Index good_rounds = 4;
-
-std::string sides(Dim3 shape) { return text(shape.x, " x ", shape.y, " x ", shape.z); }
 
 int fixed_threads(const Schedule& schedule) { return static_cast<int>(schedule.threads.count()); }
 
@@ -71,7 +70,7 @@ Occupancy remembered_occupancy(const void* kernel, int device, const Schedule& s
   static std::mutex mutex;
   // Never destroyed, as a static object's destructor may still launch.
   static auto& known = *new std::map<std::tuple<const void*, int, int, std::size_t>, Occupancy>;
-  const std::tuple key{kernel, device, fixed_threads(schedule), schedule.dynamic_shared_bytes};
+  const std::tuple key{kernel, device, fixed_threads(schedule), std::size_t{schedule.dynamic_shared_bytes}};
   const std::scoped_lock lock{mutex};
   if (const auto found = known.find(key); found != known.end()) return found->second;
   return known.emplace(key, look_up()).first->second;

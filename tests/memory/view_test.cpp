@@ -53,6 +53,8 @@ TEST(View, RefusesASliceOutsideIt) {
   EXPECT_TRUE(refuses<ShapeError>([&] { view.slice(2, 0, 1); }, {"axis 2"}));
   EXPECT_TRUE(
       refuses<ShapeError>([&] { view.slice({.x = -1, .y = 0, .width = 1, .height = 1}); }, {"from -1"}));
+  EXPECT_TRUE(refuses<ShapeError>([&] { view.slice({.x = 3, .y = 1, .width = 3, .height = 2}); }, {"4 x 5"}));
+  EXPECT_TRUE(refuses<ShapeError>([&] { view.slice({1, 3}, {2, 3}); }, {"4 x 5"}));
   EXPECT_TRUE(refuses<ShapeError>([&] { view[4]; }, {"from 4"}));
 }
 
@@ -84,6 +86,33 @@ TEST(Braces, TakeAnyIntegerTypeAndCheckItsRange) {
   EXPECT_TRUE(refuses<ShapeError>([&] { return Extents{huge, huge}; }, {"2^48"}));
   EXPECT_TRUE(refuses<ShapeError>([&] { return Size{.width = huge, .height = 1}; }, {"1099511627776"}));
   EXPECT_TRUE(refuses<ShapeError>([&] { return Dim3{1, huge}; }, {"y of a Dim3"}));
+}
+
+TEST(Braces, TakeAnyIntegerTypeForThreadsSeedsAndSharedBytes) {
+  // Not constants, which braces would let pass.
+  std::size_t threads = 3;
+  int number = 48;
+  EXPECT_EQ(Cpu{threads}.threads(), 3);
+  EXPECT_EQ((Cpu{threads, InstructionSet::baseline}.threads()), 3);
+  EXPECT_TRUE(refuses<ShapeError>([&] { return Cpu{threads << 32U}; }, {"Cpu", "12884901888"}));
+  static_assert(requires { Emulator{ThreadOrder::shuffled, number}; });
+  EXPECT_EQ(Grid{.dynamic_shared_bytes = number}.dynamic_shared_bytes, 48U);
+  EXPECT_TRUE(refuses<ShapeError>([&] { return Schedule{.dynamic_shared_bytes = -number}; },
+                                  {"dynamic_shared_bytes", "-48"}));
+}
+
+TEST(Braces, GiveTheRankOfAViewAndOfAReshape) {
+  auto values = counting(24);
+  const View view{values.data(), {values.size() / 6, 6}};
+  EXPECT_EQ(view(3, 5), 23);
+  EXPECT_EQ(view.reshape({2, std::size_t{3}, 4}).extents(), (Extents{2, 3, 4}));
+  EXPECT_TRUE(refuses<ShapeError>([&] { view.reshape({-2, -12}); }, {"extent", "-2"}));
+}
+
+TEST(Rect, FieldsCountUpAndDown) {
+  Rect box{.x = 1, .y = 1, .width = 5, .height = 5};
+  EXPECT_EQ((std::vector<int>{box.x++, ++box.y, box.width--, --box.height}), (std::vector{1, 2, 5, 4}));
+  EXPECT_EQ(box, (Rect{2, 2, 4, 4}));
 }
 
 TEST(Overlap, AgreesWithTheElementsOfEveryPairOfBoxes) {

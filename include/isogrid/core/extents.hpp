@@ -82,4 +82,24 @@ class Extents {
 template <detail::Integer... I>
 Extents(I...) -> Extents<sizeof...(I)>;
 
+namespace detail {
+
+/// A parameter `const Length (&)[Rank]` deduces the rank from bare braces, which an `Extents<Rank>` cannot.
+struct Length {
+  Index value;
+
+  template <Integer I>
+  ISOGRID_HD constexpr Length(I length) : value{checked<Index>(length, "an extent", 0)} {}
+};
+
+template <int Rank, int... Axis>
+ISOGRID_HD constexpr Extents<Rank> extents_from(const Length (&lengths)[Rank]) {
+  if constexpr (sizeof...(Axis) == Rank)
+    return {lengths[Axis].value...};
+  else
+    return extents_from<Rank, Axis..., sizeof...(Axis)>(lengths);
+}
+
+}  // namespace detail
+
 }  // namespace isogrid

@@ -58,6 +58,10 @@ class CheckedInt {
   ISOGRID_HD constexpr CheckedInt& operator-=(Index step) { return *this = value_ - step; }
   ISOGRID_HD constexpr CheckedInt& operator*=(int factor) { return *this = Index{value_} * factor; }
   ISOGRID_HD constexpr CheckedInt& operator/=(int divisor) { return *this = Index{value_} / divisor; }
+  ISOGRID_HD constexpr CheckedInt& operator++() { return *this += 1; }
+  ISOGRID_HD constexpr CheckedInt& operator--() { return *this -= 1; }
+  ISOGRID_HD constexpr int operator++(int) { return ++*this - 1; }
+  ISOGRID_HD constexpr int operator--(int) { return --*this + 1; }
 
  private:
   int value_;

@@ -16,6 +16,11 @@ class Cpu : public Executor {
   explicit Cpu(int threads);
   /// Throws DeviceError if the processor lacks the instruction set.
   Cpu(int threads, InstructionSet instruction_set);
+  template <detail::Integer I>
+  explicit Cpu(I threads) : Cpu{detail::checked<int>(threads, "Cpu: the number of threads")} {}
+  template <detail::Integer I>
+  Cpu(I threads, InstructionSet instruction_set)
+      : Cpu{detail::checked<int>(threads, "Cpu: the number of threads"), instruction_set} {}
   explicit Cpu(detail::SameStream same) : Executor{same.exec} {}
 
   int threads() const;

@@ -14,6 +14,8 @@ class Emulator : public Executor {
   Emulator();
   /// A correct kernel gives the same result in every order. The same seed shuffles the same way.
   explicit Emulator(ThreadOrder order, std::uint64_t seed = 0);
+  template <detail::Integer I>
+  explicit Emulator(ThreadOrder order, I seed) : Emulator{order, static_cast<std::uint64_t>(seed)} {}
   explicit Emulator(detail::SameStream same) : Executor{same.exec} {}
 };
 

@@ -3,16 +3,37 @@
 #include <cstddef>
 #include <cstdint>
 #include <string_view>
+#include <type_traits>
 
 #include "isogrid/core/dim3.hpp"
 
 namespace isogrid {
 
+namespace detail {
+
+/// A std::size_t that braces also make from a signed number. Throws ShapeError for a negative one.
+class SharedBytes {
+ public:
+  template <Integer I>
+  ISOGRID_HD constexpr SharedBytes(I count) : count_{static_cast<std::size_t>(count)} {
+    if constexpr (!std::is_unsigned_v<I>) checked<Index>(count, "dynamic_shared_bytes", 0);
+  }
+
+  ISOGRID_HD constexpr operator std::size_t() const { return count_; }
+
+  ISOGRID_HD constexpr SharedBytes& operator+=(SharedBytes more) { return *this = count_ + more; }
+
+ private:
+  std::size_t count_;
+};
+
+}  // namespace detail
+
 /// The shape of a launch.
 struct Grid {
   Dim3 blocks{};
-  Dim3 threads{};                        ///< In each block.
-  std::size_t dynamic_shared_bytes = 0;  ///< In each block, beside the kernel's `Shared`.
+  Dim3 threads{};                                ///< In each block.
+  detail::SharedBytes dynamic_shared_bytes = 0;  ///< In each block, beside the kernel's `Shared`.
 
   constexpr bool operator==(const Grid&) const = default;
 };

@@ -146,18 +146,14 @@ class View {
 
   /// `count` positions along one axis. Like all slices, it throws ShapeError if it reaches outside the view.
   ISOGRID_HD View slice(int axis, Index first, Index count) const {
-    if (axis < 0 || axis >= Rank || first < 0 || count < 0 || first > extents_[axis] - count)
-      ISOGRID_REFUSE("slice: outside the view",
-                     detail::throw_bad_slice(detail::region_of(*this), axis, first, count));
     View part = *this;
-    part.extents_[axis] = count;
-    if (data_) part.data_ = reinterpret_cast<T*>(reinterpret_cast<Byte*>(data_) + first * stride(axis));
+    cut(part, axis, first, count);
     return part;
   }
 
   ISOGRID_HD View slice(const Coord<Rank>& first, const Extents<Rank>& extents) const {
     View part = *this;
-    for (int axis = 0; axis < Rank; ++axis) part = part.slice(axis, first[axis], extents[axis]);
+    for (int axis = 0; axis < Rank; ++axis) cut(part, axis, first[axis], extents[axis]);
     return part;
   }
 
@@ -165,7 +161,9 @@ class View {
   ISOGRID_HD View slice(const Rect& box) const
     requires(Rank >= 2)
   {
-    return slice(Rank - 2, box.y, box.height).slice(Rank - 1, box.x, box.width);
+    View part = slice(Rank - 2, box.y, box.height);
+    cut(part, Rank - 1, box.x, box.width);
+    return part;
   }
 
   /// The same elements under other extents. Throws ShapeError if their number differs, or if there is
@@ -178,9 +176,23 @@ class View {
     return {data_, extents, space_};
   }
 
+  template <int NewRank>
+  ISOGRID_HD View<T, NewRank> reshape(const detail::Length (&extents)[NewRank]) const {
+    return reshape(detail::extents_from(extents));
+  }
+
  private:
   template <class, int>
   friend class View;
+
+  /// Narrows a part of this view along one more axis. An error names the whole, which the caller knows.
+  ISOGRID_HD void cut(View& part, int axis, Index first, Index count) const {
+    if (axis < 0 || axis >= Rank || first < 0 || count < 0 || first > extents_[axis] - count)
+      ISOGRID_REFUSE("slice: outside the view",
+                     detail::throw_bad_slice(detail::region_of(*this), axis, first, count));
+    part.extents_[axis] = count;
+    if (data_) part.data_ = reinterpret_cast<T*>(reinterpret_cast<Byte*>(part.data_) + first * stride(axis));
+  }
 
   T* data_ = nullptr;
   Extents<Rank> extents_;
@@ -190,5 +202,8 @@ class View {
 
 template <class T, int Rank, class... Layout>
 View(T*, Extents<Rank>, Layout...) -> View<T, Rank>;
+
+template <class T, int Rank, class... Layout>
+View(T*, const detail::Length (&)[Rank], Layout...) -> View<T, Rank>;
 
 }  // namespace isogrid

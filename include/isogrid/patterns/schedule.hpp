@@ -13,7 +13,7 @@ namespace isogrid {
 struct Schedule {
   Dim3 blocks{0};   ///< Automatic if 0. More than the work fills are cut down.
   Dim3 threads{0};  ///< In each block. Automatic if 0.
-  std::size_t dynamic_shared_bytes = 0;
+  detail::SharedBytes dynamic_shared_bytes = 0;
   bool warn = true;  ///< Whether to say, once in a process, that blocks were cut down.
 };
 
