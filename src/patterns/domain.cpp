@@ -1,17 +1,15 @@
 #include "isogrid/patterns/domain.hpp"
 
-#include <limits>
-
 #include "core/text.hpp"
 
 namespace isogrid::detail {
 
-void require_indexes_fit(std::span<const Index> extents, unsigned narrow_axes) {
-  constexpr Index most = std::numeric_limits<int>::max();
+void require_indexes_fit(std::span<const Index> extents, std::span<const Index> longest) {
   for (std::size_t axis = 0; axis < extents.size(); ++axis)
-    if ((narrow_axes >> axis & 1U) != 0 && extents[axis] > most)
+    if (extents[axis] > longest[axis])
       throw ShapeError{text("for_each: the work is ", shape_text(extents), ", but the functor takes index ",
-                            axis, " as a 32-bit type, which serves up to ", most, "; take an ig::Index")};
+                            axis, " as a type that serves up to ", longest[axis],
+                            " positions; take an ig::Index")};
 }
 
 }  // namespace isogrid::detail

@@ -1,5 +1,6 @@
 // See check.py.
 #include <cmath>
+#include <vector>
 
 #include "isogrid/isogrid.hpp"
 
@@ -14,6 +15,11 @@ struct TakesOneIndex {
 
 struct Unmarked {
   void operator()(float& v) const { v = std::cbrt(v); }
+};
+
+struct OwnsATable {
+  std::vector<int> table;
+  ISOGRID_HD void operator()(ig::Index) const {}
 };
 
 struct Arguments {
@@ -32,6 +38,12 @@ inline void make_loop_mistakes([[maybe_unused]] const loop_mistakes::Arguments& 
 #endif
 #ifdef UNTYPED_EXECUTOR  // host error: ig::visit
   for_each(a.any, 5, TakesOneIndex{});
+#endif
+#ifdef A_CONTAINER  // host error: begin() and end()
+  for_each(a.cpu, std::vector<float>(5), Unmarked{});
+#endif
+#ifdef OWNS_MEMORY  // host error: trivially copyable | View
+  for_each(a.gpu, 5, OwnsATable{});
 #endif
 #ifdef LAUNCH_WITHOUT_NVCC  // host error: compiled by nvcc
   for_each(a.gpu, 5, TakesOneIndex{});

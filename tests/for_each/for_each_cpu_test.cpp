@@ -4,6 +4,7 @@
 #include <memory>
 #include <mutex>
 #include <numeric>
+#include <ranges>
 #include <set>
 #include <stdexcept>
 #include <thread>
@@ -108,6 +109,34 @@ TEST(ForEachOnCpu, TakesStandardContainers) {
   std::vector<int> on_host(3);
   EXPECT_TRUE(refuses<SpaceError>([&] { for_each(Emulator{}, on_host.begin(), on_host.end(), [](int&) {}); },
                                   {"host memory"}));
+}
+
+#if !defined(__clang__) || __clang_major__ >= 16  // Before that, clang cannot compile the views of libstdc++.
+TEST(ForEachOnCpu, TakesARangeWhoseDifferenceIsWiderThanAnIndex) {
+  const auto numbers = std::views::iota(Index{1}, Index{101});
+  Index sum = 0;
+  for_each(Cpu{1}, numbers.begin(), numbers.end(), [&](Index number) { sum += number; });
+  EXPECT_EQ(sum, 5050);
+}
+#endif
+
+TEST(ForEachOnCpu, TakesExtentsInBareBraces) {
+  const std::size_t rows = 2;
+  std::vector<int> visits;
+  const auto visit = [&](int row, int col) { visits.push_back(10 * row + col); };
+  for_each(Cpu{1}, {rows, 3}, visit);
+  EXPECT_EQ(visits, (std::vector{0, 1, 2, 10, 11, 12}));
+  EXPECT_EQ(launch_shape(Cpu{1}, {rows, 3}, visit).threads, (Dim3{3, 2}));
+}
+
+TEST(ForEachOnCpu, RefusesToWrapAShortIndex) {
+  int sum = 0;
+  const auto add_byte = [&](std::uint8_t byte) { sum += byte; };
+  for_each(Cpu{1}, 256, add_byte);
+  EXPECT_TRUE(refuses<ShapeError>([&] { for_each(Cpu{1}, 257, add_byte); }, {"257", "256"}));
+  EXPECT_EQ(sum, 255 * 128);
+  EXPECT_TRUE(
+      refuses<ShapeError>([] { for_each(Cpu{1}, {2, 32'769}, [](int, short) {}); }, {"index 1", "32768"}));
 }
 
 /// Prints what the calls wrote to stderr between two marks. The warning comes once, so each needs a process.

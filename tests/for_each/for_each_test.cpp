@@ -206,7 +206,7 @@ TYPED_TEST(ForEach, RefusesToNarrowAnIndex) {
   const Extents too_wide{1, Index{1} << 32};
   EXPECT_TRUE(refuses<ShapeError>([&] { for_each(this->exec(), too_wide, TakesAnInt{}); },
                                   {"4294967296", "index 1", "ig::Index"}));
-  static_assert(detail::narrow_axes_of<TakesAnInt, Extents<2>> == 0b10);
+  static_assert(detail::longest_axes_of<TakesAnInt, Extents<2>>[0] == detail::max_elements);
 }
 
 // An extended lambda cannot stand in the body of a test.

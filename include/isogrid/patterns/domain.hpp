@@ -1,8 +1,11 @@
 #pragma once
 
+#include <array>
 #include <concepts>
 #include <cstddef>
+#include <cstdint>
 #include <iterator>
+#include <limits>
 #include <memory>
 #include <span>
 #include <string_view>
@@ -20,7 +23,7 @@ namespace isogrid::detail {
 
 template <class It>
 concept RandomAccess = requires(const It& it) {
-  typename std::iterator_traits<It>::value_type;
+  typename std::iter_value_t<It>;
   it[it - it];
 };
 
@@ -63,7 +66,7 @@ Lengths<Index> lengths_of(const Extents<Rank>& extents) {
 template <class It>
 using ReferenceOf = decltype(std::declval<const It&>()[0]);
 template <class It>
-using ValueOf = typename std::iterator_traits<It>::value_type;
+using ValueOf = std::iter_value_t<It>;
 
 template <int>
 struct AxisIndex {
@@ -88,40 +91,60 @@ inline constexpr bool takes<F, Range<It>, Lead...> = std::disjunction_v<
     std::is_invocable<F&, Lead&..., ReferenceOf<It>&>,
     std::conjunction<std::is_class<ReferenceOf<It>>, std::is_invocable<F&, Lead&..., ValueOf<It>&>>>;
 
+/// Converts to the integer types that count no further than `Widest`.
+template <class Widest>
 struct NarrowIndex {
   template <std::integral I>
-    requires(sizeof(I) < sizeof(Index))
+    requires(std::numeric_limits<I>::digits <= std::numeric_limits<Widest>::digits)
   operator I() const;
 };
 
-/// A bit for each axis whose index the functor takes as 32 bits or fewer.
-template <class F, class... Lead, int... Axis>
-constexpr unsigned narrow_axes(std::integer_sequence<int, Axis...>) {
+/// The longest axis whose indexes all fit the functor's parameter for it.
+template <int Probed, class F, class... Lead, int... Axis>
+constexpr Index longest_axis(std::integer_sequence<int, Axis...>) {
   // Braces rule out `auto` parameters, for which a probe would be compiled into the functor's body.
   if constexpr (requires(F& f, Lead&... lead) { f(lead..., {Axis * 0}...); }) {
-    const auto bit = []<int Probed>(std::integral_constant<int, Probed>) {
-      return unsigned{
-                 std::is_invocable_v<F&, Lead&..., std::conditional_t<Axis == Probed, NarrowIndex, Index>...>}
-             << Probed;
+    const auto fits = []<class Widest>(Widest) {
+      return std::is_invocable_v<F&, Lead&...,
+                                 std::conditional_t<Axis == Probed, NarrowIndex<Widest>, Index>...>;
     };
-    return (bit(std::integral_constant<int, Axis>{}) | ...);
+    if (fits(std::int8_t{})) return 1 << 7;
+    if (fits(std::uint8_t{})) return 1 << 8;
+    if (fits(std::int16_t{})) return 1 << 15;
+    if (fits(std::uint16_t{})) return 1 << 16;
+    if (fits(std::uint32_t{})) return std::numeric_limits<int>::max();
   }
-  return 0;
+  return max_elements;
+}
+
+template <class F, class Domain, class... Lead, int... Axis>
+constexpr std::array<Index, sizeof...(Axis)> longest_axes(
+    [[maybe_unused]] std::integer_sequence<int, Axis...> axes) {
+  if constexpr (std::same_as<Domain, Extents<sizeof...(Axis)>>)
+    return {longest_axis<Axis, F, Lead...>(axes)...};
+  else
+    return {(static_cast<void>(Axis), max_elements)...};
 }
 
 template <class F, class Domain, class... Lead>
-inline constexpr unsigned narrow_axes_of = 0;
-template <class F, int Rank, class... Lead>
-inline constexpr unsigned narrow_axes_of<F, Extents<Rank>, Lead...> =
-    narrow_axes<F, Lead...>(std::make_integer_sequence<int, Rank>{});
+inline constexpr auto longest_axes_of =
+    longest_axes<F, Domain, Lead...>(std::make_integer_sequence<int, rank_of_domain<Domain>>{});
 
-/// Throws ShapeError if one of those axes is too long for an int.
-void require_indexes_fit(std::span<const Index> extents, unsigned narrow_axes);
+/// Throws ShapeError if an axis is longer than that.
+void require_indexes_fit(std::span<const Index> extents, std::span<const Index> longest);
 
 // The domain of a call's arguments, checked against the executor.
 
+/// Of work that `for_each` does not take.
+struct NoDomain {};
+
+template <class Work>
+NoDomain domain_of(const Executor&, const Schedule&, const Work&) {
+  return {};
+}
+
 template <Integer I>
-Extents<1> domain_of(const Executor&, const Schedule&, I count) {
+Extents<1> domain_of(const Executor&, const Schedule&, const I& count) {
   return {checked<Index>(count, "the count of for_each", 0)};
 }
 
@@ -143,7 +166,8 @@ View<T, Rank> domain_of(const Executor& exec, const Schedule& schedule, View<T, 
 
 template <class It>
 auto domain_of(const Executor& exec, const Schedule& schedule, const It& first, const It& last) {
-  const Extents<1> length{checked<Index>(last - first, "last - first of for_each", 0)};
+  // The difference of two iterators may be wider than any standard integer.
+  const Extents<1> length{checked<Index>(static_cast<Index>(last - first), "last - first of for_each", 0)};
   if constexpr (std::contiguous_iterator<It>) {
     auto* const data = std::to_address(first);
     return domain_of(exec, schedule, View{data, length, space_of(exec, data)});

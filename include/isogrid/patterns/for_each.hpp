@@ -5,16 +5,15 @@
 #include <type_traits>
 
 #include "isogrid/memory/bounds.hpp"
+#include "isogrid/ops/operation.hpp"
 #include "isogrid/patterns/cpu/for_each.hpp"
 #include "isogrid/patterns/grid/for_each.hpp"
+#include "isogrid/patterns/launcher.hpp"
 #include "isogrid/patterns/schedule.hpp"
 
 namespace isogrid {
 
 namespace detail {
-
-template <class Exec>
-concept TypedExecutor = std::same_as<Exec, Cpu> || std::same_as<Exec, Emulator> || std::same_as<Exec, Cuda>;
 
 template <class How>
 concept ScheduleOrGrid = std::same_as<How, Schedule> || std::same_as<How, Grid>;
@@ -22,17 +21,19 @@ concept ScheduleOrGrid = std::same_as<How, Schedule> || std::same_as<How, Grid>;
 /// False after a compile error that says what is wrong, so that no other follows.
 template <class Exec, class Domain, class F>
 constexpr bool is_loop() {
-  if constexpr (!TypedExecutor<Exec>) {
+  if constexpr (std::same_as<Domain, NoDomain>) {
     static_assert(
         never<F>,
-        "isogrid: for_each needs a Cpu, an Emulator or a Cuda; ig::visit gives an Executor its type");
+        "isogrid: for_each runs over a count, Extents, a View or two iterators; give a Buffer's view(), "
+        "or a container's begin() and end()");
     return false;
-#ifndef __CUDACC__
-  } else if constexpr (std::same_as<Exec, Cuda>) {
-    static_assert(never<F>,
-                  "isogrid: a launch on ig::Cuda has to be compiled by nvcc; move it to a .cu file");
+  } else if constexpr (std::same_as<Exec, Cuda> && !travels_as_bytes<F>) {
+    static_assert(
+        never<F>,
+        "isogrid: a functor for ig::Cuda must be trivially copyable; let it hold a View, not a container");
     return false;
-#endif
+  } else if constexpr (!can_launch<Exec>()) {
+    return false;
   } else if constexpr (takes<F, Domain>) {
     return true;
   } else {
@@ -47,14 +48,14 @@ constexpr bool is_loop() {
 template <class F, class Exec, class Domain>
 Grid shape_of_loop(const Exec& exec, std::string_view call, const Domain& domain, const Schedule& schedule) {
   check_schedule(call, schedule, max_threads_of<F>);
-  const Lengths<Index> work = lengths_of(extents_of(domain));
   if constexpr (!is_loop<Exec, Domain, F>()) {
     return {};
   } else if constexpr (std::same_as<Exec, Cpu>) {
     // With a thread for each position, one core takes them in index order.
-    return plan_grid(work, schedule, {h100_occupancy(schedule, max_threads_of<F>).threads, max_elements});
+    return plan_grid(lengths_of(extents_of(domain)), schedule,
+                     {h100_occupancy(schedule, max_threads_of<F>).threads, max_elements});
   } else {
-    return plan_loop<Domain, F>(exec, work, schedule);
+    return plan_loop<Domain, F>(exec, lengths_of(extents_of(domain)), schedule);
   }
 }
 
@@ -67,9 +68,9 @@ void run_loop(const Exec& exec, const Domain& domain, const F& functor, const Sc
     if (grid.blocks.count() == 0) return;
     const auto extents = extents_of(domain);
     if constexpr (takes<F, Domain>)
-      require_indexes_fit(extents, narrow_axes_of<F, Domain>);
+      require_indexes_fit(extents, longest_axes_of<F, Domain>);
     else
-      require_indexes_fit(extents, narrow_axes_of<F, Domain, Thread>);
+      require_indexes_fit(extents, longest_axes_of<F, Domain, Thread>);
     warn_if_cut(schedule, grid);
 
     if constexpr (!std::same_as<Exec, Cpu>)
@@ -104,6 +105,13 @@ void for_each(const Exec& exec, const Work& work, const F& functor, const How& h
   detail::run_loop<std::decay_t<const F&>>(exec, detail::domain_of(exec, schedule, work), functor, schedule);
 }
 
+/// The same for extents in bare braces: `{rows, cols}`.
+template <std::derived_from<Executor> Exec, int Rank, class F, detail::ScheduleOrGrid How = Schedule>
+void for_each(const Exec& exec, const detail::Length (&extents)[Rank], const F& functor,
+              const How& how = {}) {
+  isogrid::for_each(exec, detail::extents_from(extents), functor, how);
+}
+
 /// The same for the elements of a random-access range. Behind a proxy, they may be taken by plain reference
 /// too.
 template <std::derived_from<Executor> Exec, detail::RandomAccess It, class F,
@@ -124,6 +132,12 @@ Grid launch_shape(const Exec& exec, const Work& work, const F&, const How& how =
   const Schedule schedule = detail::to_schedule(how);
   return detail::shape_of_loop<std::decay_t<const F&>>(exec, "launch_shape",
                                                        detail::domain_of(exec, schedule, work), schedule);
+}
+
+template <std::derived_from<Executor> Exec, int Rank, class F, detail::ScheduleOrGrid How = Schedule>
+Grid launch_shape(const Exec& exec, const detail::Length (&extents)[Rank], const F& functor,
+                  const How& how = {}) {
+  return isogrid::launch_shape(exec, detail::extents_from(extents), functor, how);
 }
 
 template <std::derived_from<Executor> Exec, detail::RandomAccess It, class F,

@@ -44,7 +44,7 @@ template <class Domain, class F>
 struct Stretch {
   static constexpr int rank = rank_of_domain<Domain>;
   /// An index that is narrowed on its way to the functor would keep the loop from vectorising.
-  using Col = std::conditional_t<(narrow_axes_of<F, Domain> >> (rank - 1)) != 0, int, Index>;
+  using Col = std::conditional_t<(longest_axes_of<F, Domain>.back() < max_elements), int, Index>;
 
   const Domain* shared_domain;
   const F* functor;

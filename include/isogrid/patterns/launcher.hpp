@@ -1,0 +1,34 @@
+#pragma once
+
+#include <concepts>
+
+#include "isogrid/executors/cpu.hpp"
+#include "isogrid/executors/cuda.hpp"
+#include "isogrid/executors/emulator.hpp"
+
+namespace isogrid::detail {
+
+template <class Exec>
+concept TypedExecutor = std::same_as<Exec, Cpu> || std::same_as<Exec, Emulator> || std::same_as<Exec, Cuda>;
+
+/// Whether this file can launch on such an executor. False after a compile error that says what is wrong, so
+/// that no other follows.
+template <class Exec>
+constexpr bool can_launch() {
+  if constexpr (!TypedExecutor<Exec>) {
+    static_assert(
+        never<Exec>,
+        "isogrid: a launch needs a Cpu, an Emulator or a Cuda; ig::visit gives an Executor its type");
+    return false;
+#ifndef __CUDACC__
+  } else if constexpr (std::same_as<Exec, Cuda>) {
+    static_assert(never<Exec>,
+                  "isogrid: a launch on ig::Cuda has to be compiled by nvcc; move it to a .cu file");
+    return false;
+#endif
+  } else {
+    return true;
+  }
+}
+
+}  // namespace isogrid::detail
