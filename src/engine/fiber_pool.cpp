@@ -18,7 +18,8 @@ Fiber::Fiber(std::size_t stack_bytes, std::size_t index)
 FiberPool& FiberPool::of_this_thread() {
   thread_local const StackOverflowReporter reporter;
   thread_local FiberPool pool;
-  return pool;
+  // The destructor of a static object runs after that of the pool, and may still launch.
+  return pool_of_this_thread != nullptr ? *pool_of_this_thread : *new FiberPool;
 }
 
 const FiberPool* FiberPool::if_any() { return pool_of_this_thread; }

@@ -3,14 +3,10 @@
 #include "core/text.hpp"
 #include "isogrid/core/error.hpp"
 #include "isogrid/kernel/grid.hpp"
+#include "isogrid/kernel/warp.hpp"
+#include "kernel/sides.hpp"
 
 namespace isogrid::detail {
-
-namespace {
-
-std::string sides(Dim3 shape) { return text(shape.x, " x ", shape.y, " x ", shape.z); }
-
-}  // namespace
 
 bool check_shape(std::string_view call, const Grid& grid, int kernel_max_threads) {
   const Dim3 blocks = grid.blocks, threads = grid.threads;
@@ -41,6 +37,11 @@ void check_shared(std::string_view call, std::size_t static_bytes, std::size_t d
   throw LaunchError{text(call, ": ", static_bytes > 0 ? text(static_bytes, " + ") : "", dynamic_bytes,
                          " bytes of shared memory are over the limit of ", limit,
                          " for a block; use smaller tiles")};
+}
+
+void throw_bad_shuffle_width(int width, Site site) {
+  throw LaunchError{
+      text("shuffle: a width of ", width, " at ", site.file, ":", site.line, "; give 1, 2, 4, 8, 16 or 32")};
 }
 
 void throw_too_many_registers(std::string_view call, const Grid& grid, int registers, int limit) {

@@ -41,6 +41,9 @@ void make_mistakes([[maybe_unused]] const ig::Emulator& emulator, [[maybe_unused
 #ifdef OWNS_MEMORY  // host error: trivially copyable | View
   ig::launch(gpu, {1, 1}, OwnsATable{});
 #endif
+#ifdef UNTYPED_EXECUTOR  // host error: ig::visit
+  ig::launch(ig::Executor{emulator}, {1, 1}, Unmarked{});
+#endif
 #ifdef LAUNCH_WITHOUT_NVCC  // host error: compiled by nvcc
   ig::launch(gpu, {1, 1}, Unmarked{});
 #endif

@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <array>
 #include <bit>
+#include <cstdlib>
 #include <map>
 #include <stdexcept>
 #include <thread>
@@ -118,6 +119,20 @@ TYPED_TEST(Engine, WarpCallsThatDisagreeAreReported) {
       {"thread (0, 4, 0) is lane 16", "0x0000ffff"}));
 }
 
+TYPED_TEST(Engine, AShuffleOfAnOddWidthIsReported) {
+  for (const int width : {0, 5, 64}) {
+    const auto shuffle = [width](Thread& t) { t.warp().shuffle_down(1, 1, width); };
+    EXPECT_TRUE(refuses<LaunchError>([&] { launch(this->exec(), {1, 32}, shuffle); },
+                                     {"width of " + std::to_string(width), "engine_test.cpp"}));
+  }
+}
+
+void throw_own_rank(Thread& t) { throw std::out_of_range{"rank " + std::to_string(t.block().rank())}; }
+
+TEST(HostKernels, MayBePlainFunctions) {
+  EXPECT_TRUE(refuses<std::out_of_range>([] { launch(Emulator{}, {1, 4}, throw_own_rank); }, {"rank 0"}));
+}
+
 TYPED_TEST(Engine, AnExceptionReachesTheCaller) {
   for (const int barriers : {0, 1}) {
     const auto thrower = [&](Thread& t) {
@@ -230,6 +245,18 @@ TEST(StackDeathTest, AnOverflowIsCaughtAndALargerStackMendsIt) {
   EXPECT_EQ(dig_in_a_kernel(400), 400);
   set_thread_stack_bytes(1 << 18);
   EXPECT_TRUE(refuses<LaunchError>([] { set_thread_stack_bytes(100); }, {"100", "32768"}));
+}
+
+/// `exit` destroys the thread's own objects first, and static ones after them.
+[[noreturn]] void launch_before_and_during_exit() {
+  dig_in_a_kernel(1);
+  std::atexit([] { std::_Exit(dig_in_a_kernel(7)); });
+  std::exit(0);
+}
+
+TEST(ExitDeathTest, AStaticDestructorMayLaunch) {
+  GTEST_FLAG_SET(death_test_style, "threadsafe");
+  EXPECT_EXIT(launch_before_and_during_exit(), ::testing::ExitedWithCode(7), "");
 }
 
 /// Writes down each hook, with streams and events numbered as they first appear.

@@ -9,12 +9,15 @@
 namespace isogrid {
 namespace detail {
 struct Lanes;
+
+[[noreturn]] void throw_bad_shuffle_width(int width, Site site);
 }  // namespace detail
 
 /// The lanes of a thread's warp that a mask names: 32 threads of consecutive rank, or some of them.
 ///
 /// Every lane of the mask must make the same call, unless it has returned or lies past the end of the block.
 /// The `width` of a shuffle is a power of two up to 32: it cuts the warp into segments that shuffle apart.
+/// The host throws LaunchError for any other, with which a GPU's result is undefined.
 /// The value of a lane that takes no part is undefined.
 class Warp {
   using Site = detail::Site;
@@ -115,6 +118,8 @@ class Warp {
     }
     std::memcpy(static_cast<void*>(&result), bits.words, sizeof(T));
 #else
+    if (width < 1 || width > detail::warp_size || (width & (width - 1)) != 0)
+      detail::throw_bad_shuffle_width(width, site);
     detail::engine::warp_call({Op::shuffle, mask_, &value, sizeof(T), &result, source(pick, operand, width)},
                               site);
 #endif
@@ -123,7 +128,7 @@ class Warp {
 
   /// The lane that the GPU's shuffle reads. It looks at the low five bits of its operand alone.
   int source(Pick pick, int operand, int width) const {
-    const int within = (width - 1) & (detail::warp_size - 1);
+    const int within = width - 1;
     const int first = lane_ & ~within;
     const int last = lane_ | within;
     operand &= detail::warp_size - 1;

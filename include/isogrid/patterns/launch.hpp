@@ -9,6 +9,7 @@
 #include "isogrid/patterns/cpu/launch.hpp"
 #include "isogrid/patterns/grid/kernel_body.hpp"
 #include "isogrid/patterns/grid/launch_grid.hpp"
+#include "isogrid/patterns/launcher.hpp"
 
 namespace isogrid {
 
@@ -43,11 +44,11 @@ void launch(const Exec& exec, Grid grid, const Kernel& kernel) {
     static_assert(
         detail::never<Kernel>,
         "isogrid: a kernel for ig::Cuda must be trivially copyable; let it hold a View, not a container");
-  } else {
+  } else if constexpr (detail::can_launch<Exec>()) {
     constexpr std::size_t static_bytes = detail::static_shared_bytes<Kernel>;
     detail::check_shared("launch", static_bytes, grid.dynamic_shared_bytes, detail::h100_shared_bytes);
     grid.dynamic_shared_bytes += static_bytes;
-    const detail::KernelBody<Kernel, std::same_as<Exec, Cuda>> body{kernel};
+    const detail::KernelBody<std::decay_t<Kernel>, std::same_as<Exec, Cuda>> body{kernel};
 
     if constexpr (!std::same_as<Exec, Cpu>) {
       detail::launch_grid(exec, "launch", grid, body);
