@@ -69,6 +69,15 @@ void require_own_device_memory(const Executor& exec, const Region& region, std::
                           "; check its extents and pitch")};
 }
 
+/// `host` is the default of a View, and so is easily left on a pointer into device memory.
+void require_true_host_memory(const Region& region, std::string_view call, std::string_view role) {
+  if (region.space != Space::host || region.count() == 0) return;
+  if (const auto buffer = ledger().holding(region.data); buffer && buffer->space == Space::device)
+    throw SpaceError{text(call, ": the ", role,
+                          " is marked as host memory, but lies in the device memory of the ",
+                          buffer->owner.name(), " executor; make the View with ig::Space::device")};
+}
+
 }  // namespace
 
 std::shared_ptr<void> allocate(const Executor& exec, Index count, std::size_t element_bytes, Space space) {
@@ -100,6 +109,7 @@ Space space_of(const Executor& exec, const void* address) {
 
 void require_reachable(const Executor& exec, const Region& region, std::string_view call,
                        std::string_view role) {
+  require_true_host_memory(region, call, role);
   const Space out_of_reach = exec.space() == Space::host ? Space::device : Space::host;
   if (region.space == out_of_reach && region.count() > 0)
     throw SpaceError{text(call, ": the ", role, " is in ", to_string(region.space), " memory, but the ",

@@ -121,6 +121,15 @@ TEST(EmulatorMemory, RefusesAViewThatRunsPastItsBuffer) {
   EXPECT_TRUE(refuses<ShapeError>([&] { fill(exec, too_long, 0); }, {"48 bytes", "after 40"}));
 }
 
+TEST(EmulatorMemory, IsRefusedInAViewThatWasLeftMarkedAsHost) {
+  const Emulator exec;
+  Buffer<int, 1> buffer = upload(exec, std::vector{1, 2});
+  const View<int, 1> unmarked{buffer.view().data(), {2}};
+  EXPECT_TRUE(refuses<SpaceError>([&] { fill(Cpu{}, unmarked, 0); }, {"host", "ig::Space::device"}));
+  EXPECT_TRUE(refuses<SpaceError>([&] { fill(exec, unmarked, 0); }, {"host", "ig::Space::device"}));
+  EXPECT_EQ(download(exec, buffer.view()), (std::vector{1, 2}));
+}
+
 TEST_F(OnGpu, KeepsItsMemoryApartFromTheEmulators) {
   const Emulator emulator;
   Buffer<int, 1> real{exec(), {4}}, emulated{emulator, {4}};
