@@ -91,6 +91,15 @@ TYPED_TEST(Mirror, MayBeEmptyOrMoved) {
   EXPECT_EQ(download(this->exec(), access.view()), Ints(2, 4));
 }
 
+TEST(Access, IsIndexedAsAViewIs) {
+  Mirrored<int, 2> image({2, 3});
+  const auto pixels = image.read_write(Cpu{});
+  pixels(Coord{1, 2}) = 7;
+  EXPECT_EQ(pixels(1, 2), 7);
+  EXPECT_EQ(pixels[1][2], 7);
+  EXPECT_EQ((Mirrored<int, 1>({image.size()}).size()), 6);
+}
+
 TYPED_TEST(Mirror, StaysUsableAfterRunningOutOfMemory) {
   Mirrored<double, 1> huge{{Index{1} << 47}};
   for (int attempt = 0; attempt < 2; ++attempt)

@@ -64,6 +64,9 @@ class [[nodiscard]] Access {
     return view_(indexes...);
   }
 
+  ISOGRID_INLINE T& operator()(const Coord<Rank>& at) const { return view_(at); }
+  ISOGRID_INLINE decltype(auto) operator[](Index index) const { return view_[index]; }
+
  private:
   template <class, int>
   friend class Mirrored;
@@ -91,6 +94,11 @@ class Mirrored {
   /// Every byte reads as zero until it is written. Each copy is allocated by its first access.
   explicit Mirrored(Extents<Rank> extents)
       : mirror_{detail::make_mirror(extents, sizeof(T))}, extents_{extents} {}
+
+  /// Without this, g++ cannot tell `Mirrored({n})` from a move.
+  template <detail::Integer I>
+    requires(Rank == 1)
+  explicit Mirrored(I (&&length)[1]) : Mirrored{Extents<1>{length[0]}} {}
 
   /// With the caller's memory as the host's copy, which has to outlive it. What a device wrote comes back at
   /// a read on `Cpu`, at `write_back`, and in the destructor. Until then, change it only through an access.
