@@ -53,6 +53,14 @@ TEST(Math, PowHasTheSpecialCasesOfCmath) {
     }
 }
 
+TEST(Math, MinMaxAndSelectTakeTwoTypesIfOneHoldsTheOther) {
+  EXPECT_EQ(ig::max(3, Index{1} << 40), Index{1} << 40);
+  EXPECT_EQ(ig::min(-0.5f, 0), -0.5f);
+  EXPECT_EQ(ig::min(Size{.width = 9, .height = 1}.width, 5), 5);
+  EXPECT_EQ(ig::select(false, 1, 0.5f), 0.5f);
+  static_assert(!std::is_invocable_v<decltype(ig::min), int, std::size_t>);
+}
+
 TEST(SaturateCast, RoundsToEvenAndSaturates) {
   EXPECT_EQ(saturate_cast<std::int8_t>(Vec{-2.5f, -128.6f, 127.5f, Limits::quiet_NaN()}),
             (Vec<std::int8_t, 4>{-2, -128, 127, 0}));

@@ -5,6 +5,7 @@
 #include <limits>
 #include <type_traits>
 
+#include "isogrid/core/integers.hpp"
 #include "isogrid/core/vec.hpp"
 
 // Everything here gives the same bits on every processor, and vectorises. Most of libm does neither.
@@ -21,6 +22,17 @@ ISOGRID_HD ISOGRID_INLINE To bit_cast(const From& from) {
 }
 
 template <class T>
+using NumberOf = std::conditional_t<std::same_as<T, CheckedInt>, int, T>;
+
+template <class A, class B>
+using Common = std::common_type_t<NumberOf<A>, NumberOf<B>>;
+
+/// Numbers of two types, one of which holds the other: an int and an Index, but not an int and a size_t.
+template <class A, class B>
+concept Mixable =
+    !std::same_as<A, B> && Widens<NumberOf<A>, Common<A, B>> && Widens<NumberOf<B>, Common<A, B>>;
+
+template <class T>
 concept Real = std::same_as<T, float> || std::same_as<T, double>;
 
 struct Min {
@@ -29,6 +41,11 @@ struct Min {
   ISOGRID_HD ISOGRID_INLINE constexpr T operator()(T a, T b) const {
     return b < a ? b : a;
   }
+
+  template <class A, Mixable<A> B>
+  ISOGRID_HD ISOGRID_INLINE constexpr auto operator()(A a, B b) const {
+    return (*this)(static_cast<Common<A, B>>(a), static_cast<Common<A, B>>(b));
+  }
 };
 
 struct Max {
@@ -36,6 +53,11 @@ struct Max {
   template <class T>
   ISOGRID_HD ISOGRID_INLINE constexpr T operator()(T a, T b) const {
     return a < b ? b : a;
+  }
+
+  template <class A, Mixable<A> B>
+  ISOGRID_HD ISOGRID_INLINE constexpr auto operator()(A a, B b) const {
+    return (*this)(static_cast<Common<A, B>>(a), static_cast<Common<A, B>>(b));
   }
 };
 
@@ -48,6 +70,12 @@ ISOGRID_CONSTANT detail::Max max{};
 template <class T>
 ISOGRID_HD ISOGRID_INLINE constexpr T select(bool condition, T if_true, T if_false) {
   return condition ? if_true : if_false;
+}
+
+template <class A, detail::Mixable<A> B>
+ISOGRID_HD ISOGRID_INLINE constexpr auto select(bool condition, A if_true, B if_false) {
+  using Common = detail::Common<A, B>;
+  return isogrid::select(condition, static_cast<Common>(if_true), static_cast<Common>(if_false));
 }
 
 /// A NaN stays a NaN.
