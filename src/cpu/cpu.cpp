@@ -5,6 +5,7 @@
 #include "core/text.hpp"
 #include "cpu/instruction_set.hpp"
 #include "cpu/threads.hpp"
+#include "engine/run.hpp"
 #include "memory/host_memory.hpp"
 
 namespace isogrid {
@@ -71,6 +72,7 @@ const CpuBackend& state_of(const Cpu& exec) { return static_cast<const CpuBacken
 }  // namespace
 
 void parallel_for(const Cpu& exec, Index count, Index grain, FunctionRef<void(Index, Index)> body) {
+  const engine::KeepTurn keep_turn;
   state_of(exec).team.parallel_for(count, grain, body);
 }
 

@@ -181,6 +181,7 @@ void Block::wait_in_warp(const WarpCall& call, Site site) noexcept {
 }
 
 void Block::poll() {
+  if (kept_turns_ > 0) return;
   polls_.resize(lanes_.size());
   if (++polls_[running_rank()] % polls_of_a_spin != 0) return;
   Lane& lane = running_lane();

@@ -43,6 +43,8 @@ class Block {
   Position position() const;
 
  private:
+  friend class KeepTurn;
+
   Lane& running_lane();
   bool has_threads_to_start();
   const Context& run_threads(Fiber& fiber);
@@ -71,6 +73,7 @@ class Block {
   std::vector<std::uint8_t> polls_;  ///< By rank; empty until a thread polls.
   int started_ = 0;                  ///< How many of `order_`, not counting the present loop.
   int live_lanes_ = 0;               ///< Threads that have a fiber.
+  int kept_turns_ = 0;               ///< The `KeepTurn`s of the running thread.
   Lane* ring_ = nullptr;             ///< All live lanes, if they are still linked in order.
   StackInfo* loop_stack_ = nullptr;  ///< The stack of the present loop.
 

@@ -43,6 +43,14 @@ std::optional<Position> running_position() {
   return running.block->position();
 }
 
+KeepTurn::KeepTurn() : block_(running.block) {
+  if (block_ != nullptr) ++block_->kept_turns_;
+}
+
+KeepTurn::~KeepTurn() {
+  if (block_ != nullptr) --block_->kept_turns_;
+}
+
 BlockDealer::BlockDealer(Dim3 blocks, int workers)
     : count_(blocks.count()),
       hand_size_(workers == 1 ? count_ : std::max<Index>(1, count_ / (workers * hands_per_worker))) {}

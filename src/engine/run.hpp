@@ -38,6 +38,19 @@ inline void locate(Index rank, const Dim3& shape, Dim3& position) {
 /// Of the thread that the caller is, if it is in a kernel.
 std::optional<Position> running_position();
 
+/// While it lives, the calling thread of a kernel keeps its turn even if it spins. The calls of a thread pool
+/// have to return in the order they were made, which a switch to another fiber would break.
+class KeepTurn {
+ public:
+  KeepTurn();
+  KeepTurn(const KeepTurn&) = delete;
+  KeepTurn& operator=(const KeepTurn&) = delete;
+  ~KeepTurn();
+
+ private:
+  Block* block_;  ///< Null outside a kernel.
+};
+
 /// One block's shared memory, uninitialised and of the exact size, so that AddressSanitizer sees an overrun.
 class SharedMemory {
  public:

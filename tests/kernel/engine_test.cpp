@@ -170,6 +170,18 @@ TYPED_TEST(Engine, LaunchesNest) {
   EXPECT_EQ(count, 120);
 }
 
+TYPED_TEST(Engine, ALoopInAKernelKeepsItsThreadWhileItPolls) {
+  constexpr int loads = 1000;
+  int one = 1, loaded[8]{}, overtaken = 0;
+  launch(this->exec(), {1, 8}, [&](Thread& t) {
+    const int rank = t.block().rank();
+    if (rank > 0 && loaded[rank - 1] < loads) ++overtaken;
+    for_each(Cpu{}, loads, [&](Index) { atomic_add(loaded[rank], atomic_load(one)); });
+  });
+  EXPECT_EQ(overtaken, 0);
+  EXPECT_EQ(loaded[7], loads);
+}
+
 TYPED_TEST(Engine, SeveralHostThreadsLaunchAtOnce) {
   std::array<int, 3> counts{};
   std::vector<std::jthread> hosts;
