@@ -29,13 +29,25 @@ ISOGRID_HD ISOGRID_INLINE bool aligned(const void* address, std::size_t bytes) {
   return reinterpret_cast<std::uintptr_t>(address) % bytes == 0;
 }
 
+/// A memcpy at any address. Unfenced, nvcc merges it with the aligned access beside it, into one of bytes.
+template <std::size_t Bytes>
+ISOGRID_HD ISOGRID_INLINE void copy_unaligned(void* to, const void* from) {
+#ifdef __CUDA_ARCH__
+  asm volatile("" ::: "memory");
+  __builtin_memcpy(to, from, Bytes);
+  asm volatile("" ::: "memory");
+#else
+  __builtin_memcpy(to, from, Bytes);
+#endif
+}
+
 template <class T>
 ISOGRID_HD ISOGRID_INLINE T load(const std::byte* address) {
 #ifdef __CUDA_ARCH__
   if (aligned(address, alignof(T))) return *reinterpret_cast<const T*>(address);
 #endif
   T value;
-  __builtin_memcpy(static_cast<void*>(&value), address, sizeof value);
+  copy_unaligned<sizeof value>(&value, address);
   return value;
 }
 
@@ -47,7 +59,7 @@ ISOGRID_HD ISOGRID_INLINE void store(std::byte* address, const T& value) {
     return;
   }
 #endif
-  __builtin_memcpy(address, &value, sizeof value);
+  copy_unaligned<sizeof value>(address, &value);
 }
 
 /// How far `load_wide` may read on either side of its value: to the ends of the aligned words that hold it.

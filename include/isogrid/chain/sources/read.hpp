@@ -24,6 +24,8 @@ struct Packed {
 
   /// Everywhere but at the two ends of the image, where a wide load could read outside it.
   ISOGRID_HD ISOGRID_INLINE bool has_runs(const Area& area) const {
+    if constexpr (sizeof(T) % 4 == 0)  // Whole words need no margin.
+      if (aligned(memory.first, 4) && memory.pitch % 4 == 0) return area.left >= 0 && area.right < width;
     constexpr Index margin = divide_up(Index{wide_load_margin}, Index{sizeof(T)});
     if (area.top > 0 && area.bottom < height - 1 && width >= margin) return true;
     return area.left >= margin && area.right < width - margin;
