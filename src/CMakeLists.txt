@@ -6,6 +6,7 @@ add_library(isogrid
   chain/crop.cpp
   chain/resize.cpp
   chain/shape.cpp
+  chain/where.cpp
   core/extents.cpp
   cpu/cpu.cpp
   cpu/instruction_set.cpp
@@ -25,10 +26,13 @@ add_library(isogrid
   memory/mirror.cpp
   memory/region.cpp
   memory/staging.cpp
+  memory/workspace.cpp
   ops/normalize.cpp
   patterns/domain.cpp
   patterns/schedule.cpp
   patterns/patch_layout.cpp
+  patterns/reduction.cpp
+  patterns/teams.cpp
 )
 add_library(isogrid::isogrid ALIAS isogrid)
 set_target_properties(isogrid PROPERTIES

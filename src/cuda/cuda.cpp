@@ -7,11 +7,14 @@
 #include <map>
 #include <mutex>
 #include <optional>
+#include <thread>
+#include <tuple>
 
 #include "core/text.hpp"
 #include "cuda/errors.hpp"
 #include "cuda/fill.hpp"
 #include "memory/host_memory.hpp"
+#include "memory/workspace.hpp"
 
 namespace isogrid {
 
@@ -81,15 +84,31 @@ cudaMemPool_t pool_of(int device) {
   return pool;
 }
 
+/// A caller's stream may be destroyed before the executor is, and may get a new executor for each call. So
+/// its workspace stays for as long as the program runs.
+std::shared_ptr<Workspace> workspace_of(int device, cudaStream_t stream) {
+  static std::mutex mutex;
+  static std::map<std::tuple<int, cudaStream_t, std::thread::id>, std::shared_ptr<Workspace>> workspaces;
+  const std::thread::id thread =
+      stream == cudaStreamPerThread ? std::this_thread::get_id() : std::thread::id{};
+  const std::scoped_lock lock{mutex};
+  std::shared_ptr<Workspace>& workspace = workspaces[{device, stream, thread}];
+  if (!workspace) workspace = std::make_shared<Workspace>();
+  return workspace;
+}
+
 class CudaBackend final : public Backend {
  public:
   explicit CudaBackend(std::optional<cudaStream_t> callers_stream)
       : device_{usable_device()}, owns_stream_{!callers_stream}, stream_{callers_stream.value_or(nullptr)} {
     if (owns_stream_) check_cuda(cudaStreamCreateWithFlags(&stream_, cudaStreamNonBlocking), "Cuda");
+    workspace = owns_stream_ ? std::make_shared<Workspace>() : workspace_of(device_, stream_);
   }
 
   ~CudaBackend() override {
-    if (owns_stream_) cudaStreamDestroy(stream_);
+    if (!owns_stream_) return;
+    workspace->release(*this);
+    cudaStreamDestroy(stream_);
   }
 
   std::string_view name() const override { return "cuda"; }

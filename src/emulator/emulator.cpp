@@ -5,6 +5,7 @@
 #include "engine/ordering.hpp"
 #include "engine/run.hpp"
 #include "memory/host_memory.hpp"
+#include "memory/workspace.hpp"
 
 namespace isogrid {
 
@@ -29,7 +30,11 @@ class EmulatorMarker final : public Marker {
 class EmulatorBackend final : public Backend {
  public:
   EmulatorBackend(ThreadOrder order, std::uint64_t seed)
-      : schedule{.order = order, .seed = seed, .poison_shared = true} {}
+      : schedule{.order = order, .seed = seed, .poison_shared = true} {
+    workspace = std::make_shared<Workspace>();
+  }
+
+  ~EmulatorBackend() override { workspace->release(*this); }
 
   std::string_view name() const override { return "emulator"; }
   Space space() const override { return Space::device; }

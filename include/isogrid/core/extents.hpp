@@ -2,6 +2,8 @@
 
 #include <span>
 #include <string>
+#include <type_traits>
+#include <utility>
 
 #include "isogrid/core/integers.hpp"
 
@@ -32,6 +34,17 @@ template <detail::Integer... I>
 Coord(I...) -> Coord<sizeof...(I)>;
 
 namespace detail {
+
+template <int>
+struct AxisIndex {
+  using Type = Index;
+};
+
+/// Whether `functor(lead..., an Index for each axis)` is a call.
+template <class F, class... Lead, int... Axis>
+constexpr bool takes_indexes(std::integer_sequence<int, Axis...>) {
+  return std::is_invocable_v<F&, Lead&..., typename AxisIndex<Axis>::Type...>;
+}
 
 /// "50 x 3 x 224 x 224"
 std::string shape_text(std::span<const Index> extents);

@@ -35,6 +35,12 @@ concept Mixable =
 template <class T>
 concept Real = std::same_as<T, float> || std::same_as<T, double>;
 
+// && and || with no branch, which would stop the vectoriser.
+// NOLINTBEGIN(readability-implicit-bool-conversion): the bitwise operators are the point
+ISOGRID_HD ISOGRID_INLINE constexpr bool both(bool a, bool b) { return a & b; }
+ISOGRID_HD ISOGRID_INLINE constexpr bool either(bool a, bool b) { return a | b; }
+// NOLINTEND(readability-implicit-bool-conversion)
+
 struct Min {
   /// `a`, unless `b` is less.
   template <class T>

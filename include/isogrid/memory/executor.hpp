@@ -45,6 +45,8 @@ struct Tally {
   void count_copy(Space from, Space to, Index bytes);
 };
 
+class Workspace;
+
 /// What an executor does with memory. Every call takes effect in the order of its stream.
 class Backend {
  public:
@@ -73,6 +75,8 @@ class Backend {
   virtual void wait(const Marker& marker) { marker.sync(); }
 
   Tally tally;
+  /// Null on the host, which needs none.
+  std::shared_ptr<Workspace> workspace;
   std::atomic<bool> waits_after_launch;
 };
 

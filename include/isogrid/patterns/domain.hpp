@@ -68,16 +68,6 @@ using ReferenceOf = decltype(std::declval<const It&>()[0]);
 template <class It>
 using ValueOf = std::iter_value_t<It>;
 
-template <int>
-struct AxisIndex {
-  using Type = Index;
-};
-
-template <class F, class... Lead, int... Axis>
-constexpr bool takes_indexes(std::integer_sequence<int, Axis...>) {
-  return std::is_invocable_v<F&, Lead&..., typename AxisIndex<Axis>::Type...>;
-}
-
 /// Whether `functor(lead..., what the domain gives)` is a call.
 template <class F, class Domain, class... Lead>
 inline constexpr bool takes = false;

@@ -17,6 +17,7 @@ namespace hn = hwy::HWY_NAMESPACE;
 #include "cpu/simd/interleave-inl.hpp"
 #include "cpu/simd/resample-inl.hpp"
 #include "cpu/simd/stream-inl.hpp"
+#include "cpu/simd/sum-inl.hpp"
 
 namespace isogrid::detail::HWY_NAMESPACE {
 
@@ -28,6 +29,7 @@ constexpr Simd routines{
     .prepare_bytes = prepare_bytes,
     .resample_bytes = resample_any_bytes,
     .resample_floats = resample_floats,
+    .sum_strip = sum_strip,
 };
 
 }  // namespace isogrid::detail::HWY_NAMESPACE

@@ -60,6 +60,9 @@ struct Simd {
   /// Resamples pixels `begin` to `end` of one plane. `input` starts at the left tap of pixel `begin`, and has
   /// a value after every left tap.
   void (*resample_floats)(const LinearTaps& taps, int begin, int end, const float* input, float* plane);
+
+  /// The pairwise sum of `strip_length` floats at any address.
+  float (*sum_strip)(const std::byte* floats);
 };
 
 const Simd& simd_for(InstructionSet set);

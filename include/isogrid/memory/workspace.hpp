@@ -1,0 +1,24 @@
+#pragma once
+
+#include <cstddef>
+#include <memory>
+
+#include "isogrid/memory/executor.hpp"
+
+// What the blocks of a launch need to pass results to each other. A stream runs one kernel at a time, so all
+// its launches share one set, which only grows.
+namespace isogrid::detail {
+
+/// To be kept until the launch is in the stream.
+struct LaunchScratch {
+  Index* counters = nullptr;  ///< All zero. The kernel must leave them so.
+  void* states = nullptr;     ///< Uninitialised.
+  std::shared_ptr<void> owned_by_graph[2]{};
+};
+
+LaunchScratch scratch_for(const Executor& exec, Index counters, std::size_t state_bytes);
+
+/// Pinned memory for a kernel to leave a small result in. It is used again once its last owner has gone.
+std::shared_ptr<void> borrow_result_slot(const Executor& exec, std::size_t bytes);
+
+}  // namespace isogrid::detail

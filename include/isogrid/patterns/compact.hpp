@@ -1,0 +1,55 @@
+#pragma once
+
+#include <concepts>
+#include <limits>
+#include <utility>
+
+#include "isogrid/patterns/cpu/compact.hpp"
+#include "isogrid/patterns/grid/compact.hpp"
+
+namespace isogrid {
+
+namespace detail {
+
+/// Checks the two views of a `compact` against the chain's memory and against each other.
+void bind_compact(Binding& binding, const Region& kept, const Region& count, std::uint64_t largest_count);
+
+}  // namespace detail
+
+/// Packs the values that the chain's `where` keeps into the front of `kept`, in row-major order, and leaves
+/// their number in the one element of `kept_count`. Values past the end of `kept` are dropped, and not
+/// counted; its unused elements stay as they are. One launch on a GPU, with no wait.
+template <std::derived_from<Executor> Exec, class Steps, int Length, class Element, std::integral Count>
+void compact(const Exec& exec, const detail::Chain<Steps, Length>& chain, View<Element, 1> kept,
+             View<Count, 1> kept_count) {
+  using Value = detail::Unmasked<typename Steps::Value>;
+  if constexpr (std::is_const_v<Element> || std::is_const_v<Count>) {
+    static_assert(detail::never<Element>, "isogrid: compact cannot write to a view of const");
+  } else if constexpr (!detail::Storable<Value, Element>) {
+    detail::wrong_type<Length + 1, View<Element, 1>, Element, Value>();
+  } else {
+    const detail::Reduction all{chain.shape(), detail::Everything{}, "compact"};
+    detail::Binding binding{exec, "compact"};
+    const auto plan = chain.bind(binding);
+    detail::bind_compact(binding, detail::region_of(kept), detail::region_of(kept_count),
+                         std::numeric_limits<Count>::max());
+    const detail::Results<Element> output{detail::Elements{detail::region_of(kept)}};
+    const detail::Results<Count> total{detail::Elements{detail::region_of(kept_count)}};
+    if constexpr (std::derived_from<Exec, Cpu>)
+      detail::compact_on_cpu(exec, all, plan, output, kept.size(), total);
+    else
+      detail::compact_on_grid(exec, all, plan, output, kept.size(), total);
+  }
+}
+
+template <class Element, class Count>
+void compact(const Executor&, detail::BrokenChain, View<Element, 1>, View<Count, 1>) {}
+
+/// Keeps the values for which `test(value)` is true.
+template <std::derived_from<Executor> Exec, class Chain, class Test, class Element, class Count>
+void compact(const Exec& exec, const Chain& chain, Test test, View<Element, 1> kept,
+             View<Count, 1> kept_count) {
+  isogrid::compact(exec, chain | isogrid::where(std::move(test)), kept, kept_count);
+}
+
+}  // namespace isogrid

@@ -1,0 +1,52 @@
+#pragma once
+
+#include <numeric>
+#include <vector>
+
+#include "isogrid/ops/folds/sums.hpp"
+#include "isogrid/patterns/cpu/reduce.hpp"
+
+namespace isogrid::detail {
+
+/// Calls `visit(values, count)` for the strips of one task's row-major positions.
+template <class Plan, class Visit>
+void each_strip_of_task(Strips<Plan>& strips, const Reduction& all, Index task, const Visit& visit) {
+  const Index end = min((task + 1) * task_length, all.length());
+  for (Index position = task * task_length; position < end;) {
+    const Index col = position % all.cols;
+    const auto count = static_cast<int>(min(min(all.cols - col, end - position), Index{strip_length}));
+    visit(strips.read(all.line_at(position / all.cols), col, count), count);
+    position += count;
+  }
+}
+
+/// One pass counts what each task but the last keeps, so that in a second all know where to store.
+template <class Plan, class Output, class Total>
+void compact_on_cpu(const Cpu& exec, const Reduction& all, const Plan& plan, const Output& output,
+                    Index capacity, const Total& total) {
+  const InstructionSet set = exec.instruction_set();
+  const Index tasks = max(divide_up(all.length(), task_length), Index{1});
+  std::vector<Index> starts(static_cast<std::size_t>(tasks));
+  parallel_for(exec, tasks - 1, 1, [&](Index begin, Index end) {
+    Strips<Plan> strips{plan, set};
+    for (Index task = begin; task < end; ++task)
+      each_strip_of_task(strips, all, task, [&](const auto& values, int count) {
+        starts[task + 1] += fold_strip(set, Counting{}, 0, values, count, 0);
+      });
+  });
+  std::partial_sum(starts.begin(), starts.end(), starts.begin());
+
+  parallel_for(exec, tasks, 1, [&](Index begin, Index end) {
+    Strips<Plan> strips{plan, set};
+    for (Index task = begin; task < end; ++task) {
+      Index place = starts[task];
+      each_strip_of_task(strips, all, task, [&](const auto& values, int count) {
+        for (int i = 0; i < count && place < capacity; ++i)
+          if (values.kept(i)) output.put(place++, values[i]);
+      });
+      if (task == tasks - 1) total.put(0, min(place, capacity));
+    }
+  });
+}
+
+}  // namespace isogrid::detail

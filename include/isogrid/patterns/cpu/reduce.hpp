@@ -1,0 +1,163 @@
+#pragma once
+
+#include <bit>
+#include <cstdint>
+#include <memory>
+#include <optional>
+
+#include "isogrid/executors/cpu.hpp"
+#include "isogrid/patterns/cpu/reduce/columns.hpp"
+#include "isogrid/patterns/cpu/reduce/fold_strip.hpp"
+
+namespace isogrid::detail {
+
+/// The values of one task: about 50 us of simple work.
+inline constexpr Index task_length = Index{1} << 18;
+
+/// A rectangle of the lines of one result. Its sides start at multiples of a power of two that bounds them,
+/// which makes it a subtree.
+struct Piece {
+  Index result;
+  Index top, bottom, left, right;  ///< The ends are not included.
+  Index cols;
+};
+
+/// A Cascade with its memory.
+template <class Fold>
+class Tree : public Cascade<Fold> {
+ public:
+  explicit Tree(const Fold& fold) : Cascade<Fold>{fold, subtrees_} {}
+
+ private:
+  Subtrees<Fold> subtrees_;
+};
+
+template <class Plan, class Fold>
+StateOf<Fold> fold_piece(Strips<Plan>& strips, InstructionSet set, const Reduction& reduction,
+                         const Fold& fold, const Piece& piece) {
+  // A reader that keeps rows goes down a band of them before it moves right.
+  constexpr int band = Strips<Plan>::keeps_rows && sizeof(StateOf<Fold>) <= 128 ? 32 : 1;
+  Tree<Fold> lines{fold};
+  // NOLINTBEGIN(bugprone-unchecked-optional-access): the first `height` have just been made
+  std::optional<Tree<Fold>> rows[band];
+  for (Index top = piece.top; top < piece.bottom; top += band) {
+    const Index height = min(piece.bottom - top, Index{band});
+    for (Index i = 0; i < height; ++i) rows[i].emplace(fold);
+    for (Index col = piece.left; col < piece.right; col += strip_length) {
+      const auto count = static_cast<int>(min(piece.right - col, Index{strip_length}));
+      for (Index i = 0; i < height; ++i) {
+        const auto values = strips.read(reduction.line_of(piece.result, top + i), col, count);
+        const StateOf<Fold>& earlier = (top > piece.top ? lines : *rows[i]).earliest();
+        rows[i]->push(fold_strip(set, fold, earlier, values, count, (top + i) * piece.cols + col));
+      }
+    }
+    for (Index i = 0; i < height; ++i) lines.push(rows[i]->total());
+  }
+  // NOLINTEND(bugprone-unchecked-optional-access)
+  return lines.total();
+}
+
+template <class Plan, class Fold, class Output>
+void reduce_along_lines(const Cpu& exec, const Reduction& reduction, const Plan& plan, const Fold& fold,
+                        const Output& output) {
+  // A short line costs as much as one of 64 values.
+  const Index line_cost = clamp(reduction.cols, 64, task_length);
+  const auto height = static_cast<Index>(std::bit_floor(static_cast<std::uint64_t>(task_length / line_cost)));
+  const Index down = max(divide_up(reduction.lines, height), Index{1});
+  const Index across = max(divide_up(reduction.cols, task_length), Index{1}), pieces = down * across;
+  const std::unique_ptr<StateOf<Fold>[]> partials{pieces > 1 ? new StateOf<Fold>[reduction.results * pieces]
+                                                             : nullptr};
+
+  const InstructionSet set = exec.instruction_set();
+  const Index grain = reduction.irregular ? 1 : height / clamp(reduction.lines, 1, height);
+  parallel_for(exec, reduction.results * pieces, grain, [&](Index begin, Index end) {
+    Strips<Plan> strips{plan, set};
+    for (Index task = begin; task < end; ++task) {
+      const Index top = task % pieces / across * height, left = task % across * task_length;
+      Piece piece{task / pieces,
+                  top,
+                  min(top + height, reduction.lines),
+                  left,
+                  min(left + task_length, reduction.cols),
+                  reduction.cols};
+      if (reduction.irregular) {
+        const auto image = plan.image(task);
+        piece = {task, 0, image.rows(), 0, image.cols(), image.cols()};
+      }
+      const StateOf<Fold> state = fold_piece(strips, set, reduction, fold, piece);
+      if (partials)
+        partials[task] = state;
+      else
+        output.put(task, fold.finish(state));
+    }
+  });
+
+  const StateOf<Fold>* partial = partials.get();
+  for (Index result = 0; partials && result < reduction.results; ++result) {
+    Tree<Fold> lines{fold};
+    for (Index band = 0; band < down; ++band) {
+      Tree<Fold> row{fold};
+      for (Index i = 0; i < across; ++i) row.push(*partial++);
+      lines.push(row.total());
+    }
+    output.put(result, fold.finish(lines.total()));
+  }
+}
+
+template <class Plan, class Fold, class Output>
+void reduce_across_lines(const Cpu& exec, const Reduction& reduction, const Plan& plan, const Fold& fold,
+                         const Output& output) {
+  using Stack = Columns<Fold, typename Strips<Plan>::Values>;
+  const Index cols = reduction.cols, across = divide_up(cols, strip_length);
+  const Index stacks = reduction.results / cols * across, strip_cost = clamp(cols, 64, strip_length);
+  // Stacks of strips are cut only if they are too few to keep the threads busy.
+  const Index wanted =
+      max(divide_up(reduction.lines, divide_up(Index{256}, stacks)), task_length / strip_cost);
+  const Index depth =
+      min(static_cast<Index>(std::bit_ceil(static_cast<std::uint64_t>(wanted))), Stack::deepest);
+  const Index parts = max(divide_up(reduction.lines, depth), Index{1});
+  const std::unique_ptr<StateOf<Fold>[]> partials{parts > 1 ? new StateOf<Fold>[reduction.results * parts]
+                                                            : nullptr};
+
+  const Index tallest = clamp(reduction.lines, 1, depth);
+  parallel_for(
+      exec, stacks * parts, divide_up(task_length, tallest * strip_cost), [&](Index begin, Index end) {
+        Strips<Plan> strips{plan, exec.instruction_set()};
+        Stack stack{fold, exec.instruction_set(), tallest};
+        for (Index task = begin; task < end; ++task) {
+          const Index part = task % parts, result_row = task / parts / across;
+          const Index left = task / parts % across * strip_length, top = part * depth;
+          const auto count = static_cast<int>(min(cols - left, Index{strip_length}));
+          const ItemRow first = reduction.lines > 0 ? reduction.first_line_of(result_row) : ItemRow{};
+          stack.start(count, top);
+          for (Index k = top; k < min(top + depth, reduction.lines); ++k)
+            stack.add(strips.read(reduction.line_after(first, k), left, count));
+          for (int i = 0; i < count; ++i) {
+            const Index result = result_row * cols + left + i;
+            if (partials)
+              partials[result * parts + part] = stack.total(i);
+            else
+              output.put(result, fold.finish(stack.total(i)));
+          }
+        }
+      });
+
+  for (Index result = 0; partials && result < reduction.results; ++result) {
+    const auto part_at = [&](int part) { return partials[result * parts + part]; };
+    output.put(result, fold.finish(fold_states(fold, static_cast<int>(parts), part_at)));
+  }
+}
+
+template <bool may_cross_lines, class Plan, class Fold, class Output>
+void reduce_on_cpu(const Cpu& exec, const Reduction& reduction, const Plan& plan, const Fold& fold,
+                   const Output& output) {
+  if constexpr (may_cross_lines) {
+    if (reduction.crosses_lines) {
+      reduce_across_lines(exec, reduction, plan, fold, output);
+      return;
+    }
+  }
+  reduce_along_lines(exec, reduction, plan, fold, output);
+}
+
+}  // namespace isogrid::detail

@@ -1,0 +1,98 @@
+#pragma once
+
+#include "isogrid/chain/where.hpp"
+#include "isogrid/kernel/collectives.hpp"
+#include "isogrid/memory/workspace.hpp"
+#include "isogrid/patterns/grid/launch_grid.hpp"
+#include "isogrid/patterns/grid/reduce/teams.hpp"
+
+namespace isogrid::detail {
+
+/// One launch. Each block counts what it keeps of its part, posts that, waits for the counts of the parts
+/// before it, and then computes its part again to store it.
+template <class Plan, class Output, class Total>
+struct CompactBody {
+  static constexpr bool starts_early = true;
+  static constexpr int max_threads = 256, run = 4, tile = max_threads * run, max_parts = 1024;
+  /// The counters. A part posts its count plus one.
+  static constexpr int tickets = 0, arrivals = 1, first_post = 2;
+
+  Reduction all;
+  Index length, part_length, capacity;
+  Index* counters;
+  Output output;
+  Total total;
+  Plan plan;
+
+  ISOGRID_HD ISOGRID_INLINE void operator()(Thread& t) const {
+    const int thread = t.thread_idx().x, parts = t.grid_dim().x;
+    // Parts are dealt as blocks start, so that none waits for a block that has no place to run.
+    const Index ticket = thread == 0 && parts > 1 ? atomic_add(counters[tickets], 1) : 0;
+    const Index part = broadcast(t.block(), ticket, 0);
+    const Index begin = part * part_length, end = min(begin + part_length, length);
+
+    Index place = parts > 1 ? kept_before(t, part, begin, end) : 0;
+    for (Index first = begin; first < end && place < capacity; first += tile)
+      place += store_tile(t, first + thread * run, end, place);
+    if (part == parts - 1 && thread == 0) total.put(0, min(place, capacity));
+
+    if (parts > 1 && arrives_last(t, counters[arrivals], parts, *t.dynamic_shared<bool>())) {
+      for (int i = thread; i < parts; i += max_threads) counters[first_post + i] = 0;
+      if (thread == 0) counters[tickets] = 0;
+    }
+  }
+
+  ISOGRID_HD ISOGRID_INLINE auto value_at(Index position) const {
+    const Index number = position < all.cols ? 0 : position / all.cols;
+    const ItemRow line = all.line_at(number);
+    return as_masked(plan.image(line.item).at(line.row, position - number * all.cols));
+  }
+
+  ISOGRID_HD ISOGRID_INLINE Index kept_before(const Thread& t, Index part, Index begin, Index end) const {
+    const int thread = t.thread_idx().x;
+    Index kept = 0;
+    for (Index i = begin + thread; i < end; i += max_threads) kept += value_at(i).kept ? 1 : 0;
+    kept = isogrid::reduce(t.block(), kept, Plus{});
+    if (thread == 0) atomic_add(counters[first_post + part], kept + 1);
+
+    Index before = 0;
+    for (int earlier = thread; earlier < part; earlier += max_threads) {
+      Index post = 0;
+      while (post == 0) post = atomic_load(counters[first_post + earlier]);
+      before += post - 1;
+    }
+    return isogrid::reduce(t.block(), before, Plus{});
+  }
+
+  /// Returns how many values the whole block keeps.
+  ISOGRID_HD ISOGRID_INLINE int store_tile(const Thread& t, Index first, Index end, Index place) const {
+    const auto values =
+        make_run<run>([&](int i) { return kept_if(value_at(min(first + i, end - 1)), first + i < end); });
+    int own = 0;
+    unrolled<run>([&](int i) { own += values[i].kept ? 1 : 0; });
+    const int so_far = inclusive_scan(t.block(), own, Plus{});
+    place += so_far - own;
+    unrolled<run>([&](int i) {
+      if (values[i].kept && place < capacity) output.put(place++, values[i].value);
+    });
+    return broadcast(t.block(), so_far, max_threads - 1);
+  }
+};
+
+template <class Exec, class Plan, class Output, class Total>
+void compact_on_grid(const Exec& exec, const Reduction& all, const Plan& plan, const Output& output,
+                     Index capacity, const Total& total) {
+  static_assert(
+      travels_as_bytes<Plan>,
+      "isogrid: an operation or a test that runs on Cuda or Emulator must be trivially copyable; let "
+      "it hold a View, not a container");
+  using Body = CompactBody<Plan, Output, Total>;
+  const Index tiles = max(divide_up(all.length(), Body::tile), Index{1});
+  const Index tiles_in_part = divide_up(tiles, Body::max_parts), parts = divide_up(tiles, tiles_in_part);
+  const LaunchScratch scratch = parts > 1 ? scratch_for(exec, Body::first_post + parts, 0) : LaunchScratch{};
+  launch_grid(
+      exec, "compact", {{parts}, {Body::max_threads}, sizeof(bool)},
+      Body{all, all.length(), tiles_in_part * Body::tile, capacity, scratch.counters, output, total, plan});
+}
+
+}  // namespace isogrid::detail

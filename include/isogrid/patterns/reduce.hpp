@@ -1,0 +1,183 @@
+#pragma once
+
+#include <concepts>
+#include <limits>
+#include <string_view>
+#include <type_traits>
+
+#include "isogrid/ops/reducers.hpp"
+#include "isogrid/patterns/cpu/reduce.hpp"
+#include "isogrid/patterns/grid/reduce.hpp"
+#include "isogrid/patterns/pending.hpp"
+
+namespace isogrid {
+
+/// Before the reducers: one result for each image of a batch. The images may differ in size.
+inline constexpr detail::EachItem each_item{};
+
+/// Before the reducers: reduces one axis of the chain and keeps the others. -1 is the last axis.
+inline detail::Along along(int axis) { return {axis}; }
+
+namespace detail {
+
+template <class T>
+concept Selection = std::same_as<T, Everything> || std::same_as<T, EachItem> || std::same_as<T, Along>;
+
+/// The compiler's error names these parameters.
+template <class Reducer, class Value>
+constexpr bool check_reducer() {
+  using Fold = decltype(fold_for<Value>(std::declval<const Reducer&>()));
+  static_assert(
+      !std::same_as<Fold, NoFold>,
+      "isogrid: this is no reducer for the chain's values. The built-in ones take numbers and Vecs; "
+      "your own needs identity(), combine(earlier, later), and lift(value) unless the values are its "
+      "states. ig::along or ig::each_item goes before the reducers");
+  return !std::same_as<Fold, NoFold>;
+}
+
+template <class Value, class... Reducers>
+constexpr bool check_reducers() {
+  static_assert(sizeof...(Reducers) > 0, "isogrid: a reduction needs a reducer, such as ig::sum");
+  return sizeof...(Reducers) > 0 && (check_reducer<Reducers, Value>() && ...);
+}
+
+template <class Value, class... Reducers>
+auto fold_for_all(const Reducers&... reducers) {
+  if constexpr (sizeof...(Reducers) == 1)
+    return fold_for<Value>(reducers...);
+  else
+    return Together<decltype(fold_for<Value>(reducers))...>{{}, {fold_for<Value>(reducers)...}};
+}
+
+template <class Which, class Exec, class Plan, class Fold, class Output>
+void run_reduction(const Exec& exec, [[maybe_unused]] std::string_view call, const Reduction& reduction,
+                   const Plan& plan, const Fold& fold, const Output& output) {
+  static_assert(sizeof(StateOf<Fold>) <= 1024,
+                "isogrid: the states of the reducers may take 1,024 bytes in all");
+  if (reduction.results == 0) return;
+  if constexpr (std::derived_from<Exec, Cpu>)
+    reduce_on_cpu<std::same_as<Which, Along>>(exec, reduction, plan, fold, output);
+  else
+    reduce_on_grid<std::same_as<Which, Along>>(exec, call, reduction, plan, fold, output);
+}
+
+template <class Result, class Target>
+inline constexpr bool takes_results = false;
+
+template <class Result, class Element, int Rank>
+inline constexpr bool takes_results<Result, View<Element, Rank>> =
+    !std::is_const_v<Element> && (Storable<Result, Element> || StoredAsIndex<Result, Element>);
+
+template <class... Result, class... Views>
+  requires(sizeof...(Result) == sizeof...(Views))
+inline constexpr bool takes_results<Tuple<Result...>, Tuple<Views...>> =
+    (takes_results<Result, Views> && ...);
+
+template <class Result, class Element, int Rank>
+Results<Element> bind_results(Binding& binding, const Reduction& reduction, std::span<const Index> extents,
+                              const View<Element, Rank>& view) {
+  bind_result_view(binding, region_of(view), extents);
+  if constexpr (StoredAsIndex<Result, Element>)
+    require_room_for(reduction.length() - 1, std::numeric_limits<Element>::max(), "reduce_into", "an index");
+  return {Elements{region_of(view)}};
+}
+
+template <class Result, class... Views>
+auto bind_results(Binding& binding, const Reduction& reduction, std::span<const Index> extents,
+                  const Tuple<Views...>& views) {
+  return [&]<std::size_t... I>(std::index_sequence<I...>) {
+    return SplitResults<typename Views::Element...>{
+        {bind_results<std::tuple_element_t<I, Result>>(binding, reduction, extents, get<I>(views))...}};
+  }(std::index_sequence_for<Views...>{});
+}
+
+/// Throws LaunchError during graph capture, where no host can wait for a result.
+void require_no_capture(const Executor& exec);
+
+/// What `reduce` gives after a type mistake, so that the mistake is the only error.
+struct NoResult {
+  static int get() { return 0; }
+};
+
+}  // namespace detail
+
+/// Computes the chain's values and reduces them in the same pass: one kernel on a GPU. `get()` on what it
+/// returns gives one reducer's result, or a Tuple of several's. With `along` or `each_item` it gives a
+/// std::vector of those.
+template <std::derived_from<Executor> Exec, class Steps, int Length, detail::Selection Which,
+          class... Reducers>
+auto reduce(const Exec& exec, const detail::Chain<Steps, Length>& chain, const Which& which,
+            const Reducers&... reducers) {
+  using Value = detail::Unmasked<typename Steps::Value>;
+  if constexpr (detail::check_reducers<Value, Reducers...>()) {
+    const auto fold = detail::fold_for_all<Value>(reducers...);
+    using Result = detail::FinishedOf<decltype(fold)>;
+    detail::require_no_capture(exec);
+    const detail::Reduction reduction{chain.shape(), which, "reduce"};
+    detail::Binding binding{exec, "reduce"};
+    const auto plan = chain.bind(binding);
+    const auto run_into = [&](View<Result, 1> results) {
+      const detail::Results<Result> output{detail::Elements{detail::region_of(results)}};
+      detail::run_reduction<Which>(exec, "reduce", reduction, plan, fold, output);
+    };
+    if constexpr (std::same_as<Which, detail::Everything>) {
+      std::shared_ptr<void> slot = detail::borrow_result_slot(exec, sizeof(Result));
+      run_into({slot.get(), {1}, Space::pinned});
+      return Pending<Result>{exec, std::move(slot)};
+    } else {
+      Buffer<Result, 1> results{exec, {reduction.results}};
+      run_into(results.view());
+      return Pending<std::vector<Result>>{exec, std::move(results)};
+    }
+  } else {
+    return detail::NoResult{};
+  }
+}
+
+template <std::derived_from<Executor> Exec, class Steps, int Length, class... Reducers>
+  requires(!detail::Selection<Reducers> && ...)
+auto reduce(const Exec& exec, const detail::Chain<Steps, Length>& chain, const Reducers&... reducers) {
+  return isogrid::reduce(exec, chain, detail::Everything{}, reducers...);
+}
+
+template <class... Reducers>
+detail::NoResult reduce(const Executor&, detail::BrokenChain, const Reducers&...) {
+  return {};
+}
+
+/// Like `reduce`, but leaves the results in a view in the executor's memory, and never waits. Numbers convert
+/// as in a sink, and a view of integers takes the index of an `argmin`. Several reducers take a view of
+/// Tuples, or a Tuple of views. Throws ShapeError or SpaceError, having written nothing, if a view does not
+/// fit.
+template <std::derived_from<Executor> Exec, class Steps, int Length, class Target, detail::Selection Which,
+          class... Reducers>
+void reduce_into(const Exec& exec, const detail::Chain<Steps, Length>& chain, const Target& target,
+                 const Which& which, const Reducers&... reducers) {
+  using Value = detail::Unmasked<typename Steps::Value>;
+  if constexpr (detail::check_reducers<Value, Reducers...>()) {
+    const auto fold = detail::fold_for_all<Value>(reducers...);
+    using Result = detail::FinishedOf<decltype(fold)>;
+    if constexpr (detail::takes_results<Result, Target>) {
+      const detail::Reduction reduction{chain.shape(), which, "reduce_into"};
+      detail::Binding binding{exec, "reduce_into"};
+      const auto plan = chain.bind(binding);
+      const auto output = detail::bind_results<Result>(binding, reduction,
+                                                       detail::result_extents(chain.shape(), which), target);
+      detail::run_reduction<Which>(exec, "reduce_into", reduction, plan, fold, output);
+    } else {
+      detail::wrong_type<Length + 1, Target, Target, Result>();
+    }
+  }
+}
+
+template <std::derived_from<Executor> Exec, class Steps, int Length, class Target, class... Reducers>
+  requires(!detail::Selection<Reducers> && ...)
+void reduce_into(const Exec& exec, const detail::Chain<Steps, Length>& chain, const Target& target,
+                 const Reducers&... reducers) {
+  isogrid::reduce_into(exec, chain, target, detail::Everything{}, reducers...);
+}
+
+template <class... Rest>
+void reduce_into(const Executor&, detail::BrokenChain, const Rest&...) {}
+
+}  // namespace isogrid
