@@ -85,10 +85,7 @@ class Strips {
       store_masked(reader.pixels(line.row, col, count), count);
     } else {
       if constexpr (channels_of<T> == 1 && requires { reader.packed(0, 0, 0); })
-        if (const std::byte* in_place = reader.packed(line.row, col, count)) {
-          prefetch_after(in_place, count * Index{sizeof(T)});
-          return {in_place, nullptr};
-        }
+        if (const std::byte* in_place = reader.packed(line.row, col, count)) return {in_place, nullptr};
       fill_planes(reader, set_, line.row, col, count, strip_.planes);
     }
     return {reinterpret_cast<const std::byte*>(strip_.planes), flags_};
@@ -103,12 +100,6 @@ class Strips {
     Image image;
     Reader<Image> reader;
   };
-
-  /// Keeps memory busy while the folds work in L1.
-  static void prefetch_after(const std::byte* strip, Index bytes) {
-    constexpr Index ahead = 1024;
-    for (Index line = 0; line < bytes; line += 64) __builtin_prefetch(strip + ahead + line);
-  }
 
   template <class Pixels>
   void store_masked(const Pixels& pixels, int count) {
