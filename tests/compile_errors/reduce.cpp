@@ -24,6 +24,7 @@ struct Unmarked {
 };
 
 struct Arguments {
+  ig::Executor any;
   ig::Cpu cpu;
   ig::Cuda gpu;
   ig::View<float, 2> image;
@@ -41,6 +42,9 @@ inline void make_reduce_mistakes([[maybe_unused]] const reduce_mistakes::Argumen
 #endif
 #ifdef POSITION_INTO_FLOATS  // host error: cannot take | Located
   reduce_into(a.cpu, read(a.image), a.image, ig::argmin);
+#endif
+#ifdef UNTYPED_EXECUTOR  // host error: ig::visit
+  reduce(a.any, read(a.image), ig::sum).get();
 #endif
 #ifdef UNMARKED_REDUCER  // nvcc error: calling a __host__ function | Unmarked
   reduce(a.gpu, read(a.image), Unmarked{}).get();

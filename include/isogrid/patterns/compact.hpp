@@ -6,6 +6,7 @@
 
 #include "isogrid/patterns/cpu/compact.hpp"
 #include "isogrid/patterns/grid/compact.hpp"
+#include "isogrid/patterns/launcher.hpp"
 
 namespace isogrid {
 
@@ -27,7 +28,7 @@ void compact(const Exec& exec, const detail::Chain<Steps, Length>& chain, View<E
     static_assert(detail::never<Element>, "isogrid: compact cannot write to a view of const");
   } else if constexpr (!detail::Storable<Value, Element>) {
     detail::wrong_type<Length + 1, View<Element, 1>, Element, Value>();
-  } else {
+  } else if constexpr (detail::can_launch<Exec>()) {
     const detail::Reduction all{chain.shape(), detail::Everything{}, "compact"};
     detail::Binding binding{exec, "compact"};
     const auto plan = chain.bind(binding);

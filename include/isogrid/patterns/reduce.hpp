@@ -8,6 +8,7 @@
 #include "isogrid/ops/reducers.hpp"
 #include "isogrid/patterns/cpu/reduce.hpp"
 #include "isogrid/patterns/grid/reduce.hpp"
+#include "isogrid/patterns/launcher.hpp"
 #include "isogrid/patterns/pending.hpp"
 
 namespace isogrid {
@@ -109,7 +110,7 @@ template <std::derived_from<Executor> Exec, class Steps, int Length, detail::Sel
 auto reduce(const Exec& exec, const detail::Chain<Steps, Length>& chain, const Which& which,
             const Reducers&... reducers) {
   using Value = detail::Unmasked<typename Steps::Value>;
-  if constexpr (detail::check_reducers<Value, Reducers...>()) {
+  if constexpr (detail::can_launch<Exec>() && detail::check_reducers<Value, Reducers...>()) {
     const auto fold = detail::fold_for_all<Value>(reducers...);
     using Result = detail::FinishedOf<decltype(fold)>;
     detail::require_no_capture(exec);
@@ -154,7 +155,7 @@ template <std::derived_from<Executor> Exec, class Steps, int Length, class Targe
 void reduce_into(const Exec& exec, const detail::Chain<Steps, Length>& chain, const Target& target,
                  const Which& which, const Reducers&... reducers) {
   using Value = detail::Unmasked<typename Steps::Value>;
-  if constexpr (detail::check_reducers<Value, Reducers...>()) {
+  if constexpr (detail::can_launch<Exec>() && detail::check_reducers<Value, Reducers...>()) {
     const auto fold = detail::fold_for_all<Value>(reducers...);
     using Result = detail::FinishedOf<decltype(fold)>;
     if constexpr (detail::takes_results<Result, Target>) {
