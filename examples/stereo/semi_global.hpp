@@ -34,7 +34,7 @@ class Path {
     const Word by_jump = lowest_ + jump_;
     for (int w = 0; w < count; ++w) {
       const Word by_step = Team::min(totals_[w], totals_[w + 2]) + step_;
-      const Word cost = static_cast<Word>(cells[w] >> sum_bits) & Team::all(0xFFFF >> sum_bits);
+      const Word cost = ig::packed_shift_right<std::uint16_t, sum_bits>(cells[w]);
       next[w] = cost + Team::min(Team::min(totals_[w + 1], by_step), by_jump) - lowest_;
       lowest = Team::min(lowest, next[w]);
     }
@@ -50,7 +50,7 @@ class Path {
  private:
   /// The threads form a ring: the last one's lower halves go on in the first one's upper halves.
   ISOGRID_HD ISOGRID_INLINE void fetch_neighbours(const ig::Thread& t) {
-    const int lane = t.thread_idx().x;
+    const int lane = Team::rank(t);
     const Word before = t.warp().shuffle(totals_[count], lane + Team::threads - 1);
     const Word after = t.warp().shuffle(totals_[1], lane + 1);
     totals_[0] = lane > 0 ? before : before << 16 | out_of_reach;
@@ -115,7 +115,7 @@ template <class Team>
 struct SweepRows {
   static constexpr int max_threads = Team::threads;
 
-  Features<Team> census;
+  Censuses<Team> census;
   ig::View<typename Team::Word, 3> volume;
   Settings settings;
 
@@ -156,7 +156,7 @@ struct SweepColumns {
               first_word = Team::first_word(t);
     const Line<Team> down{&volume(0, col, first_word), volume.stride(0) / ig::Index{sizeof(Word)}, rows};
     if (col < census_margin || col >= volume.extent(1) - census_margin) {
-      for (int row = t.thread_idx().x; row < rows; row += Team::threads) disparity(row, col) = no_match;
+      for (int row = Team::rank(t); row < rows; row += Team::threads) disparity(row, col) = no_match;
       return;
     }
     down.add_path(t, settings);
@@ -170,7 +170,7 @@ struct SweepColumns {
           s.costs[i].words()[first_word + w] = (cells[w] & Team::all((1 << sum_bits) - 1)) + path[w];
       });
       Team::sync(t);
-      for (int i = t.thread_idx().x; i < up.length; i += Team::threads)
+      for (int i = Team::rank(t); i < up.length; i += Team::threads)
         disparity(rows - 1 - done - i, col) = s.costs[i].disparity(col, settings.uniqueness_percent);
       Team::sync(t);
     }
@@ -189,16 +189,19 @@ class SemiGlobalMatcher {
       : exec_(exec),
         size_(size),
         settings_(settings),
-        census_(exec, size[0] * census_planes, size[1], 0),
-        volume_{exec, {size[0], size[1] | 1, Team::words}} {}
+        censuses_{exec, {2, size[0] * census_planes, size[1] + slots}},
+        volume_{exec, {size[0], size[1] | 1, Team::words}} {
+    ig::fill(exec, censuses_.view(), Team::all(0));
+  }
 
   void operator()(Grey left, Grey right, ig::View<float, 2> disparity) {
     check_sizes(size_, left, right, disparity);
     if (disparity.empty()) return;
     const ig::Index rows = size_[0], cols = size_[1];
+    const Censuses<Team> census{censuses_.view()[0], censuses_.view()[1]};
     const auto volume = volume_.view().slice(1, 0, cols);
-    each_column(exec_, rows, cols - 2 * census_margin, StoreCensus<Team>{left, right, census_.view()});
-    ig::launch(exec_, {rows, Team::threads}, SweepRows<Team>{census_.view(), volume, settings_});
+    each_column(exec_, rows, cols - 2 * census_margin, StoreCensus<Team>{left, right, census});
+    ig::launch(exec_, {rows, Team::threads}, SweepRows<Team>{census, volume, settings_});
     ig::launch(exec_, {cols, Team::threads}, SweepColumns<Team>{volume, disparity, settings_});
   }
 
@@ -206,8 +209,7 @@ class SemiGlobalMatcher {
   Exec exec_;
   ig::Extents<2> size_;
   Settings settings_;
-  FeatureBuffer<Team> census_;
-  ig::Buffer<typename Team::Word, 3> volume_;
+  ig::Buffer<typename Team::Word, 3> censuses_, volume_;
 };
 
 }  // namespace examples::stereo

@@ -39,10 +39,12 @@ struct Team {
       return static_cast<int>(min(word, word >> 16));
   }
 
-  /// The first of the caller's words.
-  ISOGRID_HD ISOGRID_INLINE static int first_word(const ig::Thread& t) {
-    return threads == 1 ? 0 : t.thread_idx().x * own_words;
+  ISOGRID_HD ISOGRID_INLINE static int rank(const ig::Thread& t) {
+    return threads == 1 ? 0 : t.thread_idx().x;
   }
+
+  /// The first of the caller's words.
+  ISOGRID_HD ISOGRID_INLINE static int first_word(const ig::Thread& t) { return rank(t) * own_words; }
 
   ISOGRID_HD ISOGRID_INLINE static void sync(const ig::Thread& t) {
     if constexpr (threads > 1) t.warp().sync();

@@ -22,7 +22,7 @@ class alignas(Team::threads == 1 ? 64 : 16) PixelCosts {
     const int best = Team::lowest_half(lowest<groups>(group_lows));
 
     // The winner is unique if all that come close to it are its neighbours. Of equals, the last slot wins.
-    const int close = best + best * uniqueness_percent / 100;
+    const int close = best + static_cast<int>(best * uniqueness_percent / 100U);
     const int first = outermost<End::first>(group_lows, close),
               last = outermost<End::last>(group_lows, close);
     const int winner = at(last) == best ? last : last - 1;

@@ -1,5 +1,6 @@
-// Block matching with the same result as the example's, written for one GPU alone: SIMD-in-a-word intrinsics,
-// 16-byte accesses, fixed pitches, and a second launch that overlaps the end of the first.
+// The example's block matching, written for one GPU and one size: intrinsics, word-wide loads, a fixed pitch,
+// a fast division, and a second launch that overlaps the first. Tiles of 16 and 32 rows were slower, and so
+// was reading ready-made words through L1 instead of staging them.
 
 #include <algorithm>
 #include <cstdint>
@@ -16,8 +17,8 @@ using Word = std::uint32_t;
 
 constexpr int cap = 31, tile_cols = 32, tile_rows = 42, summed_cols = tile_cols + 8;
 constexpr Word ones = 0x00010001;
-/// In words. A left word holds its gradient twice; right word p holds those of columns p - 131 and p - 67.
-constexpr int pitch = 2112;
+/// Of the gradients, in words of four. Column 0 is byte 4 of a left row, and byte 132 of a right one.
+constexpr int pitch = 544;
 constexpr int rows_per_thread = 4;
 
 /// Capped Sobel gradients of four columns, two to a word, from the rows' differences.
@@ -56,17 +57,8 @@ __global__ void __launch_bounds__(128)
     Word high = capped(slopes[y].high, slopes[y + 1].high, slopes[y + 2].high);
     if (quad == 0) low = (low & 0xFFFF0000) | cap;
     if (quad == quads - 1) high = (high & 0xFFFF) | cap << 16;
-    const int at = (top + y + 4) * pitch + 4 * quad + 4;
-    if (blockIdx.z == 0) {
-      *reinterpret_cast<uint4*>(left_words + at) = {__byte_perm(low, 0, 0x1010), __byte_perm(low, 0, 0x3232),
-                                                    __byte_perm(high, 0, 0x1010),
-                                                    __byte_perm(high, 0, 0x3232)};
-    } else {
-      auto* const halves = reinterpret_cast<std::uint16_t*>(right_words + at + 63);
-#pragma unroll
-      for (int x = 0; x < 4; ++x)
-        halves[2 * x + 1] = halves[2 * x + 128] = (x < 2 ? low : high) >> (x % 2 * 16);
-    }
+    Word* const first = blockIdx.z == 0 ? left_words + 1 : right_words + 33;
+    first[(top + y + 4) * pitch + quad] = __byte_perm(low, high, 0x6420);
   }
 }
 
@@ -117,61 +109,58 @@ __device__ float pick(const Word* costs, int col) {
   return at(winner) != best || first < winner - 1 || whole > col ? -1 : whole + fraction;
 }
 
-/// Adds one row to the sums of the columns, and takes away the ninth above it if `full`.
-template <bool full>
-__device__ void move_down(uint2 (&sums)[summed_cols], const Word* __restrict__ left,
-                          const Word* __restrict__ right) {
-  const auto differences = [&](int offset, int x, uint2& held, Word(&out)[8]) {
-    const uint4 own = __ldca(reinterpret_cast<const uint4*>(left + offset + x));
-    const auto* const pairs = reinterpret_cast<const uint2*>(right + offset + x);
-    const uint2 next = __ldca(pairs + 1), last = __ldca(pairs + 2);
-    const Word owns[] = {own.x, own.y, own.z, own.w}, others[] = {held.x, held.y, next.x, next.y, last.x};
-#pragma unroll
-    for (int i = 0; i < 8; ++i) out[i] = __vabsdiffu4(owns[i / 2], others[i / 2 + i % 2]);
-    held = last;
-  };
-  constexpr int above = -9 * pitch;
-  uint2 held = __ldca(reinterpret_cast<const uint2*>(right)), held_above{};
-  if (full) held_above = __ldca(reinterpret_cast<const uint2*>(right + above));
-#pragma unroll
-  for (int x = 0; x < summed_cols; x += 4) {
-    Word entering[8], leaving[8] = {};
-    differences(0, x, held, entering);
-    if (full) differences(above, x, held_above, leaving);
-#pragma unroll
-    for (int i = 0; i < 4; ++i) {
-      sums[x + i].x += entering[2 * i] - leaving[2 * i];
-      sums[x + i].y += entering[2 * i + 1] - leaving[2 * i + 1];
-    }
-  }
+/// Four words, each with one column's bytes of `a`, `b`, `c` and `d`.
+__device__ uint4 transpose(Word a, Word b, Word c, Word d) {
+  const Word ab_low = __byte_perm(a, b, 0x5140), ab_high = __byte_perm(a, b, 0x7362);
+  const Word cd_low = __byte_perm(c, d, 0x5140), cd_high = __byte_perm(c, d, 0x7362);
+  return {__byte_perm(ab_low, cd_low, 0x5410), __byte_perm(ab_low, cd_low, 0x7632),
+          __byte_perm(ab_high, cd_high, 0x5410), __byte_perm(ab_high, cd_high, 0x7632)};
 }
 
 /// A warp to a tile. A lane sums four disparities of every pixel in a row, then picks the winner of one.
+/// A staged word has the gradients that enter and leave the window, for two disparities.
 __global__ void __launch_bounds__(32, 12)
     match(const Word* left, const Word* right, float* __restrict__ disparity, int width, int height) {
-  __shared__ __align__(16) Word costs[tile_cols][disparities / 2 + 4];
+  __shared__ __align__(16) Word costs[tile_cols][disparities / 2 + 4], staged_left[128], staged_right[128];
   const int lane = threadIdx.x, col = blockIdx.x * tile_cols + lane, top = blockIdx.y * tile_rows;
-  left += top * pitch + blockIdx.x * tile_cols;
-  right += top * pitch + col + lane;
+  left += blockIdx.x * (tile_cols / 4) + lane;
+  right += blockIdx.x * (tile_cols / 4) + lane;
+  const auto stage = [&](int y) {
+    const int in = (top + y + 8) * pitch, out = y > 0 ? in - 9 * pitch : 0;
+    reinterpret_cast<uint4*>(staged_right)[lane] =
+        transpose(right[in], right[out], right[in + 16], right[out + 16]);
+    if (lane < summed_cols / 4)
+      reinterpret_cast<uint4*>(staged_left)[lane] = transpose(left[in], left[out], left[in], left[out]);
+  };
+
   uint2 sums[summed_cols] = {};
   cudaGridDependencySynchronize();
+  stage(-8);
+  __syncwarp();
 #pragma unroll 1
-  for (int y = 0; y < 9; ++y, left += pitch, right += pitch) move_down<false>(sums, left, right);
-#pragma unroll 1
-  for (int row = top;; left += pitch, right += pitch) {
-    uint2 running{};
+  for (int y = -8; y < min(tile_rows, height - top); ++y) {
 #pragma unroll
     for (int x = 0; x < summed_cols; ++x) {
-      running.x += sums[x].x - (x > 8 ? sums[x - 9].x : 0);
-      running.y += sums[x].y - (x > 8 ? sums[x - 9].y : 0);
-      if (x >= 8) reinterpret_cast<uint2*>(costs[x - 8])[lane] = running;
+      const auto* const pairs = reinterpret_cast<const uint2*>(staged_right) + lane;
+      const uint2 a = pairs[(x + 1) / 2], b = pairs[(x + 2) / 2];
+      const Word first = __vabsdiffu4(staged_left[x], x % 2 ? a.x : a.y);
+      const Word second = __vabsdiffu4(staged_left[x], x % 2 ? b.y : b.x);
+      sums[x].x += first - 257 * __byte_perm(first, 0, 0x4341);
+      sums[x].y += second - 257 * __byte_perm(second, 0, 0x4341);
     }
     __syncwarp();
-    const float found = pick(costs[lane], col);
-    if (col < width) disparity[row * width + col] = found;
-    if (++row == min(top + tile_rows, height)) return;
+    stage(y + 1);
+    if (y >= 0) {
+      uint2 running{};
+#pragma unroll
+      for (int x = 0; x < summed_cols; ++x) {
+        running.x += sums[x].x - (x > 8 ? sums[x - 9].x : 0);
+        running.y += sums[x].y - (x > 8 ? sums[x - 9].y : 0);
+        if (x >= 8) reinterpret_cast<uint2*>(costs[x - 8])[lane] = running;
+      }
+    }
     __syncwarp();
-    move_down<true>(sums, left, right);
+    if (y >= 0 && col < width) disparity[(top + y) * width + col] = pick(costs[lane], col);
   }
 }
 
@@ -181,9 +170,9 @@ void check(cudaError_t status) {
 
 Trial packed() {
   Data& d = data(Device::cuda);
-  const int plane = (d.height + 8) * pitch;
+  const int plane = (d.height + 9) * pitch;
   const auto words = std::make_shared<Array<Word>>(2 * plane);
-  std::ranges::fill(words->host(), cap * ones);
+  std::ranges::fill(words->host(), cap * 0x01010101);
   return d.matched_by(Device::cuda, [&d, words, plane] {
     Word *const left = words->data(Device::cuda), *const right = left + plane;
     const int quads = d.width / 4;

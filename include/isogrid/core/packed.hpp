@@ -48,4 +48,16 @@ ISOGRID_HD ISOGRID_INLINE Word packed_abs_diff(Word a, Word b) {
   });
 }
 
+/// Each part shifted right, with zeros coming in.
+template <std::unsigned_integral Part, int bits, std::unsigned_integral Word>
+ISOGRID_HD ISOGRID_INLINE Word packed_shift_right(Word word) {
+  static_assert(bits >= 0 && bits < 8 * sizeof(Part), "isogrid: a packed shift must be shorter than a part");
+#ifdef __CUDA_ARCH__
+  if constexpr (sizeof(Word) == 4 && sizeof(Part) == 2 && bits == 8) return __byte_perm(word, 0, 0x4341);
+#endif
+  const Word kept =
+      detail::each_part<Part>(Word{}, Word{}, [](Part, Part) { return static_cast<Part>(~Part{}) >> bits; });
+  return (word >> bits) & kept;
+}
+
 }  // namespace isogrid
