@@ -3,9 +3,10 @@ find_package(hwy REQUIRED)
 
 add_library(isogrid
   chain/binding.cpp
-  chain/crop.cpp
-  chain/resize.cpp
+  chain/frame_ring.cpp
+  chain/geometry.cpp
   chain/shape.cpp
+  chain/sources.cpp
   chain/where.cpp
   core/extents.cpp
   cpu/cpu.cpp
@@ -26,8 +27,8 @@ add_library(isogrid
   memory/mirror.cpp
   memory/region.cpp
   memory/staging.cpp
+  ops/refusals.cpp
   memory/workspace.cpp
-  ops/normalize.cpp
   patterns/domain.cpp
   patterns/schedule.cpp
   patterns/patch_layout.cpp

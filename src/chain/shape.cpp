@@ -51,6 +51,11 @@ Shape Shape::with_list(Index entries, std::string_view call, std::string_view en
   return batch;
 }
 
+void Shape::require_uniform() const {
+  if (!uniform() && items() > 0)
+    throw ShapeError{text("transform: ", irregularity_, "; resize them to one size before the sink")};
+}
+
 void Shape::require_int_sides(std::string_view call) const {
   constexpr Index longest = std::numeric_limits<int>::max();
   if (std::max(rows(), cols()) > longest)
@@ -61,8 +66,7 @@ void Shape::require_int_sides(std::string_view call) const {
 void Shape::require_fit(std::span<const Index> sink, int planes, std::string_view sink_name) const {
   // A batch of no items has no size to get wrong.
   if (items() == 0 && std::ranges::count(sink, 0) > 0) return;
-  if (!uniform())
-    throw ShapeError{text("transform: ", irregularity_, "; resize them to one size before the sink")};
+  require_uniform();
 
   std::vector<Index> needed{extents_, extents_ + std::max(rank_ - 2, 0)};
   if (planes > 0) needed.push_back(planes);
@@ -71,6 +75,18 @@ void Shape::require_fit(std::span<const Index> sink, int planes, std::string_vie
   if (!std::ranges::equal(without_leading_ones(needed), without_leading_ones(sink)))
     throw ShapeError{text("transform: the chain gives ", shape_text(needed), " but the view given to ",
                           sink_name, " is ", shape_text(sink), "; make the two equal")};
+}
+
+Shape common_shape(std::span<const Shape> shapes, std::string_view call) {
+  for (const Shape& shape : shapes) {
+    if (!shape.uniform())
+      throw ShapeError{text(call, ": the images of an input differ in size; resize them to one size first")};
+    if (!std::ranges::equal(without_leading_ones(shape.extents()), without_leading_ones(shapes[0].extents())))
+      throw ShapeError{text(call, ": input 0 is ", shape_text(shapes[0].extents()), " but input ",
+                            &shape - shapes.data(), " is ", shape_text(shape.extents()),
+                            "; make them equal")};
+  }
+  return shapes[0];
 }
 
 }  // namespace isogrid::detail

@@ -21,4 +21,12 @@ int find_taps(const AxisScale& scale, int col, int count, LinearTaps& taps) {
   return origin;
 }
 
+void halve_taps(const LinearTaps& taps, Index col, LinearTaps& halved) {
+  const auto odd = static_cast<int>(col & 1);
+  std::transform(taps.column, taps.column + round_up(taps.count, LinearTaps::group), halved.column,
+                 [&](int column) { return (column + odd) / 2; });
+  halved.count = taps.count;
+  halved.span = (taps.span - 1 + odd) / 2 + 1;
+}
+
 }  // namespace isogrid::detail

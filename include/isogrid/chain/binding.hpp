@@ -21,8 +21,18 @@ class Binding {
   void reads(const Region& input, std::string_view role);
   /// Says that some value depends on input at other positions than its own, which rules out working in place.
   void moves_pixels() { in_place_is_safe_ = false; }
-  /// Throws SpaceError if the executor cannot reach it, or if writing it could change what the chain reads.
-  void writes(const Region& output) const;
+  /// Throws SpaceError if the executor cannot reach it, or if writing it could change what the chain reads or
+  /// what another sink writes.
+  void writes(const Region& output);
+
+  /// Throws LaunchError during graph capture.
+  void require_no_capture(std::string_view reason) const;
+
+  void count_on_success(Index& counter) { counters_.push_back(&counter); }
+  /// Says that the launch is in the stream.
+  void succeed() {
+    for (Index* const counter : counters_) ++*counter;
+  }
 
   /// Whether kernels read the host's memory directly, so that no list needs copying.
   bool on_host() const { return exec_.space() == Space::host; }
@@ -32,7 +42,8 @@ class Binding {
  private:
   const Executor& exec_;
   std::string_view call_;
-  std::vector<Region> inputs_;
+  std::vector<Region> inputs_, outputs_;
+  std::vector<Index*> counters_;
   std::vector<std::shared_ptr<void>> staged_;
   bool in_place_is_safe_ = true;
 };

@@ -58,8 +58,20 @@ struct BrokenChain {
 /// The compiler's error names these parameters.
 template <int StepNumber, class Operation, class Takes, class Got>
 BrokenChain wrong_type() {
-  static_assert(never<Got>, "isogrid: this step of the chain cannot take the value that it gets");
+  static_assert(never<Got>,
+                "isogrid: this step of the chain cannot take the value that it gets (an operation is a class "
+                "with a const operator())");
   return {};
+}
+
+template <class Value, class Next>
+auto step_for(Next next) {
+  if constexpr (std::derived_from<Next, Step>)
+    return next;
+  else if constexpr (Operation<Spreading<Next>, Value>)
+    return Map<Spreading<Next>>{{std::move(next)}};
+  else
+    return Map<Next>{std::move(next)};
 }
 
 template <class Steps, int Length = 0>
@@ -71,9 +83,9 @@ class Chain {
 
   template <class Next>
   auto operator|(Next next) const {
-    using NextStep = std::conditional_t<std::derived_from<Next, Step>, Next, Map<Next>>;
+    using NextStep = decltype(step_for<Value>(next));
     if constexpr (NextStep::template takes<Value>) {
-      NextStep step{std::move(next)};
+      NextStep step = step_for<Value>(std::move(next));
       Shape shape = step.shape(shape_);
       return Chain<Then<Steps, NextStep>, Length + 1>{{steps_, std::move(step)}, std::move(shape)};
     } else {

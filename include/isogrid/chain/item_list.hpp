@@ -2,6 +2,7 @@
 
 #include <cstddef>
 #include <memory>
+
 #include <span>
 #include <string_view>
 #include <utility>
@@ -17,7 +18,7 @@ namespace isogrid::detail {
 /// launch, and a captured graph keeps the list.
 template <class T>
 struct BoundList {
-  static constexpr Index capacity = 4096 / sizeof(T);
+  static constexpr Index capacity = divide_up(Index{4096}, Index{sizeof(T)});
 
   const T* elsewhere = nullptr;
   Run<T, capacity> held;
@@ -61,5 +62,27 @@ class ItemList {
   std::shared_ptr<const std::vector<T>> owned_;
   View<const T, 1> borrowed_;
 };
+
+/// A vector, an array or a span is copied.
+template <class Range>
+auto list_of(const Range& entries) -> ItemList<std::remove_cvref_t<decltype(*std::data(entries))>> {
+  using T = std::remove_cvref_t<decltype(*std::data(entries))>;
+  return ItemList<T>{std::vector<T>(std::data(entries), std::data(entries) + std::size(entries))};
+}
+
+template <class T>
+ItemList<std::remove_const_t<T>> list_of(const View<T, 1>& entries) {
+  return ItemList<std::remove_const_t<T>>{View<const T, 1>{entries}};
+}
+
+template <class L>
+concept List = (requires(const L& list) { std::begin(list); } || L::rank == 1) &&
+               requires(const L& list) { list_of(list); };
+
+template <List L>
+using EntryOf = std::remove_cvref_t<decltype(*std::data(std::declval<const L&>()))>;
+
+template <class L, class Entry>
+concept ListOf = List<L> && std::same_as<EntryOf<L>, Entry>;
 
 }  // namespace isogrid::detail

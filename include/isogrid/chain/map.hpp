@@ -3,6 +3,7 @@
 #include "isogrid/chain/binding.hpp"
 #include "isogrid/chain/image.hpp"
 #include "isogrid/chain/shape.hpp"
+#include "isogrid/core/tuple.hpp"
 #include "isogrid/ops/operation.hpp"
 
 namespace isogrid::detail {
@@ -27,6 +28,23 @@ struct Mapped {
     return make_run<N>([&](int i) { return call_user(op, values[i]); });
   }
 };
+
+/// Lets an operation take the elements of a Tuple as separate parameters.
+template <class Op>
+struct Spreading {
+  using Takes = typename detail::Takes<Op>::Type;
+
+  Op op;
+
+  template <class... Ts>
+    requires std::is_class_v<Op> && std::invocable<const Op&, const Ts&...> && (!narrows_any<Op, Ts...>())
+  ISOGRID_HD ISOGRID_INLINE auto operator()(const Tuple<Ts...>& values) const {
+    return spread([&](const Ts&... each) { return call_user(op, each...); }, values);
+  }
+};
+
+template <class Op>
+inline constexpr bool travels_as_bytes<Spreading<Op>> = travels_as_bytes<Op>;
 
 /// The step that an operation becomes.
 template <class Op>

@@ -34,6 +34,8 @@ class Shape {
   /// them.
   Shape with_list(Index entries, std::string_view call, std::string_view entry_name) const;
 
+  /// Throws ShapeError unless the images are known to be of one size, or there are none.
+  void require_uniform() const;
   /// Geometry works in ints. Throws ShapeError if an image is too large for that.
   void require_int_sides(std::string_view call) const;
   /// Throws ShapeError unless a sink of those extents takes exactly these values. Leading axes of length 1 do
@@ -45,5 +47,8 @@ class Shape {
   Index extents_[max_rank]{};
   std::string irregularity_;
 };
+
+/// The shape that all have. Throws ShapeError if there is none.
+Shape common_shape(std::span<const Shape> shapes, std::string_view call);
 
 }  // namespace isogrid::detail

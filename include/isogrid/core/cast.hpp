@@ -43,6 +43,8 @@ ISOGRID_HD ISOGRID_INLINE detail::WithChannel<From, To> saturate_cast(const From
   if constexpr (detail::PixelTraits<From>::is_vec)
     return detail::make_pixel<detail::WithChannel<From, To>>(
         [&](int c) { return saturate_cast<To>(value[c]); });
+  else if constexpr (detail::is_float16<From> && !std::same_as<From, To>)
+    return saturate_cast<To>(static_cast<float>(value));
   else if constexpr (!std::integral<To> || std::same_as<To, bool>)
     return static_cast<To>(value);
   else if constexpr (std::integral<From>)

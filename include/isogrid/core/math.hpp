@@ -132,9 +132,23 @@ namespace detail {
 
 /// a * b, rounded before anything is added to it: compilers fuse a bare product into the next functor's sum,
 /// and not all in the same places. A product of -0 comes out as +0.
-template <Real T>
+template <class T>
 ISOGRID_HD ISOGRID_INLINE T unfused_product(T a, T b) {
-  return isogrid::fma(a, b, T{0});
+  if constexpr (Real<T>)
+    return isogrid::fma(a, b, T{0});
+  else
+    return a * b;
+}
+
+/// a + b, kept from fusing with a product that made either.
+template <class T>
+ISOGRID_HD ISOGRID_INLINE T unfused_sum(T a, T b) {
+  if constexpr (std::same_as<T, float>)
+    return ISOGRID_PER_SIDE(__fadd_rn(a, b), a + b);
+  else if constexpr (std::same_as<T, double>)
+    return ISOGRID_PER_SIDE(__dadd_rn(a, b), a + b);
+  else
+    return static_cast<T>(a + b);
 }
 
 /// a - b, kept from fusing with the product that made `a`.

@@ -69,6 +69,11 @@ inline constexpr bool is_tuple = false;
 template <class... Ts>
 inline constexpr bool is_tuple<Tuple<Ts...>> = true;
 
+template <class F, std::size_t... I, class... Ts>
+ISOGRID_HD ISOGRID_INLINE auto spread(const F& f, const TupleSlots<std::index_sequence<I...>, Ts...>& tuple) {
+  return f(get<I>(tuple)...);
+}
+
 }  // namespace detail
 
 }  // namespace isogrid

@@ -39,7 +39,7 @@ struct Vec {
     return widened<U>(std::make_integer_sequence<int, N>{});
   }
 
-  constexpr bool operator==(const Vec&) const = default;
+  bool operator==(const Vec&) const = default;
 
  private:
   template <class U, int... C>
@@ -82,8 +82,11 @@ inline constexpr int channels_of = PixelTraits<P>::channels;
 template <class P, class U>
 using WithChannel = typename PixelTraits<P>::template With<U>;
 
+template <class T>
+inline constexpr bool is_float16 = false;
+
 template <class P>
-concept Pixel = std::is_arithmetic_v<ChannelOf<P>>;
+concept Pixel = std::is_arithmetic_v<ChannelOf<P>> || is_float16<ChannelOf<P>>;
 
 template <class P>
 ISOGRID_HD ISOGRID_INLINE constexpr auto& channel(P& pixel, [[maybe_unused]] int index) {
@@ -134,6 +137,13 @@ ISOGRID_HD ISOGRID_INLINE constexpr void unrolled(const F& body) {
     requires std::is_arithmetic_v<A>                                                                \
   ISOGRID_HD ISOGRID_INLINE constexpr auto operator op(A a, const Vec<B, N>& b) {                   \
     return detail::make_pixel<Vec<decltype(a op b[0]), N>>([&](int c) { return a op b[c]; });       \
+  }                                                                                                 \
+  template <class A, int N, class B>                                                                \
+  ISOGRID_HD ISOGRID_INLINE constexpr auto operator op## =                                          \
+      (Vec<A, N> & a, const B& b)->decltype(static_cast<void>(a op b), a) {                         \
+    const auto result = a op b;                                                                     \
+    detail::unrolled<N>([&](int c) { a[c] = static_cast<A>(result[c]); });                          \
+    return a;                                                                                       \
   }
 // NOLINTEND(bugprone-macro-parentheses)
 
@@ -143,4 +153,26 @@ ISOGRID_VEC_OPERATOR(*)
 ISOGRID_VEC_OPERATOR(/)
 #undef ISOGRID_VEC_OPERATOR
 
+template <class T, int N>
+ISOGRID_HD ISOGRID_INLINE constexpr auto operator-(const Vec<T, N>& a) {
+  return detail::make_pixel<Vec<decltype(-a[0]), N>>([&](int c) { return -a[c]; });
+}
+
+/// With the two traits below, for `auto [b, g, r] = pixel`.
+template <std::size_t Channel, class V>
+  requires detail::PixelTraits<std::remove_cvref_t<V>>::is_vec
+ISOGRID_HD ISOGRID_INLINE constexpr auto&& get(V&& pixel) {
+  return static_cast<V&&>(pixel).channels[Channel];
+}
+
 }  // namespace isogrid
+
+// NOLINTBEGIN(bugprone-std-namespace-modification): structured bindings look for these two
+template <class T, int N>
+struct std::tuple_size<isogrid::Vec<T, N>> : std::integral_constant<std::size_t, N> {};
+
+template <std::size_t Channel, class T, int N>
+struct std::tuple_element<Channel, isogrid::Vec<T, N>> {
+  using type = T;
+};
+// NOLINTEND(bugprone-std-namespace-modification)

@@ -27,7 +27,7 @@ inline constexpr bool travels_as_bytes<EachChannel<Op>> = travels_as_bytes<Op>;
 
 /// Turns an operation on one number into an operation on every channel of a pixel.
 template <class Op>
-ISOGRID_HD detail::EachChannel<Op> each_channel(const Op& op) {
+ISOGRID_HD detail::EachChannel<Op> each_channel(Op op) {
   return {op};
 }
 

@@ -47,14 +47,10 @@ struct Plus {
   template <class T>
     requires requires(const T& value) { value + value; }
   ISOGRID_HD ISOGRID_INLINE T operator()(const T& a, const T& b) const {
-    if constexpr (PixelTraits<T>::is_vec) return make_pixel<T>([&](int c) { return (*this)(a[c], b[c]); });
-#ifdef __CUDA_ARCH__
-    // A bare sum would fuse with the product that made one of its terms, and round unlike the host's.
-    else if constexpr (std::same_as<T, float>)
-      return __fadd_rn(a, b);
-    else if constexpr (std::same_as<T, double>)
-      return __dadd_rn(a, b);
-#endif
+    if constexpr (PixelTraits<T>::is_vec)
+      return make_pixel<T>([&](int c) { return (*this)(a[c], b[c]); });
+    else if constexpr (Real<T>)
+      return unfused_sum(a, b);
     else
       return static_cast<T>(own_sum(a, b));
   }

@@ -20,16 +20,13 @@ ISOGRID_HD inline float reciprocal_of_deviation(float deviation) {
   return reciprocal;
 }
 
-/// `Parameters` is a Vec with a number for each channel, or one float for all.
 template <class Parameters>
 struct Normalize {
-  static constexpr bool per_channel = PixelTraits<Parameters>::is_vec;
-  using Takes = std::conditional_t<per_channel, Channels<channels_of<Parameters>>, AnyPixel>;
+  using Takes = TakenWith<Parameters>;
 
   Parameters mean, scale;
 
-  template <Pixel P>
-    requires(!per_channel || channels_of<P> == channels_of<Parameters>)
+  template <PixelFor<Parameters> P>
   ISOGRID_HD ISOGRID_INLINE WithChannel<P, float> operator()(const P& pixel) const {
     return make_pixel<WithChannel<P, float>>([&](int c) {
       return unfused_product(unfused_difference(static_cast<float>(channel(pixel, c)), channel(mean, c)),

@@ -27,9 +27,23 @@ struct SoleParameter<Op> {
 template <class Value, class Parameter>
 concept Narrows = std::is_arithmetic_v<Value> && std::is_arithmetic_v<Parameter> && !Widens<Value, Parameter>;
 
+template <class... Values, class Result, class Op, class... Parameters>
+  requires(sizeof...(Values) == sizeof...(Parameters))
+constexpr bool narrows_parameters(Result (Op::*)(Parameters...) const) {
+  return (Narrows<Values, std::remove_cvref_t<Parameters>> || ...);
+}
+
+template <class Op, class... Values>
+constexpr bool narrows_any() {
+  if constexpr (requires { narrows_parameters<Values...>(&Op::operator()); })
+    return narrows_parameters<Values...>(&Op::operator());
+  else
+    return false;
+}
+
 template <class Op, class Value>
 concept Operation =
-    std::is_class_v<Op> && !Narrows<Value, typename SoleParameter<Op>::Type> &&
+    std::is_class_v<Op> && !narrows_any<Op, Value>() &&
     std::is_trivially_copyable_v<std::remove_cvref_t<std::invoke_result_t<const Op&, const Value&>>>;
 
 template <class Op, class Value>
@@ -58,5 +72,13 @@ struct AnyPixel;
 struct ThreeOrFourChannels;
 template <int N>
 struct Channels;
+
+/// A parameter of an operation is one number for all channels, or a Vec with a number for each.
+template <class P, class Parameter>
+concept PixelFor = Pixel<P> && (!PixelTraits<Parameter>::is_vec || channels_of<P> == channels_of<Parameter>);
+
+template <class Parameter>
+using TakenWith =
+    std::conditional_t<PixelTraits<Parameter>::is_vec, Channels<channels_of<Parameter>>, AnyPixel>;
 
 }  // namespace isogrid::detail

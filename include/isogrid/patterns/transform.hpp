@@ -5,6 +5,7 @@
 #include "isogrid/chain/chain.hpp"
 #include "isogrid/patterns/cpu/transform.hpp"
 #include "isogrid/patterns/grid/transform.hpp"
+#include "isogrid/patterns/launcher.hpp"
 
 namespace isogrid {
 
@@ -14,7 +15,12 @@ namespace isogrid {
 template <std::derived_from<Executor> Exec, class Steps, int Length, class Sink>
 void transform(const Exec& exec, const detail::Chain<Steps, Length>& chain, const Sink& sink) {
   using Value = typename Steps::Value;
-  if constexpr (Sink::template takes<Value>) {
+  if constexpr (!detail::Sink<Sink>) {
+    static_assert(std::same_as<Sink, detail::BrokenSink>,
+                  "isogrid: the last argument of transform is a sink, such as write(view) or planar(view)");
+  } else if constexpr (!detail::can_launch<Exec>()) {
+    return;
+  } else if constexpr (Sink::template takes<Value>) {
     detail::Binding binding{exec, "transform"};
     const auto plan = chain.bind(binding);
     const auto bound_sink = sink.template bind<Value>(binding, chain.shape());
@@ -23,6 +29,7 @@ void transform(const Exec& exec, const detail::Chain<Steps, Length>& chain, cons
       detail::transform_on_cpu(exec, chain.shape(), plan, bound_sink);
     else
       detail::transform_on_grid(exec, chain.shape(), plan, bound_sink);
+    binding.succeed();
   } else {
     detail::wrong_type<Length + 1, Sink, typename Sink::Takes, Value>();
   }

@@ -31,11 +31,12 @@ HWY_INLINE hn::Vec<D> load_eights(D d, const std::uint8_t* row, const std::int32
   }
 }
 
-template <int PixelBytes>
+/// `column` counts in units of `Stride` bytes.
+template <int PixelBytes, int Stride = PixelBytes>
 HWY_INLINE Neighbours load_neighbours(const std::uint8_t* row, const std::int32_t* column) {
   const Words d;
-  const auto low = hn::BitCast(d, load_eights<PixelBytes>(Bytes{}, row, column));
-  const auto high = hn::BitCast(d, load_eights<PixelBytes>(Bytes{}, row, column + lanes / 2));
+  const auto low = hn::BitCast(d, load_eights<Stride>(Bytes{}, row, column));
+  const auto high = hn::BitCast(d, load_eights<Stride>(Bytes{}, row, column + lanes / 2));
   const auto even = hn::ConcatEven(d, high, low), odd = hn::ConcatOdd(d, high, low);
   if constexpr (PixelBytes == 4)
     return {even, odd};
@@ -102,9 +103,8 @@ inline void prepare_bytes(LinearTaps& taps, int channels) {
   taps.windows_per_group = widest > 64 ? 2 : 1;
 }
 
-template <int Channels, int Windows>
-void permute_bytes(const LinearTaps& taps, const std::uint8_t* span, const std::byte* later_span,
-                   float* planes) {
+template <int Channels, int Windows, class Use>
+void permute_bytes(const LinearTaps& taps, const std::uint8_t* span, const std::byte* later_span, Use use) {
   const auto fetch = [&](Index group) HWY_ATTR -> Neighbours {
     const LinearTaps::Window& window = taps.windows[group];
     __m512i bytes[Windows];
@@ -125,7 +125,7 @@ void permute_bytes(const LinearTaps& taps, const std::uint8_t* span, const std::
   Neighbours current = fetch(0);
   for (Index group = 0; group <= last; ++group) {
     const Neighbours next = fetch(HWY_MIN(group + 1, last));
-    blend_bytes<Channels>(current, hn::Load(Floats{}, taps.weight + group * lanes), planes + group * lanes);
+    use.vector(group * lanes, current);
     current = next;
   }
 }
@@ -136,24 +136,24 @@ inline void prepare_bytes(LinearTaps&, int) {}
 
 #endif
 
-template <int Channels>
-void resample_bytes(const LinearTaps& taps, const std::uint8_t* span,
-                    [[maybe_unused]] const std::byte* later_span, float* planes) {
+/// Fetches the two taps of every pixel, and hands them to `use`.
+template <int Channels, class Use>
+void each_pair(const LinearTaps& taps, const std::uint8_t* span, [[maybe_unused]] const std::byte* later_span,
+               Use use) {
 #if HWY_TARGET == HWY_AVX3_DL
-  if (taps.windows_per_group == 1) return permute_bytes<Channels, 1>(taps, span, later_span, planes);
-  if (taps.windows_per_group == 2) return permute_bytes<Channels, 2>(taps, span, later_span, planes);
+  if (taps.windows_per_group == 1) return permute_bytes<Channels, 1>(taps, span, later_span, use);
+  if (taps.windows_per_group == 2) return permute_bytes<Channels, 2>(taps, span, later_span, use);
 #endif
   const int count = taps.count;
   int i = 0;
 #if ISOGRID_FUSED_VECTORS
-  const auto blend = [&](const std::uint8_t* row) HWY_ATTR {
+  const auto fetch = [&](const std::uint8_t* row) HWY_ATTR {
     __builtin_prefetch(later_span + Index{taps.column[i]} * Channels);
 
-    blend_bytes<Channels>(load_neighbours<Channels>(row, taps.column + i),
-                          hn::Load(Floats{}, taps.weight + i), planes + i);
+    use.vector(i, load_neighbours<Channels>(row, taps.column + i));
   };
   const Index span_bytes = Index{taps.span} * Channels;
-  for (; i < count && Index{taps.column[i + lanes - 1]} * Channels + 8 <= span_bytes; i += lanes) blend(span);
+  for (; i < count && Index{taps.column[i + lanes - 1]} * Channels + 8 <= span_bytes; i += lanes) fetch(span);
 
   // Eight bytes from the last taps would reach past the span, so those come from a padded copy of its end.
   std::uint8_t end[512];
@@ -162,24 +162,67 @@ void resample_bytes(const LinearTaps& taps, const std::uint8_t* span,
     std::memcpy(end, span + start, span_bytes - start);
     std::memset(end + span_bytes - start, 0, 8);
     for (; i < count; i += lanes)
-      blend(reinterpret_cast<const std::uint8_t*>(
+      fetch(reinterpret_cast<const std::uint8_t*>(
           reinterpret_cast<std::uintptr_t>(end) -
           start));  // NOLINT(performance-no-int-to-ptr): the base lies outside the copy
   }
 #endif
   for (; i < count; ++i) {
     const std::uint8_t* const left = span + Index{taps.column[i]} * Channels;
-    const std::uint8_t* const right = taps.column[i] + 1 < taps.span ? left + Channels : left;
-    for (int c = 0; c < Channels; ++c)
-      planes[c * plane_stride + i] = detail::lerp(left[c], right[c], taps.weight[i]);
+    use.pixel(i, left, taps.column[i] + 1 < taps.span ? left + Channels : left);
   }
 }
 
-inline void resample_any_bytes(const LinearTaps& taps, int channels, const std::byte* span,
-                               const std::byte* later_span, float* planes) {
-  static constexpr decltype(&resample_bytes<1>) routines[] = {resample_bytes<1>, resample_bytes<2>,
-                                                              resample_bytes<3>, resample_bytes<4>};
-  routines[channels - 1](taps, reinterpret_cast<const std::uint8_t*>(span), later_span, planes);
+template <int Channels>
+struct Blend {
+  const float* weight;
+  float* planes;
+
+#if ISOGRID_FUSED_VECTORS
+  HWY_INLINE void vector(Index i, Neighbours taps) const {
+    blend_bytes<Channels>(taps, hn::Load(Floats{}, weight + i), planes + i);
+  }
+#endif
+
+  HWY_INLINE void pixel(int i, const std::uint8_t* left, const std::uint8_t* right) const {
+    for (int c = 0; c < Channels; ++c)
+      planes[c * plane_stride + i] = detail::lerp(left[c], right[c], weight[i]);
+  }
+};
+
+template <int Channels>
+struct Keep {
+  std::uint32_t* planes;
+
+#if ISOGRID_FUSED_VECTORS
+  HWY_INLINE void vector(Index i, Neighbours taps) const {
+    hn::Store(taps.left, Words{}, planes + i);
+    hn::Store(taps.right, Words{}, planes + plane_stride + i);
+  }
+#endif
+
+  HWY_INLINE void pixel(int i, const std::uint8_t* left, const std::uint8_t* right) const {
+    planes[i] = planes[plane_stride + i] = 0;
+    std::memcpy(planes + i, left, Channels);
+    std::memcpy(planes + plane_stride + i, right, Channels);
+  }
+};
+
+template <template <int> class Use, class... State>
+void for_pixel_bytes(const LinearTaps& taps, int pixel_bytes, const std::byte* first,
+                     const std::byte* later_span, State... state) {
+  const auto* const span = reinterpret_cast<const std::uint8_t*>(first);
+  switch (pixel_bytes) {
+    case 1: each_pair<1>(taps, span, later_span, Use<1>{state...}); break;
+    case 2: each_pair<2>(taps, span, later_span, Use<2>{state...}); break;
+    case 3: each_pair<3>(taps, span, later_span, Use<3>{state...}); break;
+    default: each_pair<4>(taps, span, later_span, Use<4>{state...});
+  }
+}
+
+inline void resample_bytes(const LinearTaps& taps, int channels, const std::byte* span,
+                           const std::byte* later_span, float* planes) {
+  for_pixel_bytes<Blend>(taps, channels, span, later_span, taps.weight, planes);
 }
 
 inline void resample_floats(const LinearTaps& taps, int begin, int end, const float* input, float* plane) {

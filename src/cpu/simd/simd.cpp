@@ -16,6 +16,7 @@ namespace hn = hwy::HWY_NAMESPACE;
 
 #include "cpu/simd/interleave-inl.hpp"
 #include "cpu/simd/resample-inl.hpp"
+#include "cpu/simd/sample-inl.hpp"
 #include "cpu/simd/stream-inl.hpp"
 #include "cpu/simd/sum-inl.hpp"
 
@@ -27,8 +28,10 @@ constexpr Simd routines{
     .stream = stream,
     .finish_streaming = hwy::FlushStream,
     .prepare_bytes = prepare_bytes,
-    .resample_bytes = resample_any_bytes,
+    .resample_bytes = resample_bytes,
+    .gather_taps = for_pixel_bytes<Keep>,
     .resample_floats = resample_floats,
+    .sample_bytes = sample_any_bytes,
     .sum_strip = sum_strip,
 };
 

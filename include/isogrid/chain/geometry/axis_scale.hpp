@@ -28,7 +28,8 @@ class AxisScale {
   struct Output {
     std::uint64_t reciprocal;  ///< 2^63 / length, rounded up.
 
-    explicit Output(int length) : reciprocal{length > 0 ? ((std::uint64_t{1} << 63) - 1) / length + 1 : 0} {}
+    ISOGRID_HD explicit Output(int length)
+        : reciprocal{length > 0 ? ((std::uint64_t{1} << 63) - 1) / length + 1 : 0} {}
   };
 
   ISOGRID_HD ISOGRID_INLINE AxisScale(int input_length, Output output) : last_{input_length - 1} {
@@ -39,6 +40,18 @@ class AxisScale {
   /// The output pixel's centre, in 2^-32 pixels from the input's edge.
   ISOGRID_HD ISOGRID_INLINE std::int64_t centre(int index) const {
     return static_cast<std::int64_t>((2 * static_cast<std::uint32_t>(index) + 1) * half_step_);
+  }
+
+  ISOGRID_HD ISOGRID_INLINE int last() const { return last_; }
+  /// Half of an output pixel: in 2^-32 input pixels, and in whole ones.
+  ISOGRID_HD ISOGRID_INLINE std::int64_t half_step() const { return static_cast<std::int64_t>(half_step_); }
+  ISOGRID_HD ISOGRID_INLINE float reach() const { return static_cast<float>(half_step()) * 0x1p-32f; }
+
+  /// Exactly floor(halves / 2 * input length / output length). Fixed point alone can fall just short of a
+  /// whole number.
+  ISOGRID_HD ISOGRID_INLINE int pixel_under(std::int64_t halves, int output_length) const {
+    const auto pixel = static_cast<int>(halves * half_step() >> 32);
+    return pixel + ((std::int64_t{pixel} + 1) * 2 * output_length <= halves * (last_ + 1) ? 1 : 0);
   }
 
   ISOGRID_HD ISOGRID_INLINE LinearTap linear(int index) const {

@@ -1,9 +1,8 @@
 #pragma once
 
-#include <span>
-#include <vector>
+#include <utility>
 
-#include "isogrid/chain/chain.hpp"
+#include "isogrid/chain/geometry/border.hpp"
 #include "isogrid/chain/image.hpp"
 #include "isogrid/chain/item_list.hpp"
 #include "isogrid/core/rect.hpp"
@@ -12,12 +11,15 @@ namespace isogrid {
 
 namespace detail {
 
-template <class Input>
+template <class Input, class B>
 struct Cropped {
   using Value = typename Input::Value;
 
   Input input;
   int x, y, width, height;
+  B border;
+  /// For a box that is not there, or has no area: every pixel is `blank`.
+  bool absent = false;
 
   ISOGRID_HD ISOGRID_INLINE Index rows() const { return height; }
   ISOGRID_HD ISOGRID_INLINE Index cols() const { return width; }
@@ -29,7 +31,7 @@ struct Cropped {
   }
 
   ISOGRID_HD ISOGRID_INLINE Value at(Index row, Index col) const {
-    return on_input({row, col, row, col}) ? input.at(input_row(row), input_col(col)) : Value{};
+    return absent ? blank<Value>(border) : bordered_at(input, y + row, x + col, border);
   }
 
   ISOGRID_HD ISOGRID_INLINE bool has_runs(const Area& area) const {
@@ -52,28 +54,24 @@ struct Cropped {
   ISOGRID_HD ISOGRID_INLINE unsigned input_col(Index col) const { return static_cast<unsigned>(col) + x; }
 };
 
-/// A box of no area can only come from a view, where no one is there to refuse it. It becomes one pixel of
-/// border.
-template <class Input>
-ISOGRID_HD ISOGRID_INLINE Cropped<Input> cropped(const Input& input, Rect box) {
-  if (box.width <= 0 || box.height <= 0) return {input, -1, -1, 1, 1};
-  return {input, box.x, box.y, box.width, box.height};
+/// A box of no area can only come from a view, where no one is there to refuse it. It becomes one blank
+/// pixel.
+template <class Input, class B>
+ISOGRID_HD ISOGRID_INLINE Cropped<Input, B> cropped(const Input& input, Rect box, const B& border) {
+  if (box.width <= 0 || box.height <= 0) return {input, -1, -1, 1, 1, border, true};
+  return {input, box.x, box.y, box.width, box.height, border};
 }
 
-/// The base of steps that move pixels about and leave their type as it is.
-struct Rearranging : Step {
-  using Takes = AnyPixel;
-  template <class Value>
-  static constexpr bool takes = Pixel<Value>;
-  template <class Value>
-  using Gives = Value;
-};
+// These throw ShapeError for a box of no area.
+Shape shape_after_crop(const Shape& input, const Rect& box);
+Shape shape_after_crop(const Shape& input, const ItemList<Rect>& boxes);
 
-class CropOne : public Rearranging {
- public:
-  explicit CropOne(Rect box);
+template <class B>
+struct CropOne : Rearranging<B> {
+  Rect box;
+  B border;
 
-  Shape shape(const Shape& input) const;
+  Shape shape(const Shape& input) const { return shape_after_crop(input, box); }
 
   CropOne bind(Binding& binding) const {
     binding.moves_pixels();
@@ -82,54 +80,61 @@ class CropOne : public Rearranging {
 
   template <class Plan>
   ISOGRID_HD ISOGRID_INLINE auto image(const Plan& before, Index item) const {
-    return cropped(before.image(item), box_);
+    return cropped(before.image(item), box, border);
   }
-
- private:
-  Rect box_;
 };
 
-class CropList : public Rearranging {
- public:
+template <class B>
+struct CropList : Rearranging<B> {
   struct Bound {
     BoundList<Rect> boxes;
+    B border;
     bool from_one_image;
 
     template <class Plan>
     ISOGRID_HD ISOGRID_INLINE auto image(const Plan& before, Index item) const {
-      return cropped(before.image(from_one_image ? 0 : item), boxes[item]);
+      return cropped(before.image(from_one_image ? 0 : item), boxes[item], border);
     }
   };
 
-  explicit CropList(ItemList<Rect> boxes);
+  ItemList<Rect> boxes;
+  B border;
+  bool from_one_image = true;
 
   /// Also notes how the boxes pair up with the input's images.
-  Shape shape(const Shape& input);
-  Bound bind(Binding& binding) const;
+  Shape shape(const Shape& input) {
+    from_one_image = input.items() == 1;
+    return shape_after_crop(input, boxes);
+  }
 
- private:
-  ItemList<Rect> boxes_;
-  bool from_one_image_ = true;
+  Bound bind(Binding& binding) const {
+    binding.moves_pixels();
+    return {boxes.bind(binding, "boxes"), border, from_one_image};
+  }
 };
 
 }  // namespace detail
 
-/// The same box of every image. Outside the image it reads 0. Throws ShapeError unless its sides are
-/// positive.
-inline detail::CropOne crop(Rect box) { return detail::CropOne{box}; }
-
-/// A batch with an item for each box: all from one image, or each from its own image of a batch of as many.
-/// The chain keeps a copy of the list.
-inline detail::CropList crop(std::span<const Rect> boxes) {
-  return detail::CropList{detail::ItemList{std::vector<Rect>{boxes.begin(), boxes.end()}}};
+/// The same box of every image; outside the image it reads the border. Its sides must be positive.
+template <detail::BorderRule B = int>
+detail::CropOne<B> crop(Rect box, B border = 0) {
+  return {{}, box, border};
 }
 
-/// Boxes in the executor's memory, read when the kernel runs. A resize has to follow, as their sizes are not
-/// known. A box whose sides are not positive reads 0 throughout.
-template <class Box>
-  requires std::same_as<const Box, const Rect>
-detail::CropList crop(View<Box, 1> boxes) {
-  return detail::CropList{detail::ItemList<Rect>{boxes}};
+/// A batch with an item for each box: all from one image, or each from its own image of a batch of as many.
+///
+/// The chain copies a vector, an array or a span. A View is borrowed, and read when the kernel runs: there a
+/// box whose sides are not positive is blank throughout, and a resize has to follow.
+template <detail::ListOf<Rect> Boxes, detail::BorderRule B = int>
+detail::CropList<B> crop(const Boxes& boxes, B border = 0) {
+  return {{}, detail::list_of(boxes), border};
+}
+
+/// `crop({first, second})`
+template <std::size_t N, detail::BorderRule B = int>
+  requires(N > 1)
+detail::CropList<B> crop(const Rect (&boxes)[N], B border = 0) {
+  return {{}, detail::list_of(boxes), border};
 }
 
 }  // namespace isogrid

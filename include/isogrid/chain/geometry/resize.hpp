@@ -1,7 +1,7 @@
 #pragma once
 
-#include "isogrid/chain/chain.hpp"
 #include "isogrid/chain/geometry/axis_scale.hpp"
+#include "isogrid/chain/geometry/border.hpp"
 #include "isogrid/chain/image.hpp"
 #include "isogrid/core/rect.hpp"
 
@@ -9,19 +9,39 @@ namespace isogrid {
 
 namespace detail {
 
-/// Bilinear: along the two rows first, then between them.
-template <class Input>
-struct Resized {
-  using Value = WithChannel<typename Input::Value, float>;
+/// The size to resize to, with what can be worked out from it alone.
+struct ResizeTarget {
+  Size size;
+  AxisScale::Output x, y;
 
+  ISOGRID_HD explicit ResizeTarget(Size target) : size{target}, x{target.width}, y{target.height} {}
+};
+
+/// What the images of all the ways to resize have in common.
+template <class Input>
+struct Scaled {
   static constexpr bool resamples = true;
 
   Input input;
   int width, height;
   AxisScale x, y;
 
+  ISOGRID_HD ISOGRID_INLINE Scaled(const Input& image, const ResizeTarget& target)
+      : input{image},
+        width{target.size.width},
+        height{target.size.height},
+        x{static_cast<int>(image.cols()), target.x},
+        y{static_cast<int>(image.rows()), target.y} {}
+
   ISOGRID_HD ISOGRID_INLINE Index rows() const { return height; }
   ISOGRID_HD ISOGRID_INLINE Index cols() const { return width; }
+};
+
+/// Bilinear: along the two rows first, then between them.
+template <class Input>
+struct Resized : Scaled<Input> {
+  using Value = WithChannel<typename Input::Value, float>;
+  using Scaled<Input>::input, Scaled<Input>::x, Scaled<Input>::y;
 
   ISOGRID_HD ISOGRID_INLINE Value at(Index row, Index col) const {
     const LinearTap down = y.linear(static_cast<int>(row)), across = x.linear(static_cast<int>(col));
@@ -52,17 +72,29 @@ struct Resized {
   }
 };
 
-class Resize : public Step {
- public:
-  using Takes = AnyPixel;
-  template <class Value>
-  static constexpr bool takes = Pixel<Value>;
+template <class Input>
+ISOGRID_HD ISOGRID_INLINE Resized<Input> resized(const Input& input, const ResizeTarget& target) {
+  return {{input, target}};
+}
+
+struct Bilinear {
+  template <class Input>
+  using Image = Resized<Input>;
   template <class Value>
   using Gives = WithChannel<Value, float>;
+};
 
-  explicit Resize(Size size);
+/// Throws ShapeError for a negative size, and for an empty input unless the output is empty too.
+Shape shape_after_resize(const Shape& input, Size size, std::string_view call);
 
-  Shape shape(const Shape& input) const;
+template <class Method>
+struct Resize : Rearranging<> {
+  template <class Value>
+  using Gives = typename Method::template Gives<Value>;
+
+  ResizeTarget target;
+
+  Shape shape(const Shape& input) const { return shape_after_resize(input, target.size, "resize"); }
 
   Resize bind(Binding& binding) const {
     binding.moves_pixels();
@@ -71,23 +103,20 @@ class Resize : public Step {
 
   template <class Plan>
   ISOGRID_HD ISOGRID_INLINE auto image(const Plan& before, Index item) const {
-    const auto input = before.image(item);
-    return Resized<decltype(before.image(item))>{input,
-                                                 size_.width,
-                                                 size_.height,
-                                                 {static_cast<int>(input.cols()), x_},
-                                                 {static_cast<int>(input.rows()), y_}};
+    return typename Method::template Image<decltype(before.image(item))>{{before.image(item), target}};
   }
-
- private:
-  Size size_;
-  AxisScale::Output x_, y_;
 };
 
 }  // namespace detail
 
-/// Bilinear, to floats. Pixel centres lie at half-integers, as in OpenCV and PyTorch, and positions clamp at
-/// the edge of the input: after a crop, that is the edge of the box.
-inline detail::Resize resize(Size size) { return detail::Resize{size}; }
+inline constexpr detail::Bilinear linear{};
+
+/// Bilinear to floats, unless another method of filters.hpp is named. Pixel centres lie at half-integers, as
+/// in OpenCV and PyTorch, and positions clamp at the edge of the input: after a crop, that is the edge of the
+/// box.
+template <class Method = detail::Bilinear>
+detail::Resize<Method> resize(Size size, Method = {}) {
+  return {{}, detail::ResizeTarget{size}};
+}
 
 }  // namespace isogrid

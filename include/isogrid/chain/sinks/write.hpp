@@ -52,9 +52,12 @@ struct Write {
 /// The sink for packed pixels: `{rows, cols}`, or `{items, rows, cols}` (NHWC). Channels of another type are
 /// converted as by `saturate_cast`.
 template <class T, int Rank>
-detail::Write<T, Rank> write(View<T, Rank> view) {
+auto write([[maybe_unused]] View<T, Rank> view) {
   static_assert(!std::is_const_v<T>, "isogrid: write needs a view that is not const");
-  return {view};
+  if constexpr (std::is_const_v<T>)
+    return detail::BrokenSink{};
+  else
+    return detail::Write<T, Rank>{view};
 }
 
 }  // namespace isogrid

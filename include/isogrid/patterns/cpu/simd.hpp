@@ -44,6 +44,15 @@ struct LinearTaps {
   } windows[strip_length / group];
 };
 
+/// The 2 x 2 input pixels of each pixel of a strip of a warp, padded to whole groups.
+struct Cells {
+  /// What is read from each of a cell's two rows.
+  static constexpr int load_bytes = 8;
+
+  alignas(64) std::int32_t offset[plane_stride];  ///< Of the upper left pixel, in bytes.
+  alignas(64) float right[plane_stride], down[plane_stride];
+};
+
 struct Simd {
   void (*deinterleave)(PixelFormat format, const std::byte* packed, int count, void* planes);
   void (*interleave)(PixelFormat format, const void* planes, int count, std::byte* packed);
@@ -57,10 +66,17 @@ struct Simd {
   void (*prepare_bytes)(LinearTaps& taps, int channels);
   void (*resample_bytes)(const LinearTaps& taps, int channels, const std::byte* span,
                          const std::byte* later_span, float* planes);
+  /// The same without the blend: the left and the right tap of each pixel, in the low bytes of two planes of
+  /// words.
+  void (*gather_taps)(const LinearTaps& taps, int pixel_bytes, const std::byte* span,
+                      const std::byte* later_span, std::uint32_t* planes);
   /// Resamples pixels `begin` to `end` of one plane. `input` starts at the left tap of pixel `begin`, and has
   /// a value after every left tap.
   void (*resample_floats)(const LinearTaps& taps, int begin, int end, const float* input, float* plane);
 
+  /// Blends cells of packed pixels of one to four bytes into float planes.
+  void (*sample_bytes)(const Cells& cells, int count, int channels, const std::byte* image, Index pitch,
+                       float* planes);
   /// The pairwise sum of `strip_length` floats at any address.
   float (*sum_strip)(const std::byte* floats);
 };

@@ -71,6 +71,14 @@ struct MappedPixels {
   ISOGRID_INLINE auto operator()(int i) const { return op(pixels(i)); }
 };
 
+template <class Pixels, class Op>
+auto mapped(const Pixels& pixels, const Op& op) {
+  // A copy stays in registers, but a table, or whatever an operation owns, is not worth copying for each
+  // strip.
+  using Held = std::conditional_t<std::is_trivially_copyable_v<Op> && sizeof(Op) <= 256, Op, const Op&>;
+  return MappedPixels<Pixels, Held>{pixels, op};
+}
+
 /// Whether the loop loads nothing narrower than a float, so that 16 pixels fill its vectors.
 template <class Pixels>
 inline constexpr bool fills_vectors = false;

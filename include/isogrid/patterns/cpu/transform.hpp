@@ -2,10 +2,7 @@
 
 #include "isogrid/chain/shape.hpp"
 #include "isogrid/executors/cpu.hpp"
-#include "isogrid/patterns/cpu/rows/crop.hpp"
-#include "isogrid/patterns/cpu/rows/read.hpp"
-#include "isogrid/patterns/cpu/rows/reader.hpp"
-#include "isogrid/patterns/cpu/rows/resize.hpp"
+#include "isogrid/patterns/cpu/rows/readers.hpp"
 #include "isogrid/patterns/cpu/rows/writer.hpp"
 
 namespace isogrid::detail {

@@ -58,7 +58,7 @@ struct TransformBody {
 template <class Exec, class Plan, class Sink>
 void transform_on_grid(const Exec& exec, const Shape& shape, const Plan& plan, const Sink& sink) {
   static_assert(
-      travels_as_bytes<Plan>,
+      travels_as_bytes<Plan> && travels_as_bytes<Sink>,
       "isogrid: an operation that runs on Cuda or Emulator must be trivially copyable; let it hold a View, "
       "not a container");
   // One wide store a thread is best for a chain that only streams. One that resamples has taps to share

@@ -1,18 +1,18 @@
 #pragma once
 
-#include "isogrid/chain/geometry/crop.hpp"
+#include "isogrid/chain/geometry/pad.hpp"
 #include "isogrid/patterns/cpu/rows/reader.hpp"
 
 namespace isogrid::detail {
 
-template <class Input>
-class Reader<Cropped<Input>> {
+template <class Input, class B>
+class Reader<Cropped<Input, B>> {
   using Value = typename Input::Value;
 
  public:
   static constexpr bool keeps_rows = Reader<Input>::keeps_rows;
 
-  Reader(const Cropped<Input>& image, InstructionSet set)
+  Reader(const Cropped<Input, B>& image, InstructionSet set)
       : image_{image}, set_{set}, input_{image.input, set} {}
 
   const std::byte* packed(Index row, Index col, int count) const
@@ -24,16 +24,17 @@ class Reader<Cropped<Input>> {
 
   template <class Channel>
   [[gnu::noinline]] void unpack(Index row, Index col, int count, Channel* planes) {
-    const Index y = image_.y + row, x = image_.x + col;
+    const Index x = image_.x + col;
+    Index y = image_.y + row;
+    if constexpr (!Pixel<B>)
+      if (!image_.absent && image_.input.rows() > 0) y = fold(y, image_.input.rows(), image_.border);
     const auto begin = static_cast<int>(clamp(-x, 0, count));
     const bool row_on_input = y >= 0 && y < image_.input.rows();
     const int end = row_on_input ? static_cast<int>(clamp(image_.input.cols() - x, begin, count)) : begin;
 
+    fill_border(row, col, begin, planes);
     if (begin < end) fill_planes(input_, set_, y, x + begin, end - begin, planes + begin);
-    for (int c = 0; c < channels_of<Value>; ++c) {
-      for (int i = 0; i < begin; ++i) planes[c * plane_stride + i] = {};
-      for (int i = end; i < count; ++i) planes[c * plane_stride + i] = {};
-    }
+    fill_border(row, col + end, count - end, planes + end);
   }
 
   PlanarPixels<Value> pixels(Index row, Index col, int count) {
@@ -42,10 +43,29 @@ class Reader<Cropped<Input>> {
   }
 
  private:
-  const Cropped<Input>& image_;
+  template <class Channel>
+  void fill_border(Index row, Index col, int count, Channel* planes) const {
+    if (count == 0) return;
+    const auto border = [&] {
+      if constexpr (Pixel<B>)
+        return [value = blank<Value>(image_.border)](int) { return value; };
+      else
+        return [this, row, col](int i) { return image_.at(row, col + i); };
+    };
+    store_planes(set_, converted_to<WithChannel<Value, Channel>>(border), count,
+                 starts_in_strip<channels_of<Value>>(planes));
+  }
+
+  const Cropped<Input, B>& image_;
   InstructionSet set_;
   Reader<Input> input_;
   Strip<Value> strip_;
+};
+
+template <class Input, class B>
+class Reader<Padded<Input, B>> : public Reader<Cropped<Input, B>> {
+ public:
+  Reader(const Padded<Input, B>& image, InstructionSet set) : Reader<Cropped<Input, B>>{image.input, set} {}
 };
 
 }  // namespace isogrid::detail

@@ -9,15 +9,13 @@ namespace isogrid::detail {
 
 /// Computes an image a strip at a time, on one thread. It borrows the image, and has
 ///
-///   keeps_rows                   whether it is quicker down a column of strips than along a row of them
-///   pixels(row, col, count)      a small object whose call (i) gives that value, for the one loop to inline;
-///   it is
-///                                valid until the next call
+///   keeps_rows                        whether it is quicker down a column of strips than along a row
+///   pixels(row, col, count)           a small object whose call (i) gives that value, until the next strip
 ///
 /// and, where that saves a copy,
 ///
-///   unpack(row, col, count, planes)      writes the values into planes
-///   packed(row, col, count)              their address, if they lie side by side in memory, or else null
+///   unpack(row, col, count, planes)   writes the values into planes
+///   packed(row, col, count)           their address, if they lie side by side in memory, or else null
 ///
 /// This general form goes by the image's definition. The specialisations are the tuned paths.
 template <class Image>
@@ -42,12 +40,7 @@ class Reader<Mapped<Input, Op>> {
 
   Reader(const Mapped<Input, Op>& image, InstructionSet set) : input_{image.input, set}, op_{image.op} {}
 
-  auto pixels(Index row, Index col, int count) {
-    // A copy stays in registers, but a table, or whatever an operation owns, is not worth copying for each
-    // strip.
-    using Held = std::conditional_t<std::is_trivially_copyable_v<Op> && sizeof(Op) <= 256, Op, const Op&>;
-    return MappedPixels<decltype(input_.pixels(row, col, count)), Held>{input_.pixels(row, col, count), op_};
-  }
+  auto pixels(Index row, Index col, int count) { return mapped(input_.pixels(row, col, count), op_); }
 
  private:
   Reader<Input> input_;

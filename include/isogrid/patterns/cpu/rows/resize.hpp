@@ -1,10 +1,8 @@
 #pragma once
 
-#include <concepts>
-#include <cstdint>
-
 #include "isogrid/chain/geometry/resize.hpp"
 #include "isogrid/patterns/cpu/rows/reader.hpp"
+#include "isogrid/patterns/cpu/rows/shortcuts.hpp"
 
 namespace isogrid::detail {
 
@@ -28,10 +26,6 @@ template <class Input>
 class Reader<Resized<Input>> {
   using Value = typename Resized<Input>::Value;
   static constexpr int channels = channels_of<Value>;
-  static constexpr bool reads_bytes = std::same_as<ChannelOf<typename Input::Value>, std::uint8_t> &&
-                                      channels <= 4 &&
-                                      requires(const Reader<Input>& input) { input.packed(0, 0, 0); };
-
   /// Up to this many input columns for each output column, it pays to go through all of them.
   static constexpr int close_enough = 32;
 
@@ -51,7 +45,7 @@ class Reader<Resized<Input>> {
   [[gnu::noinline]] void move_to(int col, int count) {
     col_ = col;
     input_col_ = find_taps(image_.x, col, count, taps_);
-    if constexpr (reads_bytes) simd_.prepare_bytes(taps_, channels);
+    shortcut_.prepare(image_.input, simd_, taps_, input_col_);
     kept_row_[0] = kept_row_[1] = -1;
   }
 
@@ -64,13 +58,8 @@ class Reader<Resized<Input>> {
   }
 
   [[gnu::noinline]] void resample(int input_row, float* planes) {
-    if constexpr (reads_bytes)
-      if (const std::byte* const span = input_.packed(input_row, input_col_, taps_.span)) {
-        const Index later_row = min(input_row + rows_ahead_, image_.input.rows() - 1);
-        const std::byte* const later = input_.packed(later_row, input_col_, taps_.span);
-        simd_.resample_bytes(taps_, channels, span, later ? later : span, planes);
-        return;
-      }
+    if (shortcut_.resample(image_.input, set_, taps_, input_row, input_row + rows_ahead_, input_col_, planes))
+      return;
 
     // Otherwise through float planes, in as many pieces as it takes for the input of each to fit a strip.
     for (int begin = 0, end = 0; begin < taps_.count; begin = end) {
@@ -99,8 +88,9 @@ class Reader<Resized<Input>> {
   InstructionSet set_;
   const Simd& simd_;
   Reader<Input> input_;
+  Shortcut<Input> shortcut_;
   /// The input rows that a few output rows advance by. The processor does not foresee such jumps.
-  Index rows_ahead_ = 2 + 3 * image_.input.rows() / image_.height;
+  Index rows_ahead_ = 2 + 3 * image_.input.rows() / max(image_.height, 1);
 
   int col_ = -1, input_col_ = 0;
   LinearTaps taps_;

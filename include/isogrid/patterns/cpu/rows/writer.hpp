@@ -1,5 +1,6 @@
 #pragma once
 
+#include "isogrid/chain/sinks/fork.hpp"
 #include "isogrid/chain/sinks/planar.hpp"
 #include "isogrid/chain/sinks/write.hpp"
 #include "isogrid/patterns/cpu/rows/reader.hpp"
@@ -51,13 +52,13 @@ class PlaneWriter {
   Strip<Vec<Channel, Channels>> strip_;
 };
 
-template <class T, class Value>
-class Writer<PlanarOutput<T>, Value> : PlaneWriter<T, channels_of<Value>> {
+template <class T, class Planes, class Value>
+class Writer<PlanarOutput<T, Planes>, Value> : PlaneWriter<T, channels_of<Value>> {
  public:
   using Writer::PlaneWriter::PlaneWriter;
 
   template <class Fetch>
-  void put(const PlanarOutput<T>& output, Index row, Index col, int count, const Fetch& fetch) {
+  void put(const PlanarOutput<T, Planes>& output, Index row, Index col, int count, const Fetch& fetch) {
     this->put_planes(make_run<channels_of<Value>>([&](int c) { return output.address(c, row, col); }), count,
                      fetch);
   }
@@ -94,6 +95,40 @@ class Writer<PackedOutput<T>, Value> {
   bool streaming_;
   Strip<T> strip_;
   alignas(64) std::byte packed_[strip_length * sizeof(T)];
+};
+
+template <class First, class Second, class Value>
+class Writer<ForkedOutput<First, Second>, Value> {
+ public:
+  Writer(InstructionSet set, bool streaming) : set_{set}, first_{set, streaming}, second_{set, streaming} {}
+
+  template <class Fetch>
+  void put(const ForkedOutput<First, Second>& output, Index row, Index col, int count, const Fetch& fetch) {
+    store_planes(set_, fetch, count, starts_in_strip<channels_of<Value>>(strip_.planes));
+    const auto stored = [this] { return strip_.pixels(); };
+    first_.put(output.first, row, col, count, stored);
+    second_.put(output.second, row, col, count, stored);
+  }
+
+ private:
+  InstructionSet set_;
+  Writer<First, Value> first_;
+  Writer<Second, Value> second_;
+  Strip<Value> strip_;
+};
+
+template <class Op, class Output, class Value>
+class Writer<MappedOutput<Op, Output>, Value> {
+ public:
+  Writer(InstructionSet set, bool streaming) : next_{set, streaming} {}
+
+  template <class Fetch>
+  void put(const MappedOutput<Op, Output>& output, Index row, Index col, int count, const Fetch& fetch) {
+    next_.put(output.output, row, col, count, [&] { return mapped(fetch(), output.op); });
+  }
+
+ private:
+  Writer<Output, ResultOf<Op, Value>> next_;
 };
 
 }  // namespace isogrid::detail

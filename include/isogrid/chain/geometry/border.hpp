@@ -1,0 +1,75 @@
+#pragma once
+
+#include <concepts>
+
+#include "isogrid/chain/chain.hpp"
+#include "isogrid/core/cast.hpp"
+
+namespace isogrid {
+
+/// What lies outside an image `abcd`. Wherever a Border is taken, so is a constant: a number or a Vec.
+enum class Border {
+  replicate,    ///< aaa|abcd|ddd
+  reflect,      ///< cba|abcd|dcb
+  reflect_101,  ///< dcb|abcd|cba
+  wrap,         ///< bcd|abcd|abc
+};
+
+namespace detail {
+
+template <class B>
+concept BorderRule = std::same_as<B, Border> || Pixel<B>;
+
+/// The position inside a length of 1 or more that stands for `position`.
+ISOGRID_HD inline Index fold(Index position, Index length, Border border) {
+  if (position >= 0 && position < length) return position;
+  if (border == Border::replicate || length == 1) return position < 0 ? 0 : length - 1;
+  const Index period = border == Border::wrap ? length : 2 * length - (border == Border::reflect ? 0 : 2);
+  const Index phase = (position % period + period) % period;
+  return phase < length ? phase : period - phase - (border == Border::reflect ? 1 : 0);
+}
+
+/// The value where there is no pixel at all: the constant, or else 0.
+template <class Value, BorderRule B>
+ISOGRID_HD ISOGRID_INLINE Value blank(const B& border) {
+  if constexpr (std::same_as<B, Border>)
+    return Value{};
+  else
+    return make_pixel<Value>([&](int c) { return saturate_cast<ChannelOf<Value>>(channel(border, c)); });
+}
+
+/// `image.at` for any position.
+template <class Image, BorderRule B>
+ISOGRID_HD ISOGRID_INLINE typename Image::Value bordered_at(const Image& image, Index row, Index col,
+                                                            const B& border) {
+  const bool inside = row >= 0 && row < image.rows() && col >= 0 && col < image.cols();
+  if constexpr (std::same_as<B, Border>) {
+    if (image.rows() > 0 && image.cols() > 0)
+      return image.at(fold(row, image.rows(), border), fold(col, image.cols(), border));
+  } else {
+    if (inside) return image.at(row, col);
+  }
+  return blank<typename Image::Value>(border);
+}
+
+/// The base of steps that move pixels about. A constant border of several channels takes only pixels of as
+/// many.
+template <class B = int>
+struct Rearranging : Step {
+  using Takes = TakenWith<B>;
+  template <class Value>
+  static constexpr bool takes = PixelFor<Value, B>;
+  template <class Value>
+  using Gives = Value;
+};
+
+/// The base of steps that blend pixels.
+template <class B = int>
+struct Interpolating : Rearranging<B> {
+  template <class Value>
+  using Gives = WithChannel<Value, float>;
+};
+
+}  // namespace detail
+
+}  // namespace isogrid

@@ -1,0 +1,158 @@
+#pragma once
+
+#include <cstdint>
+
+#include "isogrid/chain/geometry/resize.hpp"
+
+// The ways to resize besides bilinear. A filter gives the window of one output pixel along one axis.
+namespace isogrid {
+
+namespace detail {
+
+/// Input positions `first` to `last`, which may lie beyond the ends; the pixel at the end then stands for
+/// them. Position p has the weight `Filter::weight(start + (p - first) * step)`, before the weights are
+/// normalised.
+struct Window {
+  int first, last;
+  float start, step;
+
+  ISOGRID_HD ISOGRID_INLINE float argument(int position) const {
+    return fma(static_cast<float>(position - first), step, start);
+  }
+};
+
+ISOGRID_HD ISOGRID_INLINE int whole_of(std::int64_t position) { return static_cast<int>(position >> 32); }
+
+/// From a position in 2^-32 pixels to the centre of a pixel.
+ISOGRID_HD ISOGRID_INLINE float distance_to(int pixel, std::int64_t position) {
+  return static_cast<float>((2 * Index{pixel} + 1) * (Index{1} << 31) - position) * 0x1p-32f;
+}
+
+/// Keys' cubic, whose slope at 1 is `a`.
+ISOGRID_HD ISOGRID_INLINE float keys_cubic(float x, float a) {
+  x = abs(x);
+  const float near = fma(fma(a + 2, x, -(a + 3)), unfused_product(x, x), 1.0f);
+  const float far = unfused_product(fma(fma(x - 5, x, 8.0f), x, -4.0f), a);
+  return select(x < 1, near, select(x < 2, far, 0.0f));
+}
+
+/// OpenCV's and PyTorch's cubic.
+struct Cubic {
+  ISOGRID_HD ISOGRID_INLINE static float weight(float x, float) { return keys_cubic(x, -0.75f); }
+
+  ISOGRID_HD ISOGRID_INLINE static Window window(const AxisScale& scale, int index) {
+    const int first = whole_of(scale.centre(index) - (Index{1} << 31)) - 1;
+    return {first, first + 3, distance_to(first, scale.centre(index)), 1};
+  }
+};
+
+/// The share of each input pixel that the output pixel covers. Its `step` is 1; `reach` is half of that
+/// cover.
+struct AreaFilter {
+  ISOGRID_HD ISOGRID_INLINE static float weight(float x, float reach) {
+    return max(min(x + 0.5f, reach) - max(x - 0.5f, -reach), 0.0f);
+  }
+
+  ISOGRID_HD ISOGRID_INLINE static Window window(const AxisScale& scale, int index) {
+    const std::int64_t centre = scale.centre(index);
+    const int first = whole_of(centre - scale.half_step());
+    return {first, max(whole_of(centre + scale.half_step() - 1), first), distance_to(first, centre), 1};
+  }
+};
+
+/// Pillow's: when shrinking, the kernel widens to cover all the input, and it is cut off at the ends.
+template <int Radius>
+struct Antialiased {
+  ISOGRID_HD ISOGRID_INLINE static float weight(float x, float) {
+    return Radius == 1 ? max(1 - abs(x), 0.0f) : keys_cubic(x, -0.5f);
+  }
+
+  ISOGRID_HD ISOGRID_INLINE static Window window(const AxisScale& scale, int index) {
+    // In 2^-30 pixels, which leaves room for the widest kernel.
+    constexpr std::int64_t one = Index{1} << 30;
+    const std::int64_t centre = scale.centre(index) / 4, width = max(scale.half_step() / 2, one);
+    const auto first = static_cast<int>(max((centre - Radius * width + one / 2) >> 30, Index{0}));
+    const auto last = static_cast<int>(min((centre + Radius * width - one / 2) >> 30, Index{scale.last()}));
+    const float step = 0x1p30f / static_cast<float>(width);
+    return {first, last, unfused_product(distance_to(first, scale.centre(index)), step), step};
+  }
+};
+
+template <class Total, class P>
+ISOGRID_HD ISOGRID_INLINE Total add_weighted(const Total& total, const P& pixel, float weight) {
+  return make_pixel<Total>(
+      [&](int c) { return fma(weight, static_cast<float>(channel(pixel, c)), channel(total, c)); });
+}
+
+/// The weighted mean of `value_at(position)` over the window of an output pixel, summed in order.
+template <class Filter, class F>
+ISOGRID_HD ISOGRID_INLINE auto filter_along(const AxisScale& scale, int index, const F& value_at) {
+  using Value = WithChannel<decltype(value_at(0)), float>;
+  const Window window = Filter::window(scale, index);
+  Value total{};
+  float weights = 0;
+  for (int position = window.first; position <= window.last; ++position) {
+    const float weight = Filter::weight(window.argument(position), scale.reach());
+    total = add_weighted(total, value_at(clamp(position, 0, scale.last())), weight);
+    weights = unfused_sum(weights, weight);
+  }
+  return total / weights;
+}
+
+/// Down each column of the window first, then along the results.
+template <class Input, class Filter>
+struct Filtered : Scaled<Input> {
+  using Value = WithChannel<typename Input::Value, float>;
+
+  ISOGRID_HD ISOGRID_INLINE Value at(Index row, Index col) const {
+    return filter_along<Filter>(this->x, static_cast<int>(col), [&](int input_col) {
+      return filter_along<Filter>(this->y, static_cast<int>(row),
+                                  [&](int input_row) { return this->input.at(input_row, input_col); });
+    });
+  }
+};
+
+template <class Filter>
+struct ByFilter {
+  template <class Input>
+  using Image = Filtered<Input, Filter>;
+  template <class Value>
+  using Gives = WithChannel<Value, float>;
+};
+
+/// The input pixel under the output pixel's centre, or under its upper left corner.
+template <class Input, bool Centred>
+struct Picked : Scaled<Input> {
+  using Value = typename Input::Value;
+
+  ISOGRID_HD ISOGRID_INLINE int input_row(Index row) const {
+    return this->y.pixel_under(2 * row + Centred, this->height);
+  }
+  ISOGRID_HD ISOGRID_INLINE int input_col(Index col) const {
+    return this->x.pixel_under(2 * col + Centred, this->width);
+  }
+  ISOGRID_HD ISOGRID_INLINE Value at(Index row, Index col) const {
+    return this->input.at(input_row(row), input_col(col));
+  }
+};
+
+template <bool Centred>
+struct ByPicking {
+  template <class Input>
+  using Image = Picked<Input, Centred>;
+  template <class Value>
+  using Gives = Value;
+};
+
+}  // namespace detail
+
+// The second argument of `resize`. The two nearest rules keep the pixel's type; the others give floats.
+inline constexpr detail::ByPicking<true> nearest{};
+/// OpenCV's INTER_NEAREST and PyTorch's "nearest", which shift the image by up to half a pixel.
+inline constexpr detail::ByPicking<false> nearest_floor{};
+inline constexpr detail::ByFilter<detail::Cubic> cubic{};
+inline constexpr detail::ByFilter<detail::AreaFilter> area{};
+inline constexpr detail::ByFilter<detail::Antialiased<1>> linear_antialiased{};
+inline constexpr detail::ByFilter<detail::Antialiased<2>> cubic_antialiased{};
+
+}  // namespace isogrid

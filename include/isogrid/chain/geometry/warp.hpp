@@ -1,0 +1,176 @@
+#pragma once
+
+#include <concepts>
+#include <vector>
+
+#include "isogrid/chain/geometry/border.hpp"
+#include "isogrid/chain/geometry/matrices.hpp"
+#include "isogrid/chain/item_list.hpp"
+#include "isogrid/chain/sources/read.hpp"
+
+namespace isogrid {
+
+namespace detail {
+
+/// The upper left of the four pixels around a position, and the weights of the others.
+struct Cell {
+  int x, y;
+  float right, down;
+  bool valid;  ///< Not for a NaN, or a position further out than any image is large.
+};
+
+ISOGRID_HD ISOGRID_INLINE Cell cell_at(Vec<float, 2> position) {
+  constexpr float furthest = 0x1p30f;
+  const bool x_valid = abs(position[0]) < furthest, y_valid = abs(position[1]) < furthest;
+  const float x = select(x_valid, position[0], -2.0f), y = select(y_valid, position[1], -2.0f);
+  return {static_cast<int>(floor(x)), static_cast<int>(floor(y)), x - floor(x), y - floor(y),
+          x_valid && y_valid};
+}
+
+/// Bilinear samples of the input, where `positions.at(row, col)` says.
+template <class Input, class Positions, class B>
+struct Sampled {
+  using Value = WithChannel<typename Input::Value, float>;
+  static constexpr bool resamples = true;
+
+  Input input;
+  Positions positions;
+  B border;
+
+  ISOGRID_HD ISOGRID_INLINE Index rows() const { return positions.rows(); }
+  ISOGRID_HD ISOGRID_INLINE Index cols() const { return positions.cols(); }
+
+  ISOGRID_HD ISOGRID_INLINE Value at(Index row, Index col) const {
+    const Cell cell = cell_at(positions.at(row, col));
+    if (!cell.valid) return saturate_cast<float>(blank<typename Input::Value>(border));
+    const auto along = [&](int y) {
+      return lerp_pixels(bordered_at(input, y, cell.x, border), bordered_at(input, y, cell.x + 1, border),
+                         cell.right);
+    };
+    return lerp_pixels(along(cell.y), along(cell.y + 1), cell.down);
+  }
+
+  /// Looks at all the cells before it loads any, so that the loads of a run are in flight together.
+  template <int N>
+  ISOGRID_HD ISOGRID_INLINE Run<Value, N> run(Index row, Index col) const {
+    const auto cells = make_run<N>([&](int i) { return cell_at(positions.at(row, col + i)); });
+    return make_run<N>([&](int i) {
+      const Cell& cell = cells[i];
+      return lerp_pixels(blend_of(input, cell.y, cell.x, cell.right),
+                         blend_of(input, cell.y + 1, cell.x, cell.right), cell.down);
+    });
+  }
+
+  /// Goes through every position, so it is for the small areas of one thread.
+  ISOGRID_HD ISOGRID_INLINE bool has_runs(const Area& area) const {
+    if (area.bottom - area.top > 1 || area.right - area.left > 3) return false;
+    Cell low = cell_at(positions.at(area.top, area.left)), high = low;
+    unrolled<8>([&](int i) {
+      const Cell cell =
+          cell_at(positions.at(min(area.top + i / 4, area.bottom), min(area.left + i % 4, area.right)));
+      low.x = min(low.x, cell.x), low.y = min(low.y, cell.y);
+      high.x = max(high.x, cell.x), high.y = max(high.y, cell.y);
+    });
+    return low.x >= 0 && low.y >= 0 && high.x + 1 < input.cols() && high.y + 1 < input.rows() &&
+           detail::has_runs(input, {low.y, low.x, high.y + 1, high.x + 1});
+  }
+};
+
+/// The positions that a matrix gives, as an image.
+template <class Matrix>
+struct Projected {
+  Matrix matrix;
+  int width, height;
+
+  ISOGRID_HD ISOGRID_INLINE Index rows() const { return height; }
+  ISOGRID_HD ISOGRID_INLINE Index cols() const { return width; }
+  ISOGRID_HD ISOGRID_INLINE Vec<float, 2> at(Index row, Index col) const {
+    return matrix(static_cast<float>(static_cast<int>(col)), static_cast<float>(static_cast<int>(row)));
+  }
+};
+
+template <class M>
+concept WarpMatrix = std::same_as<M, Affine> || std::same_as<M, Perspective>;
+
+/// `entries` is the length of the list of matrices, or -1 for one matrix that serves every image.
+Shape shape_after_warp(const Shape& input, Index entries, Index rows, Index cols, std::string_view call);
+
+template <class Matrix, class B>
+struct WarpStep : Interpolating<B> {
+  struct Bound {
+    BoundList<Matrix> matrices;
+    Size size;
+    B border;
+    bool one_matrix, from_one_image;
+
+    template <class Plan>
+    ISOGRID_HD ISOGRID_INLINE auto image(const Plan& before, Index item) const {
+      return Sampled<decltype(before.image(item)), Projected<Matrix>, B>{
+          before.image(from_one_image ? 0 : item),
+          {matrices[one_matrix ? 0 : item], size.width, size.height},
+          border};
+    }
+  };
+
+  ItemList<Matrix> matrices;
+  Size size;
+  B border;
+  bool one_matrix, from_one_image = true;
+
+  Shape shape(const Shape& input) {
+    from_one_image = input.items() == 1;
+    return shape_after_warp(input, one_matrix ? -1 : matrices.size(), size.height, size.width, "warp");
+  }
+
+  Bound bind(Binding& binding) const {
+    binding.moves_pixels();
+    return {matrices.bind(binding, "matrices"), size, border, one_matrix, from_one_image};
+  }
+};
+
+template <class B>
+struct Remap : Interpolating<B> {
+  Read<Vec<float, 2>, 2> positions;
+  B border;
+
+  Shape shape(const Shape& input) const {
+    return shape_after_warp(input, -1, positions.view.extent(0), positions.view.extent(1), "remap");
+  }
+
+  Remap bind(Binding& binding) const {
+    binding.moves_pixels();
+    binding.reads(region_of(positions.view), "map");
+    return *this;
+  }
+
+  template <class Plan>
+  ISOGRID_HD ISOGRID_INLINE auto image(const Plan& before, Index item) const {
+    return Sampled<decltype(before.image(item)), Packed<Vec<float, 2>>, B>{before.image(item),
+                                                                           positions.image(0), border};
+  }
+};
+
+}  // namespace detail
+
+/// Bilinear, to floats. The matrix takes a position of the *output* to the input, as under OpenCV's
+/// WARP_INVERSE_MAP; pass `inverse(matrix)` for one that goes the other way.
+template <detail::WarpMatrix Matrix, detail::BorderRule B = int>
+detail::WarpStep<Matrix, B> warp(const Matrix& output_to_input, Size size, B border = 0) {
+  return {{}, detail::ItemList{std::vector{output_to_input}}, size, border, true};
+}
+
+/// A batch with an item for each matrix of a list or a View, paired with images as the boxes of `crop` are.
+template <detail::List Matrices, detail::BorderRule B = int>
+  requires detail::WarpMatrix<detail::EntryOf<Matrices>>
+detail::WarpStep<detail::EntryOf<Matrices>, B> warp(const Matrices& output_to_input, Size size,
+                                                    B border = 0) {
+  return {{}, detail::list_of(output_to_input), size, border, false};
+}
+
+/// Bilinear samples, as floats, at the (x, y) that the map holds for each pixel of the output.
+template <detail::BorderRule B = int>
+detail::Remap<B> remap(View<const Vec<float, 2>, 2> positions, B border = 0) {
+  return {{}, {positions}, border};
+}
+
+}  // namespace isogrid

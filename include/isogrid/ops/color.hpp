@@ -1,0 +1,56 @@
+#pragma once
+
+#include "isogrid/core/cast.hpp"
+#include "isogrid/ops/operation.hpp"
+
+namespace isogrid {
+
+namespace detail {
+
+struct Grey {
+  using Takes = ThreeOrFourChannels;
+
+  template <class T, int N>
+    requires(N == 3 || N == 4)
+  ISOGRID_HD ISOGRID_INLINE T operator()(const Vec<T, N>& rgb) const {
+    // As steps away from green, so that equal channels give exactly their value.
+    const auto green = static_cast<float>(rgb[1]);
+    const float red_step = unfused_difference(static_cast<float>(rgb[0]), green);
+    const float blue_step = unfused_difference(static_cast<float>(rgb[2]), green);
+    return saturate_cast<T>(isogrid::fma(0.299f, red_step, isogrid::fma(0.114f, blue_step, green)));
+  }
+};
+
+template <int Rows, int Cols>
+struct ColorMatrix {
+  using Takes = Channels<Cols>;
+
+  Vec<Vec<float, Cols>, Rows> matrix;
+  Vec<float, Rows> offset;
+
+  template <PixelFor<Vec<float, Cols>> P>
+  ISOGRID_HD ISOGRID_INLINE Vec<float, Rows> operator()(const P& pixel) const {
+    return make_pixel<Vec<float, Rows>>([&](int row) {
+      float total = offset[row];
+      unrolled<Cols>(
+          [&](int c) { total = isogrid::fma(matrix[row][c], static_cast<float>(channel(pixel, c)), total); });
+      return total;
+    });
+  }
+};
+
+}  // namespace detail
+
+/// The BT.601 luma of an RGB or RGBA pixel, in the type of its channels. Put `swap_rb` before it for BGR.
+ISOGRID_CONSTANT detail::Grey grey{};
+
+/// matrix * pixel + offset, as floats. The matrix has a row for each channel of the result.
+template <int Rows, int Cols>
+ISOGRID_HD detail::ColorMatrix<Rows, Cols> color_matrix(const float (&matrix)[Rows][Cols],
+                                                        Vec<float, Rows> offset = {}) {
+  detail::ColorMatrix<Rows, Cols> op{{}, offset};
+  for (int i = 0; i < Rows * Cols; ++i) op.matrix[i / Cols][i % Cols] = matrix[i / Cols][i % Cols];
+  return op;
+}
+
+}  // namespace isogrid
