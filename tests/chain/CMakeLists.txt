@@ -7,3 +7,6 @@ if(OpenCVModules_FOUND)
   target_link_libraries(test-opencv PRIVATE isogrid_test_support OpenCVModules::imgproc)
   add_test(NAME opencv COMMAND test-opencv)
 endif()
+
+# The steps beyond the main job: one program holds their definitions, and the executors to those.
+isogrid_add_suite(steps sinks_test.cpp same_bits_test.cpp HOST definitions_test.cpp reference.cpp)

@@ -22,5 +22,82 @@ TEST(OpenCv, ItsFloatResizeAgrees) {
     }
 }
 
+/// A picture of noise, as both libraries see it.
+class OpenCvAgrees : public ::testing::Test {
+ public:
+  static constexpr int rows = 48, cols = 66;
+  std::vector<Float3> pixels = noise<Float3>(rows * cols);
+  View<const Float3, 2> view{pixels.data(), {rows, cols}};
+  cv::Mat input{rows, cols, CV_32FC3, pixels.data()}, output;
+
+  /// Whether the chain gives what OpenCV left in `output`.
+  template <class Chain>
+  ::testing::AssertionResult matches(const Chain& chain, double tolerance) const {
+    cv::Mat floats;
+    output.convertTo(floats, CV_32F);
+    Picture expected{floats.rows, floats.cols, floats.channels()};
+    std::copy_n(floats.ptr<float>(), expected.values.size(), expected.values.begin());
+    return near({by_definition(chain), static_cast<int>(chain.shape().rows()),
+                 static_cast<int>(chain.shape().cols())},
+                expected, tolerance);
+  }
+};
+
+TEST_F(OpenCvAgrees, OnTheOtherWaysToResize) {
+  for (const Size size : {Size{22, 16}, Size{25, 19}, Size{149, 101}}) {
+    const auto resize_by = [&](int method) {
+      cv::resize(input, output, cv::Size(size.width, size.height), 0, 0, method);
+    };
+    resize_by(cv::INTER_NEAREST);
+    EXPECT_TRUE(matches(read(view) | resize(size, nearest_floor), 0));
+    resize_by(cv::INTER_CUBIC);
+    EXPECT_TRUE(matches(read(view) | resize(size, cubic), 0.01));
+    resize_by(cv::INTER_AREA);
+    EXPECT_TRUE(matches(read(view) | resize(size, area), 0.01));
+  }
+}
+
+TEST_F(OpenCvAgrees, OnBordersAndWarps) {
+  // OpenCV rounds positions to 1/32 of a pixel, so these matrices give no others.
+  Affine affine{{{0.75f, 0.5f, -9.125f}, {-0.25f, 1.5f, 3.5f}}};
+  Perspective perspective{{{1.5f, 1, -18.25f}, {-0.5f, 3, 7}, {0, 0, 2}}};
+  const int flags = cv::INTER_LINEAR | cv::WARP_INVERSE_MAP;
+  for (const auto& [ours, theirs] : {std::pair{Border::replicate, cv::BORDER_REPLICATE},
+                                     {Border::reflect, cv::BORDER_REFLECT},
+                                     {Border::reflect_101, cv::BORDER_REFLECT_101},
+                                     {Border::wrap, cv::BORDER_WRAP}}) {
+    cv::copyMakeBorder(input, output, 3, 100, 150, 1, theirs);
+    EXPECT_TRUE(matches(read(view) | pad({.left = 150, .top = 3, .right = 1, .bottom = 100}, ours), 0));
+    cv::warpAffine(input, output, cv::Mat(2, 3, CV_32F, affine.m), {90, 70}, flags, theirs);
+    EXPECT_TRUE(matches(read(view) | warp(affine, {90, 70}, ours), 1e-3));
+  }
+  cv::warpPerspective(input, output, cv::Mat(3, 3, CV_32F, perspective.m), {90, 70}, flags,
+                      cv::BORDER_CONSTANT, {1, 2, 3});
+  EXPECT_TRUE(matches(read(view) | warp(perspective, {90, 70}, Float3{1, 2, 3}), 1e-3));
+  cv::rotate(input, output, cv::ROTATE_90_CLOCKWISE);
+  EXPECT_TRUE(matches(read(view) | quarter_turns(1), 0));
+}
+
+TEST_F(OpenCvAgrees, OnGreyAndOnYuv) {
+  cv::cvtColor(input, output, cv::COLOR_RGB2GRAY);
+  EXPECT_TRUE(matches(read(view) | grey, 1e-3));
+
+  // OpenCV raises luma under 16 to 16, and rounds its result to bytes.
+  std::vector<std::uint8_t> bytes = noise<std::uint8_t>(2 * rows * cols);
+  for (std::uint8_t& byte : bytes) byte = std::max<std::uint8_t>(byte, 16);
+  const cv::Mat planes(rows * 3 / 2, cols, CV_8U, bytes.data());
+  const View<const std::uint8_t, 2> luma{bytes.data(), {rows, cols}};
+  const std::uint8_t* const chroma = bytes.data() + rows * cols;
+  const Extents half{rows / 2, cols / 2};
+  cv::cvtColor(planes, output, cv::COLOR_YUV2RGB_NV12);
+  EXPECT_TRUE(matches(read(Nv12{luma, {chroma, half}}), 1));
+  cv::cvtColor(planes, output, cv::COLOR_YUV2RGB_NV21);
+  EXPECT_TRUE(matches(read(Nv21{luma, {chroma, half}}), 1));
+  cv::cvtColor(planes, output, cv::COLOR_YUV2RGB_I420);
+  EXPECT_TRUE(matches(read(I420{luma, {chroma, half}, {chroma + half.count(), half}}), 1));
+  cv::cvtColor(cv::Mat(rows, cols, CV_8UC2, bytes.data()), output, cv::COLOR_YUV2RGB_YUYV);
+  EXPECT_TRUE(matches(read(Yuyv{{bytes.data(), {rows, cols}}}), 1));
+}
+
 }  // namespace
 }  // namespace isogrid::test

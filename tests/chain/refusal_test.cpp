@@ -16,10 +16,11 @@ class ChainRefuses : public ::testing::Test {
 };
 
 TEST_F(ChainRefuses, ABoxWithNoArea) {
-  EXPECT_TRUE(refuses<ShapeError>([] { crop({.x = 1, .y = 1, .width = 0, .height = 5}); },
-                                  {"crop", "0 wide and 5 high"}));
+  EXPECT_TRUE(refuses<ShapeError>(
+      [&] { return read(input.view()) | crop({.x = 1, .y = 1, .width = 0, .height = 5}); },
+      {"crop", "0 wide and 5 high"}));
   unequal[1].height = -2;
-  EXPECT_TRUE(refuses<ShapeError>([&] { crop(unequal); }, {"box 1", "-2 high"}));
+  EXPECT_TRUE(refuses<ShapeError>([&] { return read(input.view()) | crop(unequal); }, {"box 1", "-2 high"}));
 }
 
 TEST_F(ChainRefuses, AListThatDoesNotFitTheBatch) {
@@ -50,7 +51,8 @@ TEST_F(ChainRefuses, GeometryInPlace) {
 }
 
 TEST_F(ChainRefuses, AResizeFromOrToNothingSensible) {
-  EXPECT_TRUE(refuses<ShapeError>([] { resize({.width = -1, .height = 2}); }, {"resize", "-1"}));
+  EXPECT_TRUE(refuses<ShapeError>([&] { return read(input.view()) | resize({.width = -1, .height = 2}); },
+                                  {"resize", "-1"}));
   EXPECT_TRUE(
       refuses<ShapeError>([&] { return read(input.view().slice(1, 0, 0)) | resize({2, 2}); }, {"0 x 4"}));
   const View<float, 1> endless{input.view().data(), {Index{1} << 31}};
@@ -60,6 +62,47 @@ TEST_F(ChainRefuses, AResizeFromOrToNothingSensible) {
 TEST_F(ChainRefuses, ADeviationThatCannotDivide) {
   EXPECT_TRUE(refuses<ValueError>([] { normalize({1, 2, 3}, {1, 0, 1}); }, {"normalize", "deviation of 0"}));
   EXPECT_TRUE(refuses<ValueError>([] { normalize(0, std::numeric_limits<float>::quiet_NaN()); }, {"nan"}));
+}
+
+TEST_F(ChainRefuses, InputsOfDifferentShapes) {
+  EXPECT_TRUE(refuses<ShapeError>([&] { zip(input.view(), output.view().slice(2, 0, 3)); },
+                                  {"zip", "2 x 4 x 4", "2 x 4 x 3"}));
+  EXPECT_TRUE(refuses<ShapeError>([&] { read_planar<3>(input.view()); }, {"read_planar<3>", "2 x 4 x 4"}));
+  const std::vector<View<float, 2>> frames{input.view()[0], input.view()[1].slice(0, 0, 0)};
+  EXPECT_TRUE(refuses<ShapeError>([&] { read(frames); }, {"frame 1", "0 x 4"}));
+}
+
+TEST_F(ChainRefuses, YuvPlanesThatDoNotFit) {
+  std::uint8_t bytes[18]{};
+  EXPECT_TRUE(refuses<ShapeError>([&] { return Nv12{{bytes, {3, 3}}, {bytes, {1, 1}}}; },
+                                  {"Nv12", "3 x 3", "2 x 2", "1 x 1"}));
+  EXPECT_TRUE(refuses<ShapeError>([&] { return Yuyv{{bytes, {3, 3}}}; }, {"Yuyv", "width of 3"}));
+}
+
+TEST_F(ChainRefuses, SenselessParameters) {
+  const auto chain = read(input.view());
+  EXPECT_TRUE(refuses<ShapeError>([&] { return chain | pad({.left = -2}); }, {"pad", "-2"}));
+  EXPECT_TRUE(refuses<ShapeError>([&] { return chain | letterbox({.width = 0, .height = 3}); },
+                                  {"letterbox", "positive"}));
+  EXPECT_TRUE(refuses<ShapeError>([&] { return chain | warp(std::vector<Affine>(3), {4, 4}); },
+                                  {"3 matrices", "2 images"}));
+  EXPECT_TRUE(refuses<ShapeError>([&] { return chain | cast<int> | lookup(std::vector<float>{}); },
+                                  {"lookup", "empty"}));
+  EXPECT_TRUE(refuses<ShapeError>([&] { return FrameRing<float>{exec, 0, {1, 1, 1}}; }, {"length of 0"}));
+  EXPECT_TRUE(refuses<ValueError>([] { quantize<std::int8_t>(0); }, {"quantize", "0"}));
+}
+
+TEST_F(ChainRefuses, SinksThatOverlap) {
+  const auto twice = to_all(write(output.view()), write(output.view()));
+  EXPECT_TRUE(
+      refuses<SpaceError>([&] { transform(exec, read(input.view()), twice); }, {"two sinks overlap"}));
+}
+
+TEST(ChainOnCpu, CropsAnEmptyResize) {
+  const float pixel = 1;
+  const auto chain = read(View<const float, 2>{&pixel, {1, 1}}) | resize({.width = 4, .height = 0}) |
+                     crop({Rect{0, 0, 2, 1}, Rect{1, 1, 2, 1}});
+  EXPECT_EQ(run(Cpu{}, chain), std::vector<float>(4, 0));
 }
 
 /// Each row ends, or starts, at a page that cannot be read: one stray byte is a crash.

@@ -40,6 +40,12 @@ void make_mistakes([[maybe_unused]] const Arguments& a) {
 #ifdef WRONG_SINK  // error: cannot take | Write | float | Vec<
   transform(a.emulator, read(a.bgr), write(a.grey));
 #endif
+#ifdef VIEW_FOR_A_SINK  // host error: is a sink | write(view)
+  transform(a.emulator, read(a.grey), a.grey);
+#endif
+#ifdef CONST_SINK  // host error: not const
+  transform(a.emulator, read(a.grey), write(ig::View<const float, 2>{a.grey}));
+#endif
 #ifdef OWNS_MEMORY  // host error: trivially copyable | View
   transform(a.emulator, read(a.grey) | OwnsATable{}, write(a.grey));
 #endif

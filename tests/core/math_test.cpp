@@ -71,10 +71,39 @@ TEST(SaturateCast, RoundsToEvenAndSaturates) {
   EXPECT_EQ(saturate_cast<std::uint64_t>(std::int8_t{-5}), 0U);
 }
 
+/// Every value survives a round trip, and every halfway point goes to the even one of its neighbours.
+template <class T>
+void expect_rounding_to_nearest_even(std::uint16_t infinity) {
+  for (std::uint16_t bits = 0; bits < infinity; ++bits) {
+    const float value = detail::bit_cast<T>(bits),
+                next = detail::bit_cast<T>(static_cast<std::uint16_t>(bits + 1));
+    const float step =
+        std::isinf(next) ? value - detail::bit_cast<T>(static_cast<std::uint16_t>(bits - 1)) : next - value;
+    const float halfway = value + step / 2;
+    ASSERT_EQ(T{-value}.bits(), bits | 0x8000);
+    ASSERT_EQ(T{halfway}.bits(), bits + bits % 2);
+    ASSERT_EQ(T{std::nextafter(halfway, 0.0f)}.bits(), bits);
+    ASSERT_EQ(T{std::nextafter(halfway, next)}.bits(), bits + 1);
+  }
+  EXPECT_EQ(T{Limits::max()}.bits(), infinity);
+  EXPECT_TRUE(std::isnan(static_cast<float>(T{Limits::quiet_NaN()})));
+}
+
+TEST(Float16, RoundsToNearestEven) {
+  expect_rounding_to_nearest_even<Half>(0x7c00);
+  expect_rounding_to_nearest_even<BFloat16>(0x7f80);
+  EXPECT_EQ((Vec{Half{1}.bits(), Half{0x1p-24f}.bits(), Half{65504}.bits(), BFloat16{1}.bits()}),
+            (Vec<std::uint16_t, 4>{0x3c00, 1, 0x7bff, 0x3f80}));
+}
+
 TEST(Vec, ArithmeticPromotesAsNumbersDo) {
   constexpr Vec<std::uint8_t, 2> bytes{200, 3};
   EXPECT_EQ(bytes + bytes, (Vec{400, 6}));
   EXPECT_EQ(1 - bytes / 2.0f, (Vec{-99.0f, -0.5f}));
+  Vec<float, 2> changed{1, 2};
+  (changed += bytes) *= 2;
+  const auto [first, second] = -changed;
+  EXPECT_EQ((Vec{first, second}), (Vec{-402.0f, -10.0f}));
   static_assert(sizeof(Vec<std::uint8_t, 3>) == 3);
   static_assert(std::is_convertible_v<Vec<std::uint8_t, 2>, Vec<float, 2>> &&
                 !std::is_convertible_v<Vec<float, 2>, Vec<std::uint8_t, 2>>);

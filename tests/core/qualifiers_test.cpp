@@ -16,7 +16,7 @@ struct Halve {
   ISOGRID_HD float operator()(float v) const { return v / 2; }
 };
 
-constexpr int result_count = 48;
+constexpr int result_count = 80;
 using Results = Vec<float, result_count>;
 
 ISOGRID_HD Results use_everything(float x) {
@@ -56,6 +56,23 @@ ISOGRID_HD Results use_everything(float x) {
   keep((pixel / Float3{4, 4, 4})[0]);
   keep(pixel == Float3{1, 2, 3});
   keep(Float3(saturate_cast<std::uint8_t>(pixel))[0]);
+
+  keep(Half{x});
+  keep(Half{x * 0x1p-20f});
+  keep(BFloat16{x});
+  keep(cast<std::int16_t>(pixel)[0]);
+  keep(quantize<std::int8_t>(0.7f, 3)(x));
+  keep(add(0.1f)(multiply(0.3f)(x)));
+  keep(subtract(Float3{0.1f, 0, 0})(divide(3)(pixel))[0]);
+  keep(threshold(2.5f)(x));
+  keep(compare(less, 1, 0.5f, -1)(x));
+  keep(ig::clamp(-1, 7)(x));
+  keep(reorder<2, 0>(drop_alpha(add_alpha(1)(pixel)))[1]);
+  keep(grey(pixel));
+  keep(color_matrix<1, 3>({{0.3f, 0.2f, 0.1f}}, {5})(pixel)[0]);
+  keep(inverse(Affine{{{x, 2, 3}, {0.1f, 5, 6}}})(1, 2)[0]);
+  keep(inverse(Perspective{{{x, 2, 3}, {0.1f, 5, 6}, {0.3f, 0.7f, 1}}})(1, 2)[1]);
+  keep(LetterboxMap{{640, 360}, {100, 100}}.to_frame({.top = x}).top);
 
   float memory[6] = {0, 1, 2, 3, 4, x};
   const View<const float, 2> view = View<float, 1>{memory, {6}}.reshape(Extents{2, 3});
