@@ -21,9 +21,27 @@ Trial with_for_each() {
   return trial(device, [step, exec = executor_for<device>()] { ig::for_each(exec, step.y.size(), step); });
 }
 
-const Case on_cpu{"saxpy/cpu/isogrid", with_for_each<Device::cpu>};
+struct Combine {
+  float factor;
+
+  ISOGRID_HD float operator()(float x, float y) const { return factor * x + y; }
+};
+
+template <Device device>
+Trial with_zip() {
+  Data& d = data(device);
+  const ig::View<float, 1> x{d.x.data(device), {d.x.size()}, space_of(device)},
+      y{d.y.data(device), {d.y.size()}, space_of(device)};
+  return trial(device, [=, exec = executor_for<device>()] {
+    ig::transform(exec, ig::zip(x, y) | Combine{a}, ig::write(y));
+  });
+}
+
+const Case on_cpu[] = {{"saxpy/cpu/isogrid", with_for_each<Device::cpu>},
+                       {"zip/cpu/isogrid", with_zip<Device::cpu>}};
 #ifdef __CUDACC__
-const Case on_gpu{"saxpy/cuda/isogrid", with_for_each<Device::cuda>};
+const Case on_gpu[] = {{"saxpy/cuda/isogrid", with_for_each<Device::cuda>},
+                       {"zip/cuda/isogrid", with_zip<Device::cuda>}};
 #endif
 
 }  // namespace

@@ -6,7 +6,7 @@
 #include "harness/case.hpp"
 #include "harness/memory.hpp"
 
-/// `saxpy`: y = a * x + y, in place; 2^24 floats on the CPU, 2^28 on the GPU.
+/// `saxpy` and `zip`: y = a * x + y, in place; 2^24 floats on the CPU, 2^28 on the GPU.
 namespace bench::saxpy {
 
 constexpr float a = 0.75f;
