@@ -64,6 +64,7 @@ struct MatchBlocks {
   using Word = typename Team::Word;
 
   static constexpr int max_threads = Team::threads;
+  static constexpr bool starts_early = true;
   static constexpr int tile_cols = 32, tile_rows = Team::threads == 1 ? 128 : 32;
   static constexpr int summed_cols = tile_cols + window - 1;
 

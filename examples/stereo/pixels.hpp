@@ -14,6 +14,7 @@ using Grey = ig::View<const std::uint8_t, 2>;
 template <class Visit>
 struct EachColumn {
   static constexpr int max_threads = 128;
+  static constexpr bool starts_early = true;
 
   Visit visit;
   int cols;

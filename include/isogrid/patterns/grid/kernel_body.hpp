@@ -30,6 +30,7 @@ inline constexpr std::size_t static_shared_bytes<Kernel> =
 template <class Kernel, bool for_gpu>
 struct KernelBody {
   static constexpr int max_threads = max_threads_of<Kernel>;
+  static constexpr bool starts_early = requires { requires Kernel::starts_early; };
 
   Kernel kernel;
 
