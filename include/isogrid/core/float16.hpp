@@ -15,7 +15,11 @@ class Half {
 
   ISOGRID_HD ISOGRID_INLINE explicit Half(float value) {
 #ifdef __CUDA_ARCH__
-    asm("cvt.rn.f16.f32 %0, %1;" : "=h"(bits_) : "f"(value));
+    // Through a word: asked for the low byte of a 16-bit float register, CUDA 13.0's assembler converts its
+    // value.
+    std::uint32_t word;
+    asm("{ .reg .b16 half; cvt.rn.f16.f32 half, %1; mov.b32 %0, {half, half}; }" : "=r"(word) : "f"(value));
+    bits_ = static_cast<std::uint16_t>(word);
 #else
     using detail::bit_cast;
     const std::uint32_t magnitude = bit_cast<std::uint32_t>(abs(value)),
