@@ -28,8 +28,8 @@ void Data::check(const std::function<TwoNearest(int)>& found) {
   tbb::parallel_for(0, count, [&](int query) {
     std::vector<double> distances(count);
     for (int candidate = 0; candidate < count; ++candidate) distances[candidate] = distance(query, candidate);
-    double least[2];
-    std::ranges::partial_sort_copy(distances, least);
+    std::vector<double> least = distances;
+    std::ranges::partial_sort(least, least.begin() + 2);
 
     const TwoNearest two = found(query);
     for (int place = 0; place < 2; ++place) {

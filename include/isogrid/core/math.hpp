@@ -143,11 +143,13 @@ ISOGRID_HD ISOGRID_INLINE T unfused_product(T a, T b) {
 /// a + b, kept from fusing with a product that made either.
 template <class T>
 ISOGRID_HD ISOGRID_INLINE T unfused_sum(T a, T b) {
+#ifdef __CUDA_ARCH__
   if constexpr (std::same_as<T, float>)
-    return ISOGRID_PER_SIDE(__fadd_rn(a, b), a + b);
+    return __fadd_rn(a, b);
   else if constexpr (std::same_as<T, double>)
-    return ISOGRID_PER_SIDE(__dadd_rn(a, b), a + b);
+    return __dadd_rn(a, b);
   else
+#endif
     return static_cast<T>(a + b);
 }
 

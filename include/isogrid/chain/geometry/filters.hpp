@@ -126,10 +126,10 @@ struct Picked : Scaled<Input> {
   using Value = typename Input::Value;
 
   ISOGRID_HD ISOGRID_INLINE int input_row(Index row) const {
-    return this->y.pixel_under(2 * row + Centred, this->height);
+    return this->y.pixel_under(2 * row + int{Centred}, this->height);
   }
   ISOGRID_HD ISOGRID_INLINE int input_col(Index col) const {
-    return this->x.pixel_under(2 * col + Centred, this->width);
+    return this->x.pixel_under(2 * col + int{Centred}, this->width);
   }
   ISOGRID_HD ISOGRID_INLINE Value at(Index row, Index col) const {
     return this->input.at(input_row(row), input_col(col));

@@ -103,10 +103,8 @@ class SemiPlanarFrame {
 
   SemiPlanarFrame(View<const Sample, 2> luma, View<const Vec<Sample, 2>, 2> chroma, YuvEncoding encoding = {})
       : luma_{luma}, chroma_{chroma}, to_rgb_{encoding, sizeof(Sample)} {
-    require_chroma_fits(luma.extents(), chroma.extents(),
-                        sizeof(Sample) == 2 ? "P010"
-                        : U == 0            ? "Nv12"
-                                            : "Nv21");
+    const char* const of_bytes = U == 0 ? "Nv12" : "Nv21";
+    require_chroma_fits(luma.extents(), chroma.extents(), sizeof(Sample) == 2 ? "P010" : of_bytes);
   }
 
   void declare(Binding& binding) const {
