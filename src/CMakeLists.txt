@@ -7,6 +7,7 @@ add_library(isogrid
   chain/geometry.cpp
   chain/shape.cpp
   chain/sources.cpp
+  chain/stencils.cpp
   chain/where.cpp
   core/extents.cpp
   cpu/cpu.cpp

@@ -20,6 +20,8 @@
 #include "isogrid/chain/sources/read.hpp"
 #include "isogrid/chain/sources/yuv.hpp"
 #include "isogrid/chain/sources/zip.hpp"
+#include "isogrid/chain/stencils/convolve.hpp"
+#include "isogrid/chain/stencils/rank_filters.hpp"
 #include "isogrid/chain/where.hpp"
 #include "isogrid/core/bits.hpp"
 #include "isogrid/core/cast.hpp"

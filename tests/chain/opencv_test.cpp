@@ -78,6 +78,40 @@ TEST_F(OpenCvAgrees, OnBordersAndWarps) {
   EXPECT_TRUE(matches(read(view) | quarter_turns(1), 0));
 }
 
+TEST_F(OpenCvAgrees, OnLinearFilters) {
+  cv::GaussianBlur(input, output, {5, 5}, 0);
+  EXPECT_TRUE(matches(read(view) | gaussian<5>(), 1e-3));
+  cv::GaussianBlur(input, output, {9, 9}, 0);
+  EXPECT_TRUE(matches(read(view) | gaussian<9>(), 1e-3));
+  cv::GaussianBlur(input, output, {11, 11}, 0, 0, cv::BORDER_REFLECT);
+  EXPECT_TRUE(matches(read(view) | gaussian<11>(0, Border::reflect), 1e-3));
+  cv::GaussianBlur(input, output, {5, 5}, 1.7, 0, cv::BORDER_CONSTANT);
+  EXPECT_TRUE(matches(read(view) | gaussian<5>(1.7f, 0), 1e-3));
+  cv::blur(input, output, {5, 5});
+  EXPECT_TRUE(matches(read(view) | box_blur<5>(), 1e-3));
+
+  float weights[3][3] = {{0.1f, -0.4f, 0}, {0.7f, 1, 0.2f}, {0, 0.3f, -0.9f}};
+  cv::filter2D(input, output, -1, cv::Mat(3, 3, CV_32F, weights));
+  EXPECT_TRUE(matches(read(view) | convolve(weights), 1e-3));
+
+  cv::Sobel(input, output, -1, 1, 0);
+  EXPECT_TRUE(matches(read(view) | sobel_x(), 1e-3));
+  const cv::Mat along_x = output.clone();
+  cv::Sobel(input, output, -1, 0, 1);
+  EXPECT_TRUE(matches(read(view) | sobel_y(), 1e-3));
+  cv::magnitude(along_x, output.clone(), output);
+  EXPECT_TRUE(matches(read(view) | sobel_magnitude(), 1e-3));
+}
+
+TEST_F(OpenCvAgrees, OnRankFilters) {
+  cv::erode(input, output, cv::Mat::ones(5, 5, CV_8U));
+  EXPECT_TRUE(matches(read(view) | erode<5>(), 0));
+  cv::dilate(input, output, cv::Mat::ones(3, 3, CV_8U));
+  EXPECT_TRUE(matches(read(view) | dilate<3>(), 0));
+  cv::medianBlur(input, output, 3);
+  EXPECT_TRUE(matches(read(view) | median3x3(), 0));
+}
+
 TEST_F(OpenCvAgrees, OnGreyAndOnYuv) {
   cv::cvtColor(input, output, cv::COLOR_RGB2GRAY);
   EXPECT_TRUE(matches(read(view) | grey, 1e-3));

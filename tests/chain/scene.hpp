@@ -68,4 +68,15 @@ class Scene {
   std::vector<std::shared_ptr<void>> owners_;
 };
 
+/// `make(scene)` builds a chain on random inputs. The same seed gives the same chain on the executor and the
+/// host.
+template <class Exec, class Make>
+void expect_definition(const Exec& exec, const Make& make) {
+  for (unsigned seed = 1; seed <= 24; ++seed) {
+    Scene there{exec, seed}, here{Cpu{}, seed};
+    const auto chain = make(there);
+    ASSERT_TRUE(same_bits(run(exec, chain, there.layout()), by_definition(make(here)))) << "seed " << seed;
+  }
+}
+
 }  // namespace isogrid::test

@@ -168,6 +168,12 @@ ISOGRID_HD ISOGRID_INLINE float lerp(float a, float b, float weight_of_b) {
   return isogrid::fma(weight_of_b, unfused_difference(b, a), a);
 }
 
+template <class Total, class P>
+ISOGRID_HD ISOGRID_INLINE Total add_weighted(const Total& total, const P& pixel, float weight) {
+  return make_pixel<Total>(
+      [&](int c) { return isogrid::fma(weight, static_cast<float>(channel(pixel, c)), channel(total, c)); });
+}
+
 template <Pixel P>
 ISOGRID_HD ISOGRID_INLINE WithChannel<P, float> lerp_pixels(const P& a, const P& b, float weight_of_b) {
   return make_pixel<WithChannel<P, float>>([&](int c) {

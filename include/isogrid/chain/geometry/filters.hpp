@@ -12,7 +12,7 @@ namespace detail {
 /// Input positions `first` to `last`, which may lie beyond the ends; the pixel at the end then stands for
 /// them. Position p has the weight `Filter::weight(start + (p - first) * step)`, before the weights are
 /// normalised.
-struct Window {
+struct FilterWindow {
   int first, last;
   float start, step;
 
@@ -40,7 +40,7 @@ ISOGRID_HD ISOGRID_INLINE float keys_cubic(float x, float a) {
 struct Cubic {
   ISOGRID_HD ISOGRID_INLINE static float weight(float x, float) { return keys_cubic(x, -0.75f); }
 
-  ISOGRID_HD ISOGRID_INLINE static Window window(const AxisScale& scale, int index) {
+  ISOGRID_HD ISOGRID_INLINE static FilterWindow window(const AxisScale& scale, int index) {
     const int first = whole_of(scale.centre(index) - (Index{1} << 31)) - 1;
     return {first, first + 3, distance_to(first, scale.centre(index)), 1};
   }
@@ -53,7 +53,7 @@ struct AreaFilter {
     return max(min(x + 0.5f, reach) - max(x - 0.5f, -reach), 0.0f);
   }
 
-  ISOGRID_HD ISOGRID_INLINE static Window window(const AxisScale& scale, int index) {
+  ISOGRID_HD ISOGRID_INLINE static FilterWindow window(const AxisScale& scale, int index) {
     const std::int64_t centre = scale.centre(index);
     const int first = whole_of(centre - scale.half_step());
     return {first, max(whole_of(centre + scale.half_step() - 1), first), distance_to(first, centre), 1};
@@ -67,7 +67,7 @@ struct Antialiased {
     return Radius == 1 ? max(1 - abs(x), 0.0f) : keys_cubic(x, -0.5f);
   }
 
-  ISOGRID_HD ISOGRID_INLINE static Window window(const AxisScale& scale, int index) {
+  ISOGRID_HD ISOGRID_INLINE static FilterWindow window(const AxisScale& scale, int index) {
     // In 2^-30 pixels, which leaves room for the widest kernel.
     constexpr std::int64_t one = Index{1} << 30;
     const std::int64_t centre = scale.centre(index) / 4, width = max(scale.half_step() / 2, one);
@@ -78,17 +78,11 @@ struct Antialiased {
   }
 };
 
-template <class Total, class P>
-ISOGRID_HD ISOGRID_INLINE Total add_weighted(const Total& total, const P& pixel, float weight) {
-  return make_pixel<Total>(
-      [&](int c) { return fma(weight, static_cast<float>(channel(pixel, c)), channel(total, c)); });
-}
-
 /// The weighted mean of `value_at(position)` over the window of an output pixel, summed in order.
 template <class Filter, class F>
 ISOGRID_HD ISOGRID_INLINE auto filter_along(const AxisScale& scale, int index, const F& value_at) {
   using Value = WithChannel<decltype(value_at(0)), float>;
-  const Window window = Filter::window(scale, index);
+  const FilterWindow window = Filter::window(scale, index);
   Value total{};
   float weights = 0;
   for (int position = window.first; position <= window.last; ++position) {

@@ -12,28 +12,29 @@ inline constexpr std::size_t max_scratch_bytes = std::size_t{1} << 20;
 /// Cuts a batch into tiles, each a few rows of one strip, and numbers them in row-major order.
 class Tiling {
  public:
-  Tiling(const Shape& shape, Index tile_rows)
+  Tiling(const Shape& shape, Index tile_rows, Index tile_cols = strip_length)
       : rows_{shape.rows()},
         cols_{shape.cols()},
         tile_rows_{tile_rows},
-        across_{divide_up(cols_, strip_length)},
+        tile_cols_{tile_cols},
+        across_{divide_up(cols_, tile_cols)},
         per_item_{across_ * divide_up(rows_, tile_rows)} {}
 
   Index per_item() const { return per_item_; }
 
   /// The tiles of about 50 us of simple work. Less than that is not worth waking another thread for.
   Index grain() const {
-    return divide_up(Index{1} << 16, min(rows_, tile_rows_) * clamp(cols_, 64, strip_length));
+    return divide_up(Index{1} << 16, min(rows_, tile_rows_) * clamp(cols_, 64, tile_cols_));
   }
 
   /// Calls `visit(row, col, count)` for the strips of tiles `begin` to `end` of one item.
   template <class Visit>
   void each_strip(Index begin, Index end, const Visit& visit) const {
-    Index top = begin / across_ * tile_rows_, col = begin % across_ * strip_length;
+    Index top = begin / across_ * tile_rows_, col = begin % across_ * tile_cols_;
     for (Index tile = begin; tile < end; ++tile) {
-      const auto count = static_cast<int>(min(cols_ - col, Index{strip_length}));
+      const auto count = static_cast<int>(min(cols_ - col, tile_cols_));
       for (Index row = top; row < min(top + tile_rows_, rows_); ++row) visit(row, col, count);
-      col += strip_length;
+      col += tile_cols_;
       if (col >= cols_) {
         col = 0;
         top += tile_rows_;
@@ -42,7 +43,7 @@ class Tiling {
   }
 
  private:
-  Index rows_, cols_, tile_rows_, across_, per_item_;
+  Index rows_, cols_, tile_rows_, tile_cols_, across_, per_item_;
 };
 
 template <class Plan, class Sink>
@@ -59,7 +60,9 @@ void transform_on_cpu(const Cpu& exec, const Shape& shape, const Plan& plan, con
   const bool streaming = shape.items() * shape.rows() * shape.cols() > cacheable_bytes / value_bytes;
 
   const InstructionSet set = exec.instruction_set();
-  const Tiling tiling{shape, Reader<Image>::keeps_rows ? 32 : 1};
+  // A tile leaves room in its strips for what stencils read on either side.
+  constexpr int tile_cols = strip_length - min(round_up(halo_of<Image>, 64), strip_length / 2);
+  const Tiling tiling{shape, Reader<Image>::keeps_rows ? 32 : 1, tile_cols};
   const Index per_item = tiling.per_item();
   parallel_for(exec, shape.items() * per_item, tiling.grain(), [&](Index begin, Index end) {
     Writer<Output, Value> writer{set, streaming};

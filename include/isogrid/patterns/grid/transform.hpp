@@ -7,6 +7,7 @@
 #include "isogrid/ops/operation.hpp"
 #include "isogrid/patterns/grid/divisor.hpp"
 #include "isogrid/patterns/grid/launch_grid.hpp"
+#include "isogrid/patterns/grid/tiles.hpp"
 
 namespace isogrid::detail {
 
@@ -24,7 +25,24 @@ struct PatchLayout {
   Grid grid() const;
 };
 
-template <class Plan, class Sink, int Rows, int Cols>
+/// Computes and stores a patch, as far as it lies in the image.
+template <int Rows, int Cols, class Image, class Output>
+ISOGRID_HD ISOGRID_INLINE void put_patch(const Image& image, const Output& output, const PatchLayout& layout,
+                                         Index top, Index left) {
+  const Area patch{top, left, top + Rows - 1, left + Cols - 1};
+  if (patch.bottom < layout.rows && patch.right < layout.cols && has_runs(image, patch)) {
+    unrolled<Rows>([&](int i) { output.put_run(top + i, left, run_of<Cols>(image, top + i, left)); });
+  } else {
+    ISOGRID_NO_UNROLL
+    for (int i = 0; i < Rows * Cols; ++i) {
+      const Index row = top + i / Cols, col = left + i % Cols;
+      if (row < layout.rows && col < layout.cols) output.put(row, col, image.at(row, col));
+    }
+  }
+}
+
+/// With `ByBlock`, the patches are tiles, and each belongs to a whole block.
+template <class Plan, class Sink, int Rows, int Cols, bool ByBlock = false>
 struct TransformBody {
   static constexpr bool starts_early = true;
 
@@ -33,27 +51,39 @@ struct TransformBody {
   Plan plan;
 
   ISOGRID_HD ISOGRID_INLINE void operator()(Thread& t) const {
-    const auto index = static_cast<std::uint32_t>(t.block_idx().x) * t.block_dim().x + t.thread_idx().x;
+    const auto block = static_cast<std::uint32_t>(t.block_idx().x);
+    const std::uint32_t index = ByBlock ? block : block * t.block_dim().x + t.thread_idx().x;
     const Index item = static_cast<std::uint32_t>(t.block_idx().z) * t.grid_dim().y + t.block_idx().y;
     if (index >= layout.patches_per_image || item >= layout.items) return;
     const std::uint32_t down = layout.patches_across.quotient(index),
                         across = index - down * layout.patches_across.value();
     const Index top = Index{down} * Rows, left = Index{across} * Cols;
-    const Area patch{top, left, top + Rows - 1, left + Cols - 1};
 
     const auto image = plan.image(item);
     const auto output = sink.image(item);
-    if (patch.bottom < layout.rows && patch.right < layout.cols && has_runs(image, patch)) {
-      unrolled<Rows>([&](int i) { output.put_run(top + i, left, run_of<Cols>(image, top + i, left)); });
+    if constexpr (ByBlock) {
+      constexpr int runs_across = Cols / tile_run;
+      const auto tiled = Tiled<decltype(plan.image(item)), Rows, Cols>::stage(image, top, left, t);
+      for (int i = t.thread_idx().x; i < Rows * runs_across; i += t.block_dim().x)
+        put_patch<1, tile_run>(tiled, output, layout, top + i / runs_across,
+                               left + i % runs_across * tile_run);
     } else {
-      ISOGRID_NO_UNROLL
-      for (int i = 0; i < Rows * Cols; ++i) {
-        const Index row = top + i / Cols, col = left + i % Cols;
-        if (row < layout.rows && col < layout.cols) output.put(row, col, image.at(row, col));
-      }
+      put_patch<Rows, Cols>(image, output, layout, top, left);
     }
   }
 };
+
+template <class Exec, class Plan, class Sink>
+void transform_tiles(const Exec& exec, const Shape& shape, const Plan& plan, const Sink& sink) {
+  using Image = decltype(plan.image(0));
+  constexpr int rows = Tiled<Image, 32, 64>::shared_bytes <= 48 * 1024 ? 32 : 16, cols = 2 * rows;
+  const PatchLayout layout{shape, {.width = cols, .height = rows}};
+  Grid grid = layout.grid();
+  grid.blocks.x = static_cast<int>(layout.patches_per_image);
+  grid.threads = {128};
+  grid.dynamic_shared_bytes = Tiled<Image, rows, cols>::shared_bytes;
+  launch_grid(exec, "transform", grid, TransformBody<Plan, Sink, rows, cols, true>{layout, sink, plan});
+}
 
 template <class Exec, class Plan, class Sink>
 void transform_on_grid(const Exec& exec, const Shape& shape, const Plan& plan, const Sink& sink) {
@@ -61,12 +91,16 @@ void transform_on_grid(const Exec& exec, const Shape& shape, const Plan& plan, c
       travels_as_bytes<Plan> && travels_as_bytes<Sink>,
       "isogrid: an operation that runs on Cuda or Emulator must be trivially copyable; let it hold a View, "
       "not a container");
-  // One wide store a thread is best for a chain that only streams. One that resamples has taps to share
-  // between rows.
-  constexpr int rows = resamples<decltype(plan.image(0))>() ? 2 : 1;
-  constexpr int cols = rows == 1 && sizeof(typename decltype(sink.image(0))::Channel) == 1 ? 16 : 4;
-  const PatchLayout layout{shape, {.width = cols, .height = rows}};
-  launch_grid(exec, "transform", layout.grid(), TransformBody<Plan, Sink, rows, cols>{layout, sink, plan});
+  if constexpr (Tiled<decltype(plan.image(0)), 1, tile_run>::shared_bytes > 0) {
+    transform_tiles(exec, shape, plan, sink);
+  } else {
+    // One wide store a thread is best for a chain that only streams. One that resamples has taps to share
+    // between rows.
+    constexpr int rows = resamples<decltype(plan.image(0))>() ? 2 : 1;
+    constexpr int cols = rows == 1 && sizeof(typename decltype(sink.image(0))::Channel) == 1 ? 16 : 4;
+    const PatchLayout layout{shape, {.width = cols, .height = rows}};
+    launch_grid(exec, "transform", layout.grid(), TransformBody<Plan, Sink, rows, cols>{layout, sink, plan});
+  }
 }
 
 }  // namespace isogrid::detail

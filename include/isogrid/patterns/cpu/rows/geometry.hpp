@@ -75,7 +75,7 @@ class Reader<Filtered<Input, Filter>> {
 
   /// `filter_along` for many columns at once.
   [[gnu::noinline]] void filter_columns(int row, int first, int count) {
-    const Window window = Filter::window(image_.y, row);
+    const FilterWindow window = Filter::window(image_.y, row);
     const auto starts = starts_in_strip<channels_of<Value>>(columns_.planes);
     const PlanarPixels<Value> totals = columns_.pixels();
     for (float& total : columns_.planes) total = 0;

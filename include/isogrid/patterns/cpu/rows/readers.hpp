@@ -8,4 +8,5 @@
 #include "isogrid/patterns/cpu/rows/reader.hpp"
 #include "isogrid/patterns/cpu/rows/resize.hpp"
 #include "isogrid/patterns/cpu/rows/sources.hpp"
+#include "isogrid/patterns/cpu/rows/stencil.hpp"
 #include "isogrid/patterns/cpu/rows/warp.hpp"

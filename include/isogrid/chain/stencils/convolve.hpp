@@ -1,0 +1,115 @@
+#pragma once
+
+#include <span>
+
+#include "isogrid/chain/stencils/stencil.hpp"
+
+// Linear filters, to floats. As in OpenCV, weights are laid over the image as they are written, not mirrored.
+namespace isogrid {
+
+namespace detail {
+
+template <int Rows, int Cols>
+struct WeightedSum {
+  using Takes = AnyPixel;
+
+  float weights[Rows][Cols];
+
+  template <class P>
+  ISOGRID_HD ISOGRID_INLINE WithChannel<P, float> operator()(const Window<P, Rows, Cols>& window) const {
+    WithChannel<P, float> total{};
+    unrolled<Rows>([&](int row) {
+      unrolled<Cols>(
+          [&](int col) { total = add_weighted(total, window.values[row][col], weights[row][col]); });
+    });
+    return total;
+  }
+};
+
+/// OpenCV's weights. Throws ValueError for a sigma that is negative or not finite.
+void find_gaussian_weights(float sigma, std::span<float> weights);
+
+enum class Gradient { x, y, magnitude };
+
+template <Gradient Which>
+struct Sobel {
+  using Takes = AnyPixel;
+
+  template <class P>
+  ISOGRID_HD ISOGRID_INLINE WithChannel<P, float> operator()(const Window<P, 3, 3>& window) const {
+    return make_pixel<WithChannel<P, float>>([&](int c) {
+      const auto at = [&](int down, int right) {
+        return static_cast<float>(channel(window(down, right), c));
+      };
+      const auto smoothed = [](float a, float b, float d) { return fma(b, 2.0f, unfused_sum(a, d)); };
+      const float x = smoothed(at(-1, 1), at(0, 1), at(1, 1)) - smoothed(at(-1, -1), at(0, -1), at(1, -1));
+      const float y = smoothed(at(1, -1), at(1, 0), at(1, 1)) - smoothed(at(-1, -1), at(-1, 0), at(-1, 1));
+      if constexpr (Which == Gradient::magnitude)
+        return isogrid::sqrt(fma(x, x, unfused_product(y, y)));
+      else
+        return Which == Gradient::x ? x : y;
+    });
+  }
+};
+
+}  // namespace detail
+
+template <int Rows, int Cols, detail::BorderRule B = Border>
+auto convolve(const float (&weights)[Rows][Cols], B border = Border::reflect_101) {
+  detail::WeightedSum<Rows, Cols> sum{};
+  for (int i = 0; i < Rows * Cols; ++i) sum.weights[i / Cols][i % Cols] = weights[i / Cols][i % Cols];
+  return isogrid::stencil<Rows, Cols>(sum, border);
+}
+
+/// Along the rows, and then down the columns.
+template <int Cols, int Rows, detail::BorderRule B = Border>
+auto separable(const float (&across)[Cols], const float (&down)[Rows], B border = Border::reflect_101) {
+  detail::WeightedSum<1, Cols> first{};
+  detail::WeightedSum<Rows, 1> second{};
+  for (int i = 0; i < Cols; ++i) first.weights[0][i] = across[i];
+  for (int i = 0; i < Rows; ++i) second.weights[i][0] = down[i];
+  // What the second pass finds outside the image is what the first would have made of the border.
+  const auto outside = [&] {
+    if constexpr (detail::Pixel<B>)
+      return first(detail::make_window<B, 1, Cols>([&](int, int) { return border; }));
+    else
+      return border;
+  }();
+  auto along = isogrid::stencil<1, Cols>(first, border);
+  auto then_down = isogrid::stencil<Rows, 1>(second, outside);
+  return detail::TwoPasses<decltype(along), decltype(then_down)>{{}, along, then_down};
+}
+
+/// With a sigma of 0, the one that OpenCV picks for that side.
+template <int Side, detail::BorderRule B = Border>
+auto gaussian(float sigma = 0, B border = Border::reflect_101) {
+  float weights[Side];
+  detail::find_gaussian_weights(sigma, weights);
+  return isogrid::separable(weights, weights, border);
+}
+
+/// The mean of a square.
+template <int Side, detail::BorderRule B = Border>
+auto box_blur(B border = Border::reflect_101) {
+  float weights[Side];
+  for (float& weight : weights) weight = 1.0f / Side;
+  return isogrid::separable(weights, weights, border);
+}
+
+template <detail::BorderRule B = Border>
+auto sobel_x(B border = Border::reflect_101) {
+  return isogrid::stencil<3, 3>(detail::Sobel<detail::Gradient::x>{}, border);
+}
+
+template <detail::BorderRule B = Border>
+auto sobel_y(B border = Border::reflect_101) {
+  return isogrid::stencil<3, 3>(detail::Sobel<detail::Gradient::y>{}, border);
+}
+
+/// The Euclidean length of the two.
+template <detail::BorderRule B = Border>
+auto sobel_magnitude(B border = Border::reflect_101) {
+  return isogrid::stencil<3, 3>(detail::Sobel<detail::Gradient::magnitude>{}, border);
+}
+
+}  // namespace isogrid

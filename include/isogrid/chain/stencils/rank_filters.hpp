@@ -1,0 +1,75 @@
+#pragma once
+
+#include "isogrid/chain/stencils/stencil.hpp"
+
+// Filters that pick one of a window's values, channel by channel, and so keep the pixel's type.
+namespace isogrid {
+
+namespace detail {
+
+template <class Pick>
+struct PickFromWindow {
+  using Takes = AnyPixel;
+
+  template <class P, int Rows, int Cols>
+  ISOGRID_HD ISOGRID_INLINE P operator()(const Window<P, Rows, Cols>& window) const {
+    return make_pixel<P>([&](int c) {
+      auto best = channel(window(0, 0), c);
+      unrolled<Rows * Cols>(
+          [&](int i) { best = Pick{}(best, channel(window.values[i / Cols][i % Cols], c)); });
+      return best;
+    });
+  }
+};
+
+template <class Pick, int Side, class B>
+auto extreme_of_square(B border) {
+  using Along = Stencil<PickFromWindow<Pick>, 1, Side, B>;
+  using Down = Stencil<PickFromWindow<Pick>, Side, 1, B>;
+  return TwoPasses<Along, Down>{{}, {{}, {}, border}, {{}, {}, border}};
+}
+
+struct MedianOfNine {
+  using Takes = AnyPixel;
+
+  /// The median of the largest of the rows' least values, the median of their medians and the least of their
+  /// largest.
+  template <class P>
+  ISOGRID_HD ISOGRID_INLINE P operator()(const Window<P, 3, 3>& window) const {
+    using T = ChannelOf<P>;
+    const auto least = [](T a, T b, T d) { return min(min(a, b), d); };
+    const auto largest = [](T a, T b, T d) { return max(max(a, b), d); };
+    const auto median = [](T a, T b, T d) { return max(min(a, b), min(max(a, b), d)); };
+    return make_pixel<P>([&](int c) {
+      const auto across_rows = [&](const auto& outer, const auto& inner) {
+        const auto of_row = [&](int down) {
+          return inner(channel(window(down, -1), c), channel(window(down, 0), c),
+                       channel(window(down, 1), c));
+        };
+        return outer(of_row(-1), of_row(0), of_row(1));
+      };
+      return median(across_rows(largest, least), across_rows(median, median), across_rows(least, largest));
+    });
+  }
+};
+
+}  // namespace detail
+
+/// The least value of a square. Under the default border, pixels outside the image have no say.
+template <int Side, detail::BorderRule B = Border>
+auto erode(B border = Border::replicate) {
+  return detail::extreme_of_square<detail::Min, Side>(border);
+}
+
+/// The largest value of a square.
+template <int Side, detail::BorderRule B = Border>
+auto dilate(B border = Border::replicate) {
+  return detail::extreme_of_square<detail::Max, Side>(border);
+}
+
+template <detail::BorderRule B = Border>
+auto median3x3(B border = Border::replicate) {
+  return isogrid::stencil<3, 3>(detail::MedianOfNine{}, border);
+}
+
+}  // namespace isogrid

@@ -1,0 +1,123 @@
+#pragma once
+
+#include "isogrid/chain/geometry/border.hpp"
+#include "isogrid/chain/image.hpp"
+
+namespace isogrid {
+
+/// The pixels around one pixel, which is `window(0, 0)`.
+template <class T, int Rows, int Cols>
+struct Window {
+  using Value = T;
+
+  T values[Rows][Cols];
+
+  ISOGRID_HD ISOGRID_INLINE const T& operator()(int down, int right) const {
+    return values[Rows / 2 + down][Cols / 2 + right];
+  }
+};
+
+namespace detail {
+
+inline constexpr int max_window_side = 31;
+
+/// The window whose values are `value_at(row, col)`, counted from its corner.
+template <class T, int Rows, int Cols, class F>
+ISOGRID_HD ISOGRID_INLINE Window<T, Rows, Cols> make_window(const F& value_at) {
+  Window<T, Rows, Cols> window;
+  unrolled<Rows>(
+      [&](int row) { unrolled<Cols>([&](int col) { window.values[row][col] = value_at(row, col); }); });
+  return window;
+}
+
+template <class Input, class F, int Rows, int Cols, class B>
+struct Windowed {
+  using Neighbours = Window<typename Input::Value, Rows, Cols>;
+  using Value = ResultOf<F, Neighbours>;
+
+  Input input;
+  const F& function;
+  B border;
+
+  ISOGRID_HD ISOGRID_INLINE Index rows() const { return input.rows(); }
+  ISOGRID_HD ISOGRID_INLINE Index cols() const { return input.cols(); }
+
+  /// A real loop, so that stencils in a row do not multiply their code.
+  ISOGRID_HD Value at(Index row, Index col) const {
+    Neighbours window;
+    ISOGRID_NO_UNROLL
+    for (int i = 0; i < Rows * Cols; ++i)
+      window.values[i / Cols][i % Cols] =
+          bordered_at(input, row + i / Cols - Rows / 2, col + i % Cols - Cols / 2, border);
+    return call_user(function, window);
+  }
+};
+
+/// Throws ValueError for Border::wrap, which would need pixels from outside a tile's surroundings.
+void require_local_border(Border border);
+
+template <class F, int Rows, int Cols, class B>
+struct Stencil : Step {
+  static_assert(Rows % 2 == 1 && Cols % 2 == 1 && Rows <= max_window_side && Cols <= max_window_side,
+                "isogrid: the sides of a stencil's window are odd, from 1 to 31");
+
+  using Takes = typename detail::Takes<F>::Type;
+  template <class Value>
+  static constexpr bool takes = PixelFor<Value, B> && Operation<F, Window<Value, Rows, Cols>>;
+  template <class Value>
+  using Gives = ResultOf<F, Window<Value, Rows, Cols>>;
+
+  F function;
+  B border;
+
+  Shape shape(const Shape& input) const {
+    if constexpr (!Pixel<B>) require_local_border(border);
+    input.require_int_sides("stencil");
+    return input;
+  }
+
+  Stencil bind(Binding& binding) const {
+    binding.moves_pixels();
+    return *this;
+  }
+
+  template <class Plan>
+  ISOGRID_HD ISOGRID_INLINE auto image(const Plan& before, Index item) const {
+    return Windowed<decltype(before.image(item)), F, Rows, Cols, B>{before.image(item), function, border};
+  }
+};
+
+template <class F, int Rows, int Cols, class B>
+inline constexpr bool travels_as_bytes<Stencil<F, Rows, Cols, B>> = travels_as_bytes<F>;
+
+/// Two built-in stencils that count as one step.
+template <class First, class Second>
+struct TwoPasses : Step {
+  using Takes = typename First::Takes;
+  template <class Value>
+  static constexpr bool takes = First::template takes<Value>;
+  template <class Value>
+  using Gives = typename Second::template Gives<typename First::template Gives<Value>>;
+
+  First first;
+  Second second;
+
+  Shape shape(const Shape& input) const { return first.shape(input); }
+  TwoPasses bind(Binding& binding) const { return {{}, first.bind(binding), second}; }
+
+  template <class Before>
+  ISOGRID_HD ISOGRID_INLINE auto image(const Before& before, Index item) const {
+    return second.image(Plan<const Before&, const First&>{before, first}, item);
+  }
+};
+
+}  // namespace detail
+
+/// A stencil of your own: `function(window)`, where the window is a `Window<Value, Rows, Cols>` of the
+/// chain's values.
+template <int Rows, int Cols, class F, detail::BorderRule B = Border>
+detail::Stencil<F, Rows, Cols, B> stencil(F function, B border = Border::reflect_101) {
+  return {{}, function, border};
+}
+
+}  // namespace isogrid

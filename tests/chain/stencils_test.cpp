@@ -1,0 +1,61 @@
+#include <cstdint>
+#include <vector>
+
+#include "chain/scene.hpp"
+
+namespace isogrid::test {
+namespace {
+
+ISOGRID_SUITE(Stencils);
+
+/// Some are smaller than a window, and some larger than a tile or a strip.
+Size size_for(Scene& s) {
+  if (s.seed() % 8 == 0) return {.width = 450 + s.up_to(100), .height = s.up_to(4)};
+  return s.seed() % 2 == 0 ? Size{s.up_to(5), s.up_to(5)} : Size{s.up_to(140), s.up_to(70)};
+}
+
+Border local_border(Scene& s) { return static_cast<Border>(s.up_to(3) - 1); }
+
+TYPED_TEST(Stencils, SeveralInARowHaveTheSameBits) {
+  expect_definition(this->exec(), [](Scene& s) {
+    const auto image = s.image<std::uint8_t>(size_for(s));
+    const auto blurred = read(image) | gaussian<5>(0.3f * static_cast<float>(s.seed() % 5), local_border(s));
+    return blurred | multiply(0.7f) | sobel_magnitude(local_border(s));
+  });
+}
+
+TYPED_TEST(Stencils, RankFiltersOnColourHaveTheSameBits) {
+  expect_definition(this->exec(), [](Scene& s) {
+    const auto image = s.image<Bgr>(size_for(s));
+    return read(image) | erode<3>(Bgr{200, 9, 100}) | median3x3(local_border(s));
+  });
+}
+
+struct Lopsided {
+  ISOGRID_HD float operator()(const Window<float, 3, 5>& window) const {
+    return window(-1, 2) - window(1, -1);
+  }
+};
+
+TYPED_TEST(Stencils, GeometryMayStandOnEitherSide) {
+  expect_definition(this->exec(), [](Scene& s) {
+    const auto image = s.image<float>(size_for(s));
+    const auto mirrored = read(image) | flip_left_right | stencil<3, 5>(Lopsided{}, 7);
+    return mirrored | resize({.width = 21 * s.seed(), .height = 5});
+  });
+}
+
+TEST(StencilDefinitions, WindowsAreNotMirroredAndConstantsSurviveBothPasses) {
+  const std::vector<float> values{1, 2, 3, 4, 5, 6};
+  const auto image = read(View<const float, 2>{values.data(), {2, 3}});
+  EXPECT_EQ(by_definition(image | stencil<3, 5>(Lopsided{}, 10)), (std::vector<float>{0, 6, 5, -7, 0, 0}));
+  EXPECT_EQ(by_definition(image | convolve<1, 3>({{0, 1, 10}}, 0)),
+            (std::vector<float>{21, 32, 3, 54, 65, 6}));
+  EXPECT_EQ(by_definition(image | separable({1, 2, 4}, {1, 0, -3}, 10)),
+            by_definition(image | convolve<3, 3>({{1, 2, 4}, {0, 0, 0}, {-3, -6, -12}}, 10)));
+  EXPECT_TRUE(refuses<ValueError>([&] { return image | box_blur<3>(Border::wrap); }, {"wrap", "pad"}));
+  EXPECT_TRUE(refuses<ValueError>([] { gaussian<3>(-1); }, {"sigma of -1"}));
+}
+
+}  // namespace
+}  // namespace isogrid::test
