@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstddef>
+#include <numeric>
 
 #include "isogrid/chain/stencils/stencil.hpp"
 #include "isogrid/kernel/thread.hpp"
@@ -12,11 +13,9 @@ namespace isogrid::detail {
 /// A tile is filled and read in runs of this many.
 inline constexpr int tile_run = 4;
 
+/// Aligned for the widest load that divides it.
 template <class T>
-struct alignas(sizeof(T) % 4 == 0   ? 16
-               : sizeof(T) % 2 == 0 ? 8
-                                    : 4) TileRun : Run<T, tile_run> {
-};  // NOLINT(readability-avoid-nested-conditional-operator): the widest load
+struct alignas(T) alignas(std::gcd(tile_run * sizeof(T), std::size_t{16})) TileRun : Run<T, tile_run> {};
 
 /// `Tiled<Image, Height, Width>::stage` gives an image with the same values in that area, and only there. Its
 /// runs start at multiples of `tile_run` from the area's left.
