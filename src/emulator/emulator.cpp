@@ -81,7 +81,12 @@ const EmulatorBackend& state_of(const Emulator& exec) {
 void emulate(const Emulator& exec, const engine::Launch& launch) {
   engine::observer().on_launch(state_of(exec).stream, launch);
   engine::BlockDealer dealer{launch.grid.blocks, 1};
-  engine::run_blocks(launch, state_of(exec).schedule, dealer);
+  try {
+    engine::run_blocks(launch, state_of(exec).schedule, dealer);
+  } catch (...) {
+    backend_of(exec).workspace->forget_counters();
+    throw;
+  }
 }
 
 }  // namespace detail

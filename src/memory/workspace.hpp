@@ -15,6 +15,12 @@ class Workspace : public std::enable_shared_from_this<Workspace> {
   LaunchScratch scratch(const Executor& exec, Index counters, std::size_t state_bytes);
   std::shared_ptr<void> result_slot(Backend& backend, std::size_t bytes);
 
+  /// For a launch that was cut short, and so left its counters other than zero.
+  void forget_counters() {
+    const std::scoped_lock lock{mutex_};
+    counters_ = {};
+  }
+
   /// Frees everything, in the order of the stream. For the destructor of the backend that owns the stream.
   void release(Backend& backend) noexcept;
 

@@ -1,3 +1,5 @@
+#include <limits>
+
 #include "reduce/reference.hpp"
 
 namespace isogrid::test {
@@ -33,6 +35,32 @@ TEST_F(ReduceRefusal, AViewOfOtherExtents) {
 
 TEST_F(ReduceRefusal, AnIndexThatItsViewCannotHold) {
   EXPECT_TRUE(refuses<ValueError>([&] { argmin_into(image.view(), first(4), 1); }, {"299", "255", "wider"}));
+  const auto unequal = read(image.view()) | crop({Rect{0, 0, 300, 4}, Rect{0, 0, 1, 1}});
+  EXPECT_TRUE(refuses<ValueError>([&] { reduce_into(exec, unequal, first(2), each_item, argmin); },
+                                  {"255", "wider"}));
+}
+
+TEST_F(ReduceRefusal, AnOperationThatThrowsLeavesTheNextSumRight) {
+  const auto count_ones = [&](Index failing) {
+    const auto one = [failing](Index i) { return i == failing ? throw Error{"planted"} : 1; };
+    return reduce(exec, generate(100'000, one), sum).get();
+  };
+  EXPECT_TRUE(refuses<Error>([&] { count_ones(60'000); }, {"planted"}));
+  EXPECT_EQ(count_ones(-1), 100'000);
+}
+
+struct OwnEquality {
+  int id;
+
+  bool operator==(const OwnEquality& other) const { return id == other.id; }
+};
+
+TEST(KeysAndValues, MayHaveAnOrdinaryEqualityOrBeHalfs) {
+  EXPECT_TRUE((Tuple{OwnEquality{1}, 2} == Tuple{OwnEquality{1}, 2}));
+  EXPECT_FALSE((KeyValue{1, OwnEquality{1}} == KeyValue{1, OwnEquality{2}}));
+  const Half nan{std::numeric_limits<float>::quiet_NaN()};
+  EXPECT_TRUE(detail::beats(less, nan, Half{1}));
+  EXPECT_FALSE(detail::beats(less, Half{1}, nan));
 }
 
 TEST_F(ReduceRefusal, MemoryOfTheHost) {

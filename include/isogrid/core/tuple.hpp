@@ -14,7 +14,7 @@ template <std::size_t I, class T>
 struct TupleSlot {
   T element;
 
-  constexpr bool operator==(const TupleSlot&) const = default;
+  bool operator==(const TupleSlot&) const = default;
 };
 
 template <class Indexes, class... Ts>
@@ -23,7 +23,7 @@ struct TupleSlots;
 template <std::size_t... I, class... Ts>
 // NOLINTNEXTLINE(misc-multiple-inheritance): bases are the one way to expand a pack into members
 struct TupleSlots<std::index_sequence<I...>, Ts...> : TupleSlot<I, Ts>... {
-  constexpr bool operator==(const TupleSlots&) const = default;
+  bool operator==(const TupleSlots&) const = default;
 };
 
 }  // namespace detail
@@ -40,7 +40,7 @@ struct Tuple : detail::TupleSlots<std::index_sequence_for<Ts...>, Ts...> {
 
   ISOGRID_HD static constexpr int size() { return sizeof...(Ts); }
 
-  constexpr bool operator==(const Tuple&) const = default;
+  bool operator==(const Tuple&) const = default;
 };
 
 template <class... Ts>

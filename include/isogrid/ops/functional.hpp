@@ -107,7 +107,9 @@ ISOGRID_HD ISOGRID_INLINE bool is_nan(T value) {
 /// Whether `challenger` wins over a key that came before it. Under `less` and `greater` the first NaN wins.
 template <class Compare, class Key>
 ISOGRID_HD ISOGRID_INLINE bool beats(const Compare& compare, const Key& challenger, const Key& holder) {
-  if constexpr (BuiltInOrder<Compare> && std::floating_point<Key>) {
+  if constexpr (BuiltInOrder<Compare> && is_float16<Key>) {
+    return beats(compare, static_cast<float>(challenger), static_cast<float>(holder));
+  } else if constexpr (BuiltInOrder<Compare> && std::floating_point<Key>) {
     // Two comparisons and no branch: a NaN fails the first.
     const bool held = std::same_as<Compare, Less> ? holder <= challenger : challenger <= holder;
     const bool settled = is_nan(holder);
@@ -120,9 +122,10 @@ ISOGRID_HD ISOGRID_INLINE bool beats(const Compare& compare, const Key& challeng
 /// `op(earlier, later)`, but `min` and `max` keep a NaN from either side, which makes them associative.
 template <class Op, class T>
 ISOGRID_HD ISOGRID_INLINE T combine(const Op& op, const T& earlier, const T& later) {
-  if constexpr (std::same_as<Op, Min> && std::floating_point<T>)
+  constexpr bool has_nan = std::floating_point<T> || is_float16<T>;
+  if constexpr (std::same_as<Op, Min> && has_nan)
     return select(beats(Less{}, later, earlier), later, earlier);
-  else if constexpr (std::same_as<Op, Max> && std::floating_point<T>)
+  else if constexpr (std::same_as<Op, Max> && has_nan)
     return select(beats(Greater{}, later, earlier), later, earlier);
   else
     return static_cast<T>(call_user(op, earlier, later));

@@ -10,7 +10,7 @@ struct KeyValue {
   Key key;
   Value value;
 
-  constexpr bool operator==(const KeyValue&) const = default;
+  bool operator==(const KeyValue&) const = default;
 };
 
 template <class Key, class Value>

@@ -86,7 +86,7 @@ auto fold_for([[maybe_unused]] const Reducer& reducer) {
     return Counting{};
   else if constexpr (UsersReducer<Reducer, Value>)
     return UsersFold<Reducer, Value>{reducer};
-  else if constexpr (!Pixel<Value> || !requires { fold_of_numbers<float>(reducer); })
+  else if constexpr (!std::is_arithmetic_v<Number> || !requires { fold_of_numbers<float>(reducer); })
     return NoFold{};
   else if constexpr (PixelTraits<Value>::is_vec)
     return PerChannel<decltype(fold_of_numbers<Number>(reducer)), channels_of<Value>>{

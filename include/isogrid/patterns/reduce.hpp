@@ -30,7 +30,8 @@ constexpr bool check_reducer() {
   using Fold = decltype(fold_for<Value>(std::declval<const Reducer&>()));
   static_assert(
       !std::same_as<Fold, NoFold>,
-      "isogrid: this is no reducer for the chain's values. The built-in ones take numbers and Vecs; "
+      "isogrid: this is no reducer for the chain's values. The built-in ones take numbers and Vecs, and "
+      "16-bit floats after ig::cast<float>; "
       "your own needs identity(), combine(earlier, later), and lift(value) unless the values are its "
       "states. ig::along or ig::each_item goes before the reducers");
   return !std::same_as<Fold, NoFold>;
@@ -79,7 +80,8 @@ Results<Element> bind_results(Binding& binding, const Reduction& reduction, std:
                               const View<Element, Rank>& view) {
   bind_result_view(binding, region_of(view), extents);
   if constexpr (StoredAsIndex<Result, Element>)
-    require_room_for(reduction.length() - 1, std::numeric_limits<Element>::max(), "reduce_into", "an index");
+    require_room_for(reduction.irregular ? std::numeric_limits<int>::max() : reduction.length() - 1,
+                     std::numeric_limits<Element>::max(), "reduce_into", "an index");
   return {Elements{region_of(view)}};
 }
 

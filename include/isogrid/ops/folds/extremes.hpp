@@ -15,7 +15,7 @@ struct Located {
   Key key;
   Index index;
 
-  constexpr bool operator==(const Located&) const = default;
+  bool operator==(const Located&) const = default;
 };
 
 namespace detail {
