@@ -1,6 +1,7 @@
 #pragma once
 
 #include <concepts>
+#include <type_traits>
 
 #include "isogrid/chain/chain.hpp"
 #include "isogrid/patterns/cpu/transform.hpp"
@@ -16,7 +17,7 @@ template <std::derived_from<Executor> Exec, class Steps, int Length, class Sink>
 void transform(const Exec& exec, const detail::Chain<Steps, Length>& chain, const Sink& sink) {
   using Value = typename Steps::Value;
   if constexpr (!detail::Sink<Sink>) {
-    static_assert(std::same_as<Sink, detail::BrokenSink>,
+    static_assert(std::is_same_v<Sink, detail::BrokenSink>,
                   "isogrid: the last argument of transform is a sink, such as write(view) or planar(view)");
   } else if constexpr (!detail::can_launch<Exec>()) {
     return;
