@@ -23,16 +23,7 @@ install(DIRECTORY cuda_on_cpu/include ${PROJECT_BINARY_DIR}/${ISOGRID_TOOLKIT}/r
 install(DIRECTORY ${PROJECT_BINARY_DIR}/cuda_on_cpu/toolchain/shape/ DESTINATION ${ISOGRID_TOOLKIT} USE_SOURCE_PERMISSIONS)
 install(DIRECTORY ${PROJECT_BINARY_DIR}/share/isogrid DESTINATION share)
 
-set(cuda_runtime_dir ${CMAKE_INSTALL_LIBDIR}/isogrid/nvidia)
-set(needs_cuda_runtime OFF)
-if(ISOGRID_CUDA AND NOT BUILD_SHARED_LIBS)
-  set(needs_cuda_runtime ON)
-  file(REAL_PATH ${CUDA_cudart_static_LIBRARY} cuda_runtime)
-  install(FILES ${cuda_runtime} DESTINATION ${cuda_runtime_dir})
-endif()
-
-configure_package_config_file(cmake/isogrid-config.cmake.in isogrid-config.cmake INSTALL_DESTINATION ${package_dir}
-  PATH_VARS cuda_runtime_dir)
+configure_package_config_file(cmake/isogrid-config.cmake.in isogrid-config.cmake INSTALL_DESTINATION ${package_dir})
 write_basic_package_version_file(isogrid-config-version.cmake COMPATIBILITY AnyNewerVersion)
 install(FILES ${PROJECT_BINARY_DIR}/isogrid-config.cmake ${PROJECT_BINARY_DIR}/isogrid-config-version.cmake
   cmake/cuda-dialect.cmake DESTINATION ${package_dir})

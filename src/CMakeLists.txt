@@ -15,6 +15,7 @@ add_library(isogrid
   cpu/instruction_set.cpp
   cpu/launch.cpp
   cpu/linear_taps.cpp
+  cpu/scratch.cpp
   cpu/simd/simd.cpp
   cpu/threads.cpp
   cpu/whole_weights.cpp
@@ -39,6 +40,7 @@ add_library(isogrid
   patterns/domain.cpp
   patterns/schedule.cpp
   patterns/patch_layout.cpp
+  patterns/pending.cpp
   patterns/reduction.cpp
   patterns/teams.cpp
 )
@@ -53,7 +55,7 @@ target_include_directories(isogrid
 target_link_libraries(isogrid PRIVATE TBB::tbb hwy::hwy)
 target_compile_features(isogrid PUBLIC cxx_std_20)
 isogrid_require_cuda_dialect(isogrid)
-target_compile_options(isogrid PRIVATE $<$<COMPILE_LANGUAGE:CXX>:-ffp-contract=off>)
+target_compile_options(isogrid PRIVATE -fno-fast-math -ffp-contract=off)
 isogrid_enable_warnings(isogrid)
 add_subdirectory(engine)
 add_subdirectory(check)
@@ -67,6 +69,9 @@ set_source_files_properties(cpu/simd/simd.cpp PROPERTIES COMPILE_OPTIONS "$<$<CX
 
 # Users' operations vectorise only if math sets no errno and traps on nothing. Neither flag changes a result.
 isogrid_host_options(isogrid PUBLIC -fno-math-errno -fno-trapping-math)
+# The headers undo -ffast-math for their own code. From version 17 on, clang lets no header undo this part of it.
+target_compile_options(isogrid PUBLIC
+  $<$<AND:$<COMPILE_LANG_AND_ID:CXX,Clang>,$<VERSION_GREATER_EQUAL:$<CXX_COMPILER_VERSION>,17>>:-fno-finite-math-only>)
 # A loop with an atomic or a call in it stays scalar, which is no mistake of the user's.
 target_compile_options(isogrid PUBLIC $<$<COMPILE_LANG_AND_ID:CXX,Clang>:-Wno-pass-failed>)
 
@@ -75,19 +80,7 @@ target_compile_options(isogrid PUBLIC $<$<COMPILE_LANG_AND_ID:CXX,Clang>:-Wno-pa
 target_compile_options(isogrid PUBLIC "$<$<COMPILE_LANG_AND_ID:CUDA,NVIDIA>:--expt-relaxed-constexpr;--extended-lambda;--diag-error=20011,20013,20014,20015>")
 
 if(ISOGRID_CUDA)
-  find_package(CUDAToolkit REQUIRED)
-  target_sources(isogrid PRIVATE cuda/capture.cpp cuda/cuda.cpp cuda/errors.cpp cuda/fill.cu cuda/profiler.cpp
-    cuda/stream_memory.cpp)
-  # The installed package chooses a runtime itself, so that it needs no toolkit.
-  target_link_libraries(isogrid PRIVATE $<BUILD_INTERFACE:CUDA::cudart_static>)
-  # One build of the library serves all GPUs, whichever the project compiles for. PTX alone would not: a driver
-  # that is older than the toolkit cannot read it.
-  set(targets compute_75,sm_75,sm_80,sm_90)
-  if(CMAKE_CUDA_COMPILER_VERSION VERSION_GREATER_EQUAL 12.8)
-    string(APPEND targets ,sm_100,sm_120)
-  endif()
-  set_target_properties(isogrid PROPERTIES CUDA_ARCHITECTURES OFF CUDA_STANDARD 20)
-  set_source_files_properties(cuda/fill.cu PROPERTIES COMPILE_OPTIONS -gencode=arch=compute_75,code=[${targets}])
+  add_subdirectory(cuda)
 else()
   target_sources(isogrid PRIVATE cuda/absent.cpp)
 endif()

@@ -49,11 +49,14 @@ function(isogrid_add_suite name)
   endforeach()
 endfunction()
 
-# isogrid_sanitize_suite(name): the presets asan and tsan build and run these suites alone, on one instruction set.
+# isogrid_sanitize_suite(name [ADDRESSES_ONLY]): the presets asan and tsan build and run these suites alone.
 add_custom_target(sanitized-tests)
 function(isogrid_sanitize_suite name)
+  if("ADDRESSES_ONLY" IN_LIST ARGN AND CMAKE_CXX_FLAGS MATCHES "-fsanitize=thread")
+    return()
+  endif()
   add_dependencies(sanitized-tests test-${name})
-  set_tests_properties(${name} ${name}.emulator ${name}.cpu.baseline PROPERTIES LABELS sanitized)
+  set_tests_properties(${name} ${name}.emulator ${name}.cpu.baseline ${name}.cpu.avx2 PROPERTIES LABELS sanitized)
 endfunction()
 
 isogrid_add_suite(memory memory/copy_test.cpp HOST memory/view_test.cpp)

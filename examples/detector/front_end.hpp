@@ -48,7 +48,7 @@ class FrontEnd {
   void make_classifier_input(const Candidates& found, float threshold) {
     const auto confident = ig::read(found.scores.view()) | ig::threshold(threshold);
     ig::compact(exec_, ig::read(found.boxes.view()) | ToFrame{sizes_.view()} | ig::where(confident),
-                kept_.view(), kept_count.view());
+                kept_.view(), kept_count.view(), ig::Overflow::keep_first);
     const auto chain = ig::read(frames_) | ig::crop(kept_.view(), kept_count.view(), grey) |
                        ig::resize({.width = imagenet::side, .height = imagenet::side}) |
                        ig::normalize(imagenet::mean, imagenet::stddev);

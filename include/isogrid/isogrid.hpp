@@ -4,6 +4,8 @@
 #error "isogrid needs C++20: compile with -std=c++20, or set CMAKE_CUDA_STANDARD to 20 if this is a CUDA file"
 #endif
 
+#include "isogrid/core/strict_math_begin.hpp"
+
 #include "isogrid/chain/geometry/crop.hpp"
 #include "isogrid/chain/geometry/detections.hpp"
 #include "isogrid/chain/geometry/filters.hpp"
@@ -68,3 +70,5 @@
 #include "isogrid/patterns/reduce.hpp"
 #include "isogrid/patterns/side_by_side.hpp"
 #include "isogrid/patterns/transform.hpp"
+
+#include "isogrid/core/strict_math_end.hpp"

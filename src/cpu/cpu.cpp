@@ -27,14 +27,12 @@ class CpuBackend final : public Backend {
   std::string_view name() const override { return "cpu"; }
   Space space() const override { return Space::host; }
 
-  void* allocate(std::size_t bytes, Space space) override {
+  std::shared_ptr<void> allocate(std::size_t bytes, Space space) override {
     if (space != Space::host)
       throw SpaceError{text("Buffer: the cpu executor allocates host memory only; ask Cuda or Emulator for ",
                             to_string(space), " memory")};
-    return allocate_host(bytes);
+    return {allocate_host(bytes), release_host};
   }
-
-  void release(void* memory, Space) noexcept override { release_host(memory); }
 
   void copy(const Rows& from, const Rows& to) override {
     in_parallel(to, 1, [&](const auto& part_of) { copy_host(part_of(from), part_of(to)); });

@@ -23,8 +23,8 @@ CUstream_st* Cuda::stream() const { refuse(); }
 int Cuda::device() const { refuse(); }
 // NOLINTEND(readability-convert-member-functions-to-static)
 std::size_t detail::shared_limit_of(const Cuda&) { refuse(); }
-void detail::check_cuda(int, std::string_view) { refuse(); }
-detail::DeviceScope::DeviceScope(int device) : device_{device}, previous_{device} { refuse(); }
+void detail::throw_cuda_error(int, const char*, const char*, std::string_view) { refuse(); }
+detail::DeviceScope::DeviceScope(const Cuda&) { refuse(); }
 // NOLINTNEXTLINE(modernize-use-equals-default): the real one is not trivial either
 detail::DeviceScope::~DeviceScope() {}
 detail::ProfilerRange::ProfilerRange(std::string_view) { refuse(); }

@@ -1,115 +1,87 @@
 #include "cuda/errors.hpp"
 
-#include <cuda_runtime_api.h>
-
-#include <cstdlib>
-
 #include "core/text.hpp"
+#include "cuda/driver.hpp"
 #include "isogrid/executors/cuda.hpp"
 
 namespace isogrid::detail {
 
 namespace {
 
-std::string version_text(int version) { return text(version / 1000, '.', version % 1000 / 10); }
-
-std::string driver_advice() {
-  int driver = 0;
-  const std::string needed = text("CUDA ", CUDART_VERSION / 1000, ".0 or newer");
-  if (cudaDriverGetVersion(&driver) != cudaSuccess || driver == 0)
-    return text("no NVIDIA driver is installed; install one for ", needed, ", or use the cpu executor");
-  return text("the NVIDIA driver supports CUDA ", version_text(driver), ", but this program needs ", needed,
-              "; update the driver, or build with an older toolkit");
-}
-
-std::string no_device_advice() {
-  if (const char* const visible = std::getenv("CUDA_VISIBLE_DEVICES"))
-    return text("the driver finds 0 GPUs with CUDA_VISIBLE_DEVICES=\"", visible, "\"; change or unset it");
-  return "the driver finds 0 GPUs; see what nvidia-smi says, or use the cpu executor";
-}
-
 std::string architecture_advice() {
-  int device = 0;
-  cudaDeviceProp properties{};
-  if (cudaGetDevice(&device) != cudaSuccess || cudaGetDeviceProperties(&properties, device) != cudaSuccess)
-    return "";
-  return text("; compile for this GPU with CMAKE_CUDA_ARCHITECTURES=", properties.major, properties.minor);
+  CUdevice device = 0;
+  int major = 0, minor = 0;
+  if (driver().cuCtxGetDevice(&device) != CUDA_SUCCESS) return "";
+  driver().cuDeviceGetAttribute(&major, CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR, device);
+  driver().cuDeviceGetAttribute(&minor, CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR, device);
+  return text("; compile for this GPU with CMAKE_CUDA_ARCHITECTURES=", major, minor);
 }
 
-std::string advice_on(cudaError_t error) {
+/// The runtime gives these errors the same numbers as the driver.
+std::string advice_on(int error) {
   switch (error) {
-    case cudaErrorInsufficientDriver: return "; " + driver_advice();
-    case cudaErrorNoKernelImageForDevice: return architecture_advice();
-    case cudaErrorUnsupportedPtxVersion:
+    case CUDA_ERROR_NO_BINARY_FOR_GPU: return architecture_advice();
+    case CUDA_ERROR_UNSUPPORTED_PTX_VERSION:
       return architecture_advice() + ", or update the driver, which is older than the toolkit";
-    case cudaErrorExternalDevice:
-    case cudaErrorMpsClientTerminated:
-#if CUDART_VERSION >= 12080
-    case cudaErrorContained:
+    case CUDA_ERROR_EXTERNAL_DEVICE:
+    case CUDA_ERROR_MPS_CLIENT_TERMINATED:
+#if CUDA_VERSION >= 12080
+    case CUDA_ERROR_CONTAINED:
 #endif
       return "; this process cannot use the GPU again";
-    case cudaErrorLaunchTimeout:
+    case CUDA_ERROR_LAUNCH_TIMEOUT:
       return "; a display's watchdog stopped a kernel, and this process cannot use the GPU again; split the "
              "work";
-    case cudaErrorAssert:
-    case cudaErrorHardwareStackError:
-    case cudaErrorIllegalAddress:
-    case cudaErrorIllegalInstruction:
-    case cudaErrorInvalidAddressSpace:
-    case cudaErrorInvalidPc:
-    case cudaErrorLaunchFailure:
-    case cudaErrorMisalignedAddress:
-#if CUDART_VERSION >= 12080
-    case cudaErrorTensorMemoryLeak:
+    case CUDA_ERROR_ASSERT:
+    case CUDA_ERROR_HARDWARE_STACK_ERROR:
+    case CUDA_ERROR_ILLEGAL_ADDRESS:
+    case CUDA_ERROR_ILLEGAL_INSTRUCTION:
+    case CUDA_ERROR_INVALID_ADDRESS_SPACE:
+    case CUDA_ERROR_INVALID_PC:
+    case CUDA_ERROR_LAUNCH_FAILED:
+    case CUDA_ERROR_MISALIGNED_ADDRESS:
+#if CUDA_VERSION >= 12080
+    case CUDA_ERROR_TENSOR_MEMORY_LEAK:
 #endif
       return "; a kernel faulted, and this process cannot use the GPU again. With "
-             "ISOGRID_WAIT_AFTER_LAUNCH=1 "
-             "the launch at fault throws; run that one on ig::Emulator";
+             "ISOGRID_WAIT_AFTER_LAUNCH=1 the launch at fault throws; run that one on ig::Emulator";
     default: return "";
   }
 }
 
-std::string describe(cudaError_t error) {
-  return text(cudaGetErrorString(error), " (", cudaGetErrorName(error), ")");
-}
-
 }  // namespace
 
-void forget_last_error() { static_cast<void>(cudaGetLastError()); }
+void throw_cuda_error(int error, const char* name, const char* description, std::string_view call) {
+  const std::string message = text(call, ": ", description, " (", name, ")", advice_on(error));
+  if (error == CUDA_ERROR_OUT_OF_MEMORY) throw OutOfMemory{message};
+  throw DeviceError{message};
+}
 
-std::string why_no_gpu() {
-  int devices = 0;
-  const cudaError_t error = cudaGetDeviceCount(&devices);
-  if (error == cudaSuccess) return devices > 0 ? "" : no_device_advice();
-  forget_last_error();
-  if (error == cudaErrorInsufficientDriver) return driver_advice();
-  return error == cudaErrorNoDevice ? no_device_advice() : describe(error);
+void check(CUresult status, std::string_view call) {
+  if (status == CUDA_SUCCESS) return;
+  const char *name = nullptr, *description = nullptr;
+  driver().cuGetErrorName(status, &name);
+  driver().cuGetErrorString(status, &description);
+  if (name == nullptr) throw DeviceError{text(call, ": the NVIDIA driver reports error ", status)};
+  throw_cuda_error(status, name, description, call);
+}
+
+int attribute_of(int device, CUdevice_attribute which) {
+  int value = 0;
+  check(driver().cuDeviceGetAttribute(&value, which, device), "Cuda");
+  return value;
 }
 
 std::string why_unusable(int device) {
-  const auto attribute = [device](cudaDeviceAttr which) {
-    int value = 0;
-    check_cuda(cudaDeviceGetAttribute(&value, which, device), "Cuda");
-    return value;
-  };
-  const int major = attribute(cudaDevAttrComputeCapabilityMajor),
-            minor = attribute(cudaDevAttrComputeCapabilityMinor);
+  const int major = attribute_of(device, CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR),
+            minor = attribute_of(device, CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR);
   if (10 * major + minor < 75)
     return text("GPU ", device, " has compute capability ", major, '.', minor,
                 ", and 7.5 is the least; use a newer GPU, or the cpu executor");
-  if (attribute(cudaDevAttrMemoryPoolsSupported) == 0)
+  if (attribute_of(device, CU_DEVICE_ATTRIBUTE_MEMORY_POOLS_SUPPORTED) == 0)
     return text("GPU ", device, " lacks CUDA's memory pools, as some virtual GPUs do; ",
                 "use a whole GPU, or the cpu executor");
   return "";
-}
-
-void check_cuda(int status, std::string_view call) {
-  const auto error = static_cast<cudaError_t>(status);
-  if (error == cudaSuccess) return;
-  const std::string message = text(call, ": ", describe(error), advice_on(error));
-  forget_last_error();
-  if (error == cudaErrorMemoryAllocation) throw OutOfMemory{message};
-  throw DeviceError{message};
 }
 
 }  // namespace isogrid::detail

@@ -1,17 +1,18 @@
 #pragma once
 
+#include <cuda.h>
+
 #include <string>
+#include <string_view>
 
 namespace isogrid::detail {
 
-/// The runtime also remembers each failure for cudaGetLastError. One that we report must not show up there,
-/// as if the caller's next launch had caused it.
-void forget_last_error();
+/// Throws OutOfMemory or DeviceError unless the driver's call succeeded.
+void check(CUresult status, std::string_view call);
 
-/// The reason and its mend; empty if there is a GPU.
-std::string why_no_gpu();
+int attribute_of(int device, CUdevice_attribute which);
 
-/// The same for a GPU that is there; empty if the library can use it.
+/// Why the library cannot use that GPU, and what to do about it; empty if it can.
 std::string why_unusable(int device);
 
 }  // namespace isogrid::detail

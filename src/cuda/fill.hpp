@@ -3,11 +3,12 @@
 #include <cstddef>
 #include <span>
 
-#include "isogrid/executors/cuda.hpp"
+#include "cuda/context.hpp"
+#include "isogrid/memory/executor.hpp"
 
 namespace isogrid::detail {
 
-/// cudaMemset for elements of any size. The stream's device must be current.
-void fill_device(CUstream_st* stream, const Rows& to, std::span<const std::byte> element);
+/// A memset for elements of any size. The stream's context must be current.
+void fill_on(const Stream& stream, const Rows& to, std::span<const std::byte> element);
 
 }  // namespace isogrid::detail

@@ -1,5 +1,4 @@
 // NVTX is all in its header. Until a tool attaches, each of its calls is a test for a null pointer.
-#include <cuda_runtime_api.h>
 #include <nvtx3/nvToolsExt.h>
 
 #include "isogrid/executors/cuda.hpp"

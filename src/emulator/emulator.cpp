@@ -19,6 +19,8 @@ namespace {
 /// The work before it is done already, so it only tells the engine's observer what a GPU would have ordered.
 class EmulatorMarker final : public Marker {
  public:
+  explicit EmulatorMarker(std::shared_ptr<Workspace> workspace) : workspace_{std::move(workspace)} {}
+
   void sync() const override { engine::observer().on_event_sync(event); }
 
   /// A host that learns this is ordered after the event, just as if it had waited.
@@ -27,7 +29,14 @@ class EmulatorMarker final : public Marker {
     return true;
   }
 
+  std::optional<OverflowReport> take_overflow_report() const override {
+    return workspace_->take_overflow_report();
+  }
+
   const engine::Event event = engine::new_event();
+
+ private:
+  std::shared_ptr<Workspace> workspace_;
 };
 
 bool is_checked(Space space) { return space != Space::host && engine::observer().checks(); }
@@ -40,17 +49,22 @@ void end_kernel(bool) noexcept {
 class EmulatorBackend final : public Backend {
  public:
   EmulatorBackend(ThreadOrder order, std::uint64_t seed)
-      : schedule{.order = order, .seed = seed, .poison_shared = true} {
-    workspace = std::make_shared<Workspace>();
-  }
+      : schedule{.order = order, .seed = seed, .poison_shared = true} {}
 
-  ~EmulatorBackend() override { workspace->release(*this); }
+  ~EmulatorBackend() override { workspace_->release(); }
 
   std::string_view name() const override { return "emulator"; }
   Space space() const override { return Space::device; }
 
+  std::shared_ptr<void> allocate(std::size_t bytes, Space space) override {
+    return {obtain(bytes, space), [this, space](void* memory) { release(memory, space); }};
+  }
+
+  std::shared_ptr<Workspace> workspace() override { return workspace_; }
+  std::optional<OverflowReport> take_overflow_report() override { return workspace_->take_overflow_report(); }
+
   /// Fresh memory reads as NaN or -1, so that a missing copy shows.
-  void* allocate(std::size_t bytes, Space space) override {
+  void* obtain(std::size_t bytes, Space space) const {
     if (!is_checked(space)) return std::memset(allocate_host(bytes), 0xff, bytes);
     const engine::Memory host_side =
         space == Space::pinned ? engine::Memory::pinned : engine::Memory::managed;
@@ -63,7 +77,7 @@ class EmulatorBackend final : public Backend {
   }
 
   /// As on a GPU, device memory is freed in stream order, and any other after a wait.
-  void release(void* memory, Space space) noexcept override {
+  void release(void* memory, Space space) noexcept {
     if (space != Space::device && engine::observer().checks()) sync();
     if (is_checked(space))
       engine::observer().release(memory, space == Space::device ? stream : engine::at_once);
@@ -84,7 +98,7 @@ class EmulatorBackend final : public Backend {
   void sync() override { engine::observer().on_sync(stream); }
 
   std::shared_ptr<Marker> record(Timing) override {
-    auto marker = std::make_shared<EmulatorMarker>();
+    auto marker = std::make_shared<EmulatorMarker>(workspace_);
     engine::observer().on_record(stream, marker->event);
     return marker;
   }
@@ -98,6 +112,9 @@ class EmulatorBackend final : public Backend {
 
   const engine::Schedule schedule;
   const engine::Stream stream = engine::new_stream();
+
+ private:
+  std::shared_ptr<Workspace> workspace_ = std::make_shared<Workspace>();
 };
 
 const EmulatorBackend& state_of(const Emulator& exec) {
@@ -114,7 +131,7 @@ void emulate(const Emulator& exec, const engine::Launch& launch, std::size_t bod
   try {
     engine::run_blocks(launch, state_of(exec).schedule, dealer);
   } catch (...) {
-    backend_of(exec).workspace->forget_counters();
+    backend_of(exec).workspace()->forget_counters();
     throw;
   }
 }

@@ -26,23 +26,23 @@ std::string name_of(TensorDevice device) {
 
 }  // namespace
 
-Space space_of_tensor(const Executor& exec, TensorDevice device) {
+Space space_of_tensor(const Executor& exec, TensorDevice device, const void* data) {
   if (device.type == cuda_host) return Space::pinned;
   if (device.type == cuda_managed) return Space::managed;
   const TensorDevice own = own_device(exec);
   if (device.type == own.type && (device.type == cpu || device.id == own.id)) return exec.space();
+  // PyTorch says nothing of memory that both sides can reach: it names the one side.
+  if (const Space space = space_of(exec, data); space == Space::pinned || space == Space::managed)
+    return space;
   throw SpaceError{text("as_view: the tensor is in ", name_of(device), ", but the ", exec.name(),
                         " executor works on ", name_of(own),
                         "; move the tensor there, or give an executor of its device")};
 }
 
 TensorDevice tensor_device_of(const Executor& exec, const Region& region) {
-  switch (region.space) {
-    case Space::host: return {cpu, 0};
-    case Space::pinned: return {cuda_host, 0};
-    case Space::managed: return {cuda_managed, 0};
-    case Space::device: break;
-  }
+  // PyTorch refuses DLPack's own types for pinned and managed memory.
+  if (region.space != Space::device)
+    return region.space == Space::managed && exec.name() == "cuda" ? own_device(exec) : TensorDevice{cpu, 0};
   require_reachable(exec, region, "to_dlpack", "view");
   return own_device(exec);
 }

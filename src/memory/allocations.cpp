@@ -19,16 +19,23 @@ class Ledger {
     std::uintptr_t end;
     Space space;
     Executor owner;
+    std::uint64_t serial;
   };
 
-  void add(const void* memory, std::size_t bytes, Space space, const Executor& owner) {
+  /// Returns a serial number. After a reset, the address alone may stand for a later allocation too.
+  std::uint64_t add(const void* memory, std::size_t bytes, Space space, const Executor& owner) {
     const std::scoped_lock lock{mutex_};
-    entries_.insert_or_assign(address(memory), Entry{address(memory) + bytes, space, owner});
+    const Entry entry{address(memory) + bytes, space, owner, ++added_};
+    // Any entry in that range is of memory that a reset has freed.
+    entries_.erase(entries_.upper_bound(entry.end), entries_.upper_bound(address(memory)));
+    entries_.emplace(address(memory), entry);
+    return entry.serial;
   }
 
-  void remove(const void* memory) {
+  void remove(const void* memory, std::uint64_t serial) {
     const std::scoped_lock lock{mutex_};
-    entries_.erase(address(memory));
+    const auto found = entries_.find(address(memory));
+    if (found != entries_.end() && found->second.serial == serial) entries_.erase(found);
   }
 
   std::optional<Entry> holding(const void* memory) {
@@ -43,6 +50,7 @@ class Ledger {
  private:
   std::mutex mutex_;
   std::map<std::uintptr_t, Entry, std::greater<>> entries_;
+  std::uint64_t added_ = 0;
 };
 
 /// Never destroyed, because static Buffers may go after it would have.
@@ -57,7 +65,7 @@ void require_own_device_memory(const Executor& exec, const Region& region, std::
                                std::string_view role) {
   if (region.space != Space::device || region.count() == 0) return;
   const auto buffer = ledger().holding(region.data);
-  if (!buffer) return;
+  if (!buffer || buffer->space != Space::device) return;
   if (buffer->owner.name() != exec.name())
     throw SpaceError{text(call, ": the ", role, " is in the device memory of the ", buffer->owner.name(),
                           " executor, which the ", exec.name(),
@@ -87,9 +95,20 @@ void require_true_host_memory(const Region& region, std::string_view call, std::
 /// As with the library's own memory, the host gets nothing back that launches may still use.
 void wait_before_reuse(const Executor& exec, Space space) noexcept {
   try {
-    if (space != Space::device && !backend_of(exec).capturing()) exec.sync();
+    if (space != Space::device && !backend_of(exec).capturing()) backend_of(exec).sync();
   } catch (...) {  // NOLINT(bugprone-empty-catch): a fault of earlier work, which the next sync reports too
   }
+}
+
+/// The same memory, which is in the ledger while it lasts, and keeps its executor.
+std::shared_ptr<void> listed(std::shared_ptr<void> memory, std::size_t bytes, Space space,
+                             const Executor& exec) {
+  void* const start = memory.get();
+  const std::uint64_t serial = space != Space::host ? ledger().add(start, bytes, space, exec) : 0;
+  return {start, [exec, serial, memory = std::move(memory)](void* ended) mutable {
+            if (serial != 0) ledger().remove(ended, serial);
+            memory.reset();
+          }};
 }
 
 std::shared_ptr<void> allocate_from(std::pmr::memory_resource& resource, const Executor& exec,
@@ -101,20 +120,16 @@ std::shared_ptr<void> allocate_from(std::pmr::memory_resource& resource, const E
     throw OutOfMemory{text("Buffer: the memory resource cannot give ", bytes, " bytes (", error.what(),
                            "); use smaller extents or free other buffers")};
   }
-  // A pool may lie inside a Buffer, whose entry then stands for all of it.
-  const bool listed = space != Space::host && !ledger().holding(start);
-  std::shared_ptr<void> memory{start, [&resource, exec, bytes, space, listed](void* given) {
+  std::shared_ptr<void> memory{start, [&resource, exec, bytes, space](void* given) {
                                  wait_before_reuse(exec, space);
-                                 if (listed) ledger().remove(given);
                                  resource.deallocate(given, bytes, allocation_alignment);
                                }};
   if (Ledger::address(start) % allocation_alignment != 0)
     throw ValueError{text("Buffer: the memory resource gave the address ", start,
                           ", but was asked for a multiple of ", allocation_alignment,
                           "; let it heed its alignment argument")};
-  if (listed) ledger().add(start, bytes, space, exec);
-  ++backend_of(exec).tally.allocations;
-  return memory;
+  // A pool may lie inside a Buffer, whose entry then stands for all of it.
+  return ledger().holding(start) ? memory : listed(std::move(memory), bytes, space, exec);
 }
 
 }  // namespace
@@ -127,14 +142,9 @@ std::shared_ptr<void> allocate(const Executor& exec, Index count, std::size_t el
     throw OutOfMemory{
         text("Buffer: ", count, " elements of ", element_bytes, " bytes are more than any memory holds")};
 
-  if (resource != nullptr) return allocate_from(*resource, exec, bytes, space);
-
-  const auto release = [exec, space](void* memory) {
-    if (space != Space::host) ledger().remove(memory);
-    backend_of(exec).release(memory, space);
-  };
-  std::shared_ptr<void> memory{backend_of(exec).allocate(bytes, space), release};
-  if (space != Space::host) ledger().add(memory.get(), bytes, space, exec);
+  std::shared_ptr<void> memory = resource != nullptr
+                                     ? allocate_from(*resource, exec, bytes, space)
+                                     : listed(backend_of(exec).allocate(bytes, space), bytes, space, exec);
   ++backend_of(exec).tally.allocations;
   return memory;
 }

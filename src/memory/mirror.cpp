@@ -3,6 +3,7 @@
 #include <iostream>
 #include <list>
 #include <mutex>
+#include <utility>
 
 #include "core/text.hpp"
 #include "isogrid/memory/mirrored.hpp"
@@ -32,13 +33,18 @@ struct DeviceCopy {
     return exec.name() == allocator.name() && backend_of(exec).device() == backend_of(allocator).device();
   }
 
-  /// An array that never crosses the bus pins nothing.
-  Staging& staging() { return pinned ? *pinned : pinned.emplace(allocator, bytes); }
+  /// An array that never crosses the bus pins nothing. A reset of the GPU takes what is pinned.
+  Staging& staging() {
+    const std::uint64_t context_id = backend_of(allocator).context_id();
+    const bool usable = std::exchange(pinned_in, context_id) == context_id && pinned;
+    return usable ? *pinned : pinned.emplace(allocator, bytes);
+  }
 
   Executor allocator;
   Index bytes;
   std::shared_ptr<void> memory;
   std::optional<Staging> pinned;
+  std::uint64_t pinned_in = 0;
   StreamOrder order;
   bool current = false;
 };
@@ -97,9 +103,13 @@ class Mirror {
     return data;
   }
 
-  void close() {
+  void close(const Executor& exec) noexcept {
     const std::scoped_lock lock{mutex_};
     --open_accesses_;
+    try {
+      if (DeviceCopy* const copy = copy_for(exec)) copy->order.after_access(exec);
+    } catch (...) {  // NOLINT(bugprone-empty-catch): the GPU has failed, which the next access reports
+    }
   }
 
   void write_back() {
@@ -152,6 +162,7 @@ class Mirror {
     } else {
       DeviceCopy& source = *std::ranges::find_if(devices_, &DeviceCopy::current);
       if (backend_of(source.order.writer()).capturing()) throw_capturing();
+      source.order.wait_for_other_threads(source.order.writer());
       source.staging().download(source.order.writer(), source.data(), host_);
     }
     host_current_ = true;
@@ -226,7 +237,7 @@ std::shared_ptr<Mirror> make_mirror(const Region& host) {
 
 std::shared_ptr<void> open_access(const std::shared_ptr<Mirror>& mirror, const Executor& exec,
                                   AccessMode mode) {
-  return {mirror->open(exec, mode), [mirror](void*) { mirror->close(); }};
+  return {mirror->open(exec, mode), [mirror, exec](void*) { mirror->close(exec); }};
 }
 
 void write_back(Mirror& mirror) { mirror.write_back(); }

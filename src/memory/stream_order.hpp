@@ -24,6 +24,7 @@ class StreamOrder {
 
   /// Readers wait for the writer, but not for each other.
   void before_read(const Executor& exec, bool others_open) {
+    wait_for_other_threads(exec);
     if (is_ordered(exec, false)) return;
     // A program that keeps making executors must not make the list grow for ever.
     if (users_.size() >= most_users && !others_open) {
@@ -36,11 +37,27 @@ class StreamOrder {
   }
 
   void before_write(const Executor& exec) {
+    if (wait_for_other_threads(exec)) left_by_threads_.clear();
     for (const Executor& user : users_)
       if (user != exec) backend_of(exec).wait(*backend_of(user).record(Timing::off));
     writer_ = exec;
     written_ = nullptr;
     users_.assign(1, writer_);
+  }
+
+  /// No other thread can reach a stream that belongs to this one, so the end of its work is marked now.
+  void after_access(const Executor& exec) {
+    std::shared_ptr<Marker> end = mark_for_other_threads(exec);
+    if (!end) return;
+    std::erase_if(left_by_threads_, [](const auto& earlier) { return earlier->ready(); });
+    left_by_threads_.push_back(std::move(end));
+  }
+
+  /// Returns whether it did. A graph cannot wait for work outside it.
+  bool wait_for_other_threads(const Executor& exec) const {
+    if (left_by_threads_.empty() || backend_of(exec).capturing()) return false;
+    for (const auto& end : left_by_threads_) backend_of(exec).wait(*end);
+    return true;
   }
 
  private:
@@ -49,6 +66,7 @@ class StreamOrder {
   Executor writer_;
   std::shared_ptr<Marker> written_;
   std::vector<Executor> users_;  ///< The writer, and those that have read since.
+  std::vector<std::shared_ptr<Marker>> left_by_threads_;
 };
 
 }  // namespace isogrid::detail

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <bit>
 
+#include "core/text.hpp"
 #include "isogrid/memory/buffer.hpp"
 #include "memory/host_memory.hpp"
 
@@ -20,63 +21,90 @@ void clear(Backend& backend, void* memory, std::size_t bytes) {
 
 }  // namespace
 
-Workspace::Allocation Workspace::allocate(Backend& backend, std::size_t bytes, Space space) {
-  all_.reserve(all_.size() + 1);
+Workspace::Block Workspace::allocate(Backend& backend, std::size_t bytes, Space space) {
   free_slots_.reserve(all_.size() + 1);  // So that giving a slot back cannot fail.
   bytes = std::bit_ceil(bytes);
-  all_.push_back({backend.allocate(bytes, space), bytes, space});
+  all_.push_back(backend.allocate(bytes, space));
   ++backend.tally.allocations;
-  return all_.back();
+  return {all_.back().get(), bytes};
 }
 
-LaunchScratch Workspace::scratch(const Executor& exec, Index counters, std::size_t state_bytes) {
-  Backend& backend = backend_of(exec);
+void Workspace::forget_counters() {
+  const std::scoped_lock lock{mutex_};
+  counters_ = {};
+}
+
+bool Workspace::has_overflow_report() const {
+  OverflowReport* const report = overflow_report_;
+  return report != nullptr && std::atomic_ref{report->passed} != 0;
+}
+
+std::optional<OverflowReport> Workspace::take_overflow_report() {
+  OverflowReport* const report = overflow_report_;
+  const Index passed = report != nullptr ? std::atomic_ref{report->passed}.exchange(0) : 0;
+  if (passed == 0) return std::nullopt;
+  return OverflowReport{passed, report->capacity};
+}
+
+void Workspace::release() noexcept {
+  overflow_report_ = nullptr;
+  all_.clear();
+}
+
+Workspace& WorkspaceLease::workspace() {
+  if (!workspace_) {
+    workspace_ = backend_.workspace();
+    lock_ = std::unique_lock{workspace_->mutex_};
+  }
+  return *workspace_;
+}
+
+LaunchScratch WorkspaceLease::scratch(Index counters, std::size_t state_bytes) {
   const std::size_t counter_bytes = static_cast<std::size_t>(counters) * sizeof(Index);
-  if (backend.capturing()) {
+  if (backend_.capturing()) {
     const std::size_t offset = round_up(counter_bytes, allocation_alignment);
-    auto* const memory = static_cast<std::byte*>(backend.scratch_of_graph(offset + state_bytes));
+    auto* const memory = static_cast<std::byte*>(backend_.scratch_of_graph(offset + state_bytes));
     return {reinterpret_cast<Index*>(memory), memory + offset};
   }
-  const std::scoped_lock lock{mutex_};
-  if (counter_bytes > counters_.bytes) {
-    const Allocation larger = allocate(backend, std::max(counter_bytes, least_scratch_bytes), Space::device);
-    clear(backend, larger.memory, larger.bytes);
-    counters_ = larger;
+  Workspace& held = workspace();
+  if (counter_bytes > held.counters_.bytes) {
+    const auto larger = held.allocate(backend_, std::max(counter_bytes, least_scratch_bytes), Space::device);
+    clear(backend_, larger.memory, larger.bytes);
+    held.counters_ = larger;
   }
-  if (state_bytes > states_.bytes)
-    states_ = allocate(backend, std::max(state_bytes, least_scratch_bytes), Space::device);
-  return {static_cast<Index*>(counters_.memory), states_.memory};
+  if (state_bytes > held.states_.bytes)
+    held.states_ = held.allocate(backend_, std::max(state_bytes, least_scratch_bytes), Space::device);
+  return {static_cast<Index*>(held.counters_.memory), held.states_.memory};
 }
 
-std::shared_ptr<void> Workspace::result_slot(Backend& backend, std::size_t bytes) {
-  std::unique_lock lock{mutex_};
-  const auto free =
-      std::ranges::find_if(free_slots_, [&](const Allocation& slot) { return slot.bytes >= bytes; });
-  Allocation slot;
-  if (free == free_slots_.end()) {
-    slot = allocate(backend, std::max(bytes, allocation_alignment), Space::pinned);
+std::shared_ptr<void> WorkspaceLease::result_slot(std::size_t bytes) {
+  if (backend_.space() == Space::host) return {allocate_host(bytes), release_host};
+  Workspace& held = workspace();
+  const auto free = std::ranges::find_if(held.free_slots_, [&](auto slot) { return slot.bytes >= bytes; });
+  Workspace::Block slot;
+  if (free == held.free_slots_.end()) {
+    slot = held.allocate(backend_, std::max(bytes, allocation_alignment), Space::pinned);
   } else {
     slot = *free;
-    free_slots_.erase(free);
+    held.free_slots_.erase(free);
   }
-  lock.unlock();
-  return {slot.memory, [slot, self = shared_from_this()](void*) {
-            const std::scoped_lock returning{self->mutex_};
-            self->free_slots_.push_back(slot);
+  return {slot.memory, [slot, owner = held.shared_from_this()](void*) {
+            const std::scoped_lock returning{owner->mutex_};
+            owner->free_slots_.push_back(slot);
           }};
 }
 
-void Workspace::release(Backend& backend) noexcept {
-  for (const Allocation& allocation : all_) backend.release(allocation.memory, allocation.space);
+OverflowReport* WorkspaceLease::overflow_report() {
+  Workspace& held = workspace();
+  if (held.overflow_report_ == nullptr)
+    held.overflow_report_ =
+        new (held.allocate(backend_, sizeof(OverflowReport), Space::pinned).memory) OverflowReport{};
+  return held.overflow_report_;
 }
 
-LaunchScratch scratch_for(const Executor& exec, Index counters, std::size_t state_bytes) {
-  return backend_of(exec).workspace->scratch(exec, counters, state_bytes);
-}
-
-std::shared_ptr<void> borrow_result_slot(const Executor& exec, std::size_t bytes) {
-  if (exec.space() == Space::host) return {allocate_host(bytes), release_host};
-  return backend_of(exec).workspace->result_slot(backend_of(exec), bytes);
+void throw_overflow(const OverflowReport& report) {
+  throw ShapeError{text("compact: ", report.passed, " values passed, but the view for them holds ",
+                        report.capacity, "; give a longer one, or ask for ig::Overflow::keep_first")};
 }
 
 }  // namespace isogrid::detail

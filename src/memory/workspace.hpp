@@ -1,44 +1,45 @@
 #pragma once
 
-#include <cstddef>
+#include <atomic>
 #include <memory>
 #include <mutex>
+#include <optional>
 #include <vector>
 
 #include "isogrid/memory/workspace.hpp"
 
 namespace isogrid::detail {
 
-/// The scratch and the result slots of one stream.
+/// The memory behind a WorkspaceLease. It may pass from one stream to another, so it frees nothing until it
+/// ends.
 class Workspace : public std::enable_shared_from_this<Workspace> {
  public:
-  LaunchScratch scratch(const Executor& exec, Index counters, std::size_t state_bytes);
-  std::shared_ptr<void> result_slot(Backend& backend, std::size_t bytes);
-
   /// For a launch that was cut short, and so left its counters other than zero.
-  void forget_counters() {
-    const std::scoped_lock lock{mutex_};
-    counters_ = {};
-  }
+  void forget_counters();
 
-  /// Frees everything, in the order of the stream. For the destructor of the backend that owns the stream.
-  void release(Backend& backend) noexcept;
+  // These two never wait for a lease.
+  bool has_overflow_report() const;
+  std::optional<OverflowReport> take_overflow_report();
+
+  /// Frees everything, though result slots may still refer to the workspace.
+  void release() noexcept;
 
  private:
-  struct Allocation {
+  friend WorkspaceLease;
+
+  struct Block {
     void* memory = nullptr;
     std::size_t bytes = 0;
-    Space space = Space::device;
   };
 
-  Allocation allocate(Backend& backend, std::size_t bytes, Space space);
+  /// Sizes double, so the blocks that have been outgrown are less than the one in use.
+  Block allocate(Backend& backend, std::size_t bytes, Space space);
 
-  std::mutex mutex_;
-  Allocation counters_, states_;
-  std::vector<Allocation> free_slots_;
-  /// Outgrown scratch stays, because another host thread may be about to launch with it. It doubles, so that
-  /// is little.
-  std::vector<Allocation> all_;
+  std::recursive_mutex mutex_;
+  Block counters_, states_;
+  std::vector<Block> free_slots_;
+  std::atomic<OverflowReport*> overflow_report_ = nullptr;
+  std::vector<std::shared_ptr<void>> all_;
 };
 
 }  // namespace isogrid::detail

@@ -65,15 +65,15 @@ Occupancy h100_occupancy(const Schedule& schedule, int max_threads) {
                         });
 }
 
-Occupancy remembered_occupancy(const void* kernel, int device, const Schedule& schedule,
-                               FunctionRef<Occupancy()> look_up) {
+struct OccupancyCache::Table : std::map<std::tuple<int, int, std::size_t>, Occupancy> {};
+
+Occupancy OccupancyCache::get(int device, const Schedule& schedule, FunctionRef<Occupancy()> look_up) {
   static std::mutex mutex;
-  // Never destroyed, as a static object's destructor may still launch.
-  static auto& known = *new std::map<std::tuple<const void*, int, int, std::size_t>, Occupancy>;
-  const std::tuple key{kernel, device, fixed_threads(schedule), std::size_t{schedule.dynamic_shared_bytes}};
+  const std::tuple key{device, fixed_threads(schedule), std::size_t{schedule.dynamic_shared_bytes}};
   const std::scoped_lock lock{mutex};
-  if (const auto found = known.find(key); found != known.end()) return found->second;
-  return known.emplace(key, look_up()).first->second;
+  if (known_ == nullptr) known_ = new Table;
+  if (const auto found = known_->find(key); found != known_->end()) return found->second;
+  return known_->emplace(key, look_up()).first->second;
 }
 
 void check_schedule(std::string_view call, const Schedule& schedule, int max_threads) {

@@ -22,16 +22,17 @@ set_source_files_properties(launches.cpp PROPERTIES LANGUAGE CUDA COMPILE_OPTION
 target_sources(test-application PRIVATE graph_test.cpp)
 target_link_libraries(test-application PRIVATE CUDA::cudart_static)
 target_compile_definitions(isogrid-soak PRIVATE SOAK_WITH_CUDA)
-target_include_directories(isogrid-soak PRIVATE ${PROJECT_SOURCE_DIR}/src)
 target_link_libraries(isogrid-soak PRIVATE CUDA::cudart_static)
 
-# The linker cannot redirect the calls inside a shared library.
-if(NOT BUILD_SHARED_LIBS)
-  isogrid_add_program(test-two-gpus HOST two_gpus_test.cpp)
-  target_link_libraries(test-two-gpus PRIVATE GTest::gtest_main GTest::gmock CUDA::cudart_static)
-  foreach(call IN ITEMS GetDeviceCount GetDevice SetDevice DeviceGetAttribute StreamGetDevice StreamCreateWithFlags
-      MemPoolCreate MemPoolSetAttribute StreamSynchronize MemcpyAsync StreamIsCapturing MallocFromPoolAsync FreeAsync)
-    target_link_options(test-two-gpus PRIVATE LINKER:--wrap=cuda${call})
-  endforeach()
-  add_test(NAME application.two_gpus COMMAND test-two-gpus)
-endif()
+# The program links the stand-in, so that is the libcuda.so.1 which the library then asks for.
+add_library(isogrid_stand_in_driver SHARED stand_in_driver.cpp)
+set_target_properties(isogrid_stand_in_driver PROPERTIES OUTPUT_NAME cuda SOVERSION 1 LIBRARY_OUTPUT_DIRECTORY stand_in)
+target_include_directories(isogrid_stand_in_driver PRIVATE ..)
+target_include_directories(isogrid_stand_in_driver SYSTEM PUBLIC ${CUDAToolkit_INCLUDE_DIRS})
+target_compile_features(isogrid_stand_in_driver PRIVATE cxx_std_20)
+isogrid_enable_warnings(isogrid_stand_in_driver)
+isogrid_add_program(test-stand-in HOST stand_in_test.cpp)
+target_link_libraries(test-stand-in PRIVATE isogrid_test_support isogrid_stand_in_driver)
+add_test(NAME application.stand_in COMMAND test-stand-in)
+set_tests_properties(application.stand_in PROPERTIES
+  ENVIRONMENT_MODIFICATION LD_LIBRARY_PATH=path_list_prepend:$<TARGET_FILE_DIR:isogrid_stand_in_driver>)

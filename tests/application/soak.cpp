@@ -2,8 +2,6 @@
 // them.
 #ifdef SOAK_WITH_CUDA
 #include <cuda_runtime_api.h>
-
-#include "cuda/capture.hpp"
 #endif
 #include <getopt.h>
 #include <malloc.h>
@@ -75,28 +73,31 @@ void pass_through_a_mirrored(const Executor& exec, int value) {
 
 #ifdef SOAK_WITH_CUDA
 
+void check(cudaError_t status) { require(status == cudaSuccess, cudaGetErrorString(status)); }
+
 void replay_from_a_graph(const Executor& exec, Job& job, unsigned seed) {
   if (exec.name() != "cuda") return;
   auto* const stream = Cuda{detail::SameStream{exec}}.stream();
   cudaGraph_t graph = nullptr;
   cudaGraphExec_t instance = nullptr;
-  detail::check_cuda(cudaStreamBeginCapture(stream, cudaStreamCaptureModeGlobal), "soak");
+  check(cudaStreamBeginCapture(stream, cudaStreamCaptureModeGlobal));
   job.run();
-  detail::check_cuda(cudaStreamEndCapture(stream, &graph), "soak");
+  check(cudaStreamEndCapture(stream, &graph));
   job.draw(seed);
-  {
-    const detail::BesideCaptures beside;  // Those of the other threads.
-    detail::check_cuda(cudaGraphInstantiate(&instance, graph, 0), "soak");
-    detail::check_cuda(cudaGraphLaunch(instance, stream), "soak");
-    detail::check_cuda(cudaGraphExecDestroy(instance), "soak");
-    detail::check_cuda(cudaGraphDestroy(graph), "soak");
-  }
+  // Other threads are capturing, which by default forbids these calls.
+  cudaStreamCaptureMode mode = cudaStreamCaptureModeRelaxed;
+  check(cudaThreadExchangeStreamCaptureMode(&mode));
+  check(cudaGraphInstantiate(&instance, graph, 0));
+  check(cudaGraphLaunch(instance, stream));
+  check(cudaGraphExecDestroy(instance));
+  check(cudaGraphDestroy(graph));
+  check(cudaThreadExchangeStreamCaptureMode(&mode));
   check(exec, job);
 }
 
 std::size_t gpu_bytes_in_use() {
   std::size_t free = 0, total = 0;
-  if (Cuda::available()) detail::check_cuda(cudaMemGetInfo(&free, &total), "soak");
+  if (Cuda::available()) check(cudaMemGetInfo(&free, &total));
   return total - free;
 }
 

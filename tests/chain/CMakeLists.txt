@@ -1,10 +1,10 @@
-isogrid_add_suite(chain crops_test.cpp resize_test.cpp transform_test.cpp HOST processors_test.cpp reference.cpp refusal_test.cpp)
+isogrid_add_suite(chain crops_test.cpp extremes_test.cpp resize_test.cpp transform_test.cpp HOST processors_test.cpp reference.cpp refusal_test.cpp)
 
 # A program of its own, so that the typed suite also runs on a GPU machine without OpenCV.
 find_package(OpenCVModules COMPONENTS imgproc)
-if(OpenCVModules_FOUND)
+if(OpenCVModules_FOUND AND ISOGRID_EXAMPLES)
   isogrid_add_program(test-opencv HOST opencv_test.cpp reference.cpp)
-  target_link_libraries(test-opencv PRIVATE isogrid_test_support OpenCVModules::imgproc)
+  target_link_libraries(test-opencv PRIVATE isogrid_test_support isogrid_example_common OpenCVModules::imgproc)
   add_test(NAME opencv COMMAND test-opencv)
 endif()
 
@@ -15,3 +15,6 @@ isogrid_add_suite(steps sinks_test.cpp stencils_test.cpp launches_test.cpp prope
 isogrid_add_program(test-antialias HOST antialias.cpp)
 add_test(NAME pillow COMMAND ${ISOGRID_PYTHON_WITH_NUMPY_AND_PILLOW} ${CMAKE_CURRENT_SOURCE_DIR}/pillow_test.py)
 set_tests_properties(pillow PROPERTIES ENVIRONMENT "ISOGRID_ANTIALIAS=$<TARGET_FILE:test-antialias>")
+
+isogrid_sanitize_suite(chain ADDRESSES_ONLY)
+isogrid_sanitize_suite(steps ADDRESSES_ONLY)

@@ -132,11 +132,8 @@ TEST(Nearest, FollowsItsRuleExactlyAtEveryRatio) {
   for (int from = 1; from <= 60; ++from)
     for (int to = 1; to <= 60; ++to) {
       const auto row = read(View<const float, 1>{columns.data(), {from}});
-      const Floats centred = by_definition(row | resize({to, 1}, nearest)),
-                   floored = by_definition(row | resize({to, 1}, nearest_floor));
-      for (int i = 0; i < to; ++i)
-        ASSERT_EQ((Vec{centred[i], floored[i]}),
-                  (Vec{columns[(2 * i + 1) * from / (2 * to)], columns[i * from / to]}));
+      const Floats centred = by_definition(row | resize({to, 1}, nearest));
+      for (int i = 0; i < to; ++i) ASSERT_EQ(centred[i], columns[(2 * i + 1) * from / (2 * to)]);
     }
 }
 
@@ -278,11 +275,14 @@ TEST(StencilSteps, TilesShrinkToFitSharedMemory) {
 
 TEST(StencilSteps, TilesThatOverfillSharedMemoryAreToldWhereToSplit) {
   const Emulator exec;
-  Buffer<Vec<double, 8>, 2> from{exec, {4, 4}}, to{exec, {4, 4}};
+  Buffer<Vec<double, 8>, 2> from{exec, {4, 4}}, to{exec, {4, 4}}, tapped{exec, {4, 4}};
+  fill(exec, from.view(), {1});
+  fill(exec, tapped.view(), {2});
   const auto centre = [](const auto& window) { return window(0, 0); };
-  const auto chain =
-      read(from.view()) | stencil<1, 31>(centre) | stencil<31, 1>(centre) | stencil<31, 1>(centre);
+  const auto chain = read(from.view()) | tap(tapped.view()) | stencil<1, 31>(centre) |
+                     stencil<31, 1>(centre) | stencil<31, 1>(centre);
   EXPECT_TRUE(refuses<LaunchError>([&] { transform(exec, chain, write(to.view())); }, {"split the chain"}));
+  EXPECT_EQ(download(exec, tapped.view()).at(0)[0], 2);
 }
 
 }  // namespace

@@ -23,7 +23,9 @@ def fault_of(output: str, words: list[str], short: bool) -> str | None:
     errors = re.findall(r"\berror(?: #[\w-]+)?:", output)
     if not errors:
         return "no error"
-    if missing := [word for word in words if word not in output]:
+    # Whether a compiler prints a type or its alias depends on its version.
+    spelled_out = re.sub(r"(std::)?(__)?uint8_t", "unsigned char", output)
+    if missing := [word for word in words if word not in spelled_out]:
         return f"the error lacks {missing}"
     if short and (len(errors) > 1 or len(output.strip().splitlines()) > MOST_LINES):
         return f"not one error of at most {MOST_LINES} lines"

@@ -1,4 +1,4 @@
-isogrid_add_suite(executors stream_test.cpp NVCC choose_test.cpp HOST host_file.cpp mirrored_test.cpp no_gpu_test.cpp
+isogrid_add_suite(executors stream_test.cpp lifetimes_test.cpp NVCC choose_test.cpp HOST host_file.cpp mirrored_test.cpp no_gpu_test.cpp
   ordering_test.cpp)
 # The test of ordering listens to the engine's hooks.
 target_include_directories(test-executors PRIVATE ${PROJECT_SOURCE_DIR}/src)

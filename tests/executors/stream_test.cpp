@@ -196,7 +196,7 @@ TEST_F(OnGpu, AFaultIsPinnedOnItsLaunchWhenAsked) {
   const ::testing::ExitedWithCode ends{0};
   EXPECT_EXIT(launch_a_fault(), ends, "launched; sync: .*ISOGRID_WAIT_AFTER_LAUNCH=1");
   EXPECT_EXIT((setenv("ISOGRID_WAIT_AFTER_LAUNCH", "1", 1), launch_a_fault()), ends,
-              "^for_each: this launch failed.*cudaErrorIllegalAddress");
+              "^for_each: this launch failed.*ILLEGAL_ADDRESS");
 }
 
 #endif

@@ -68,13 +68,12 @@ TEST(EmulatedShape, FillsAnH100WithWholeWaves) {
 }
 
 TEST(Occupancy, IsLookedUpOnce) {
-  static constexpr int kernel = 0;
+  static detail::OccupancyCache cache;
   static int look_ups = 0;
   for (const int threads : {32, 64, 32, 64})
-    EXPECT_EQ(detail::remembered_occupancy(&kernel, 0, {.threads = threads},
-                                           [&] { return detail::Occupancy{threads, ++look_ups}; })
-                  .threads,
-              threads);
+    EXPECT_EQ(
+        cache.get(0, {.threads = threads}, [&] { return detail::Occupancy{threads, ++look_ups}; }).threads,
+        threads);
   EXPECT_EQ(look_ups, 2);
 }
 

@@ -16,6 +16,15 @@ thread_local std::string refusal;
 
 extern "C" const char* last_refusal() { return refusal.c_str(); }
 
+/// Sevens in memory that both a GPU and the host can reach.
+extern "C" DLManagedTensor* sevens(bool managed) {
+  const ig::Cuda exec{nullptr};
+  ig::Buffer<float, 1> made{exec, {5}, managed ? ig::Space::managed : ig::Space::pinned};
+  ig::fill(exec, made.view(), 7);
+  exec.sync();
+  return ig::to_dlpack(exec, std::move(made));
+}
+
 /// Turns a BGR frame into RGB planes: those given, or else new ones. Returns the planes, or null if refused.
 extern "C" DLManagedTensor* to_planes(const DLManagedTensor* frame, DLManagedTensor* planes, bool on_gpu,
                                       CUstream_st* stream) {

@@ -15,7 +15,7 @@ torch: Any = importlib.import_module("torch") if importlib.util.find_spec("torch
 
 BRIDGE = ctypes.CDLL(os.environ["ISOGRID_BRIDGE"])
 BRIDGE.last_refusal.restype = ctypes.c_char_p
-BRIDGE.to_planes.restype = ctypes.c_void_p
+BRIDGE.sevens.restype = BRIDGE.to_planes.restype = ctypes.c_void_p
 BRIDGE.to_planes.argtypes = [ctypes.c_void_p, ctypes.c_void_p, ctypes.c_bool, ctypes.c_void_p]
 PYTHON = ctypes.pythonapi
 PYTHON.PyCapsule_GetPointer.restype = ctypes.c_void_p
@@ -92,6 +92,13 @@ class WithTorch(unittest.TestCase):
         graph.replay()
         graph.replay()
         self.assertTrue(torch.equal(planes, self.expected + 2))
+
+    def test_pinned_and_managed_memory_pass_both_ways(self) -> None:
+        for managed, device in ((False, "cpu"), (True, "cuda")):
+            tensor = torch.from_dlpack(PYTHON.PyCapsule_New(BRIDGE.sevens(managed), CAPSULE_NAME, None))
+            self.assertEqual((tensor.device.type, tensor.sum().item()), (device, 35))
+        pinned = self.frame.contiguous().cpu().pin_memory()
+        self.assertTrue(torch.equal(torch.from_dlpack(self.call(pinned)), self.expected))
 
     def test_mismatches_name_both_sides(self) -> None:
         for tensor, words in (

@@ -169,6 +169,16 @@ TYPED_TEST(Export, ATensorBorrowsAViewOrOwnsABuffer) {
   EXPECT_EQ(detail::space_of(exec, whole.data()), Space::host);  // The library knows it no longer.
 }
 
+TEST(Exporting, PinnedAndManagedMemoryGoAsTheHostsAndComeBackForWhatTheyAre) {
+  const Emulator exec;
+  for (const Space space : {Space::pinned, Space::managed}) {
+    DLManagedTensor* const tensor = to_dlpack(exec, Buffer<int, 1>{exec, {4}, space});
+    EXPECT_EQ(tensor->dl_tensor.device.device_type, kDLCPU);
+    EXPECT_EQ((as_view<int, 1>(exec, *tensor).space()), space);
+    tensor->deleter(tensor);
+  }
+}
+
 TEST(Exporting, ARefusedBufferIsKept) {
   Buffer<int, 1> data{Emulator{}, {4}};
   EXPECT_TRUE(

@@ -44,6 +44,11 @@ use_package() {
   if grep -rIF -e "${here%/tests/package}/" -e "$origin/" -e "$scratch/installed" "$1"; then
     fail "The package remembers where it was built or installed."
   fi
+  # Every copy of NVIDIA's runtime has this name in it. Our stand-ins for its files are links or tiny.
+  if find "$1" -name 'libisogrid.*' -type f -exec grep -lF cudaErrorInsufficientDriver {} + | grep . ||
+    find "$1" -name 'libcudart*' -type f -size +64k | grep .; then
+    fail "The package holds NVIDIA's runtime."
+  fi
   build_and_run -DCMAKE_PREFIX_PATH="$1" "${@:2}"
   grep -F "isogrid_DIR:PATH=$1" build/CMakeCache.txt || fail "CMake found another isogrid."
 }
@@ -73,7 +78,7 @@ expect_cuda_to_suit_any_parent() {
   PATH=$scratch/old-gpu:$PATH "$cmake" -S consumer -B parent -G Ninja -Disogrid_url="$origin" -Disogrid_commit=HEAD \
     -DFETCHCONTENT_SOURCE_DIR_ISOGRID="$origin" "${older_standard[@]}" -DCMAKE_CUDA_STANDARD=17
   grep -x CMAKE_CUDA_ARCHITECTURES:STRING=75 parent/CMakeCache.txt || fail "It compiles for a GPU that is too old."
-  expect -std=c++20 grep -o -- '-std=[^ ]*' <(ninja -C parent -t commands isogrid | grep -- '-c [^ ]*fill\.cu')
+  expect -std=c++20 grep -o -- '-std=[^ ]*' <(ninja -C parent -t commands isogrid | grep -- '-c [^ ]*fill\.cpp')
 }
 
 case $way in

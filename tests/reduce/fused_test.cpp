@@ -123,13 +123,33 @@ TYPED_TEST(Compact, KeepsWhatPassesInOrder) {
       Buffer<int, 1> kept_count{this->exec(), {1}};
       fill(this->exec(), kept.view(), -1);
       compact(this->exec(), read(input.view()), Positive{}, kept.view().slice(0, 0, capacity),
-              kept_count.view());
+              kept_count.view(), Overflow::keep_first);
       expected.resize(min(std::ssize(expected), capacity));
       EXPECT_EQ(download(this->exec(), kept_count.view())[0], std::ssize(expected));
       std::vector<float> padded = expected;
       padded.resize(capacity + 1, -1);
       EXPECT_TRUE(same_bits(download(this->exec(), kept.view()), padded)) << shape.count();
     }
+  }
+}
+
+TYPED_TEST(Compact, MoreValuesThanRoomAreAnErrorByTheNextSync) {
+  const auto& exec = this->exec();
+  for (const Index passing : {100, 600'000}) {
+    std::vector<float> values(passing + 1, 1);
+    values[0] = -1;
+    const auto input = upload(exec, values, Extents{1, passing + 1});
+    Buffer<float, 1> kept{exec, {passing}};
+    Buffer<int, 1> kept_count{exec, {1}};
+    const auto compact_into = [&](Index capacity) {
+      compact(exec, read(input.view()), Positive{}, kept.view().slice(0, 0, capacity), kept_count.view());
+    };
+    const std::string number = std::to_string(passing);
+    EXPECT_TRUE(
+        refuses<ShapeError>([&] { compact_into(10), exec.sync(); }, {number, "holds 10", "keep_first"}));
+    EXPECT_TRUE(refuses<ShapeError>([&] { compact_into(passing - 1), exec.record().sync(); }, {number}));
+    compact_into(passing);
+    EXPECT_EQ(download(exec, kept_count.view())[0], passing);
   }
 }
 

@@ -15,11 +15,10 @@ template <std::integral To, std::floating_point From>
 ISOGRID_HD ISOGRID_INLINE To round_and_saturate(From value) {
   using Limits = std::numeric_limits<To>;
   constexpr auto lowest = static_cast<From>(Limits::min()), highest = static_cast<From>(Limits::max());
-  if constexpr (Limits::is_signed)
-    value = select(value == value, value, From{0});  // NOLINT(misc-redundant-expression)
-  value = value > lowest ? value : lowest;
+  if constexpr (Limits::is_signed) value = select(is_nan(value), From{0}, value);
+  value = max(lowest, value);
   if constexpr (Limits::digits < std::numeric_limits<From>::digits && sizeof(To) < sizeof(int))
-    return static_cast<To>(static_cast<int>(isogrid::rint(value < highest ? value : highest)));
+    return static_cast<To>(static_cast<int>(isogrid::rint(min(highest, value))));
   else  // `highest` may have been rounded up, out of the range of To.
     return value < highest ? static_cast<To>(isogrid::rint(value)) : Limits::max();
 }

@@ -9,6 +9,20 @@
 #include "isogrid/core/vec.hpp"
 
 // Everything here gives the same bits on every processor, and vectorises. Most of libm does neither.
+// Before version 16, clang lets a call or a choice keep -ffast-math in spite of a pragma, unless it stands
+// inside a conversion. This one costs nothing.
+#if ISOGRID_RELAXED_MATH && defined(__clang__) && __clang_major__ < 16
+#define ISOGRID_STRICT(value)                                            \
+  [&]<class Number = std::remove_cvref_t<decltype(value)>>() -> Number { \
+    if constexpr (std::floating_point<Number>)                           \
+      return static_cast<Number>(static_cast<long double>(value));       \
+    else                                                                 \
+      return value;                                                      \
+  }()
+#else
+#define ISOGRID_STRICT(value) value
+#endif
+
 namespace isogrid {
 
 namespace detail {
@@ -35,6 +49,19 @@ concept Mixable =
 template <class T>
 concept Real = std::same_as<T, float> || std::same_as<T, double>;
 
+template <std::floating_point T>
+ISOGRID_HD ISOGRID_INLINE bool is_nan(T value) {
+#if ISOGRID_RELAXED_MATH
+  // By its bits, because a collective is inlined into the user's kernel, whose flags then hold for it.
+  if constexpr (Real<T>) {
+    using Bits = std::conditional_t<sizeof(T) == 4, std::uint32_t, std::uint64_t>;
+    constexpr Bits infinity = ~Bits{0} << std::numeric_limits<T>::digits;
+    return static_cast<Bits>(bit_cast<Bits>(value) << 1) > infinity;
+  }
+#endif
+  return value != value;  // NOLINT(misc-redundant-expression): true of NaN alone
+}
+
 // && and || with no branch, which would stop the vectoriser.
 // NOLINTBEGIN(readability-implicit-bool-conversion): the bitwise operators are the point
 ISOGRID_HD ISOGRID_INLINE constexpr bool both(bool a, bool b) { return a & b; }
@@ -45,7 +72,7 @@ struct Min {
   /// `a`, unless `b` is less.
   template <class T>
   ISOGRID_HD ISOGRID_INLINE constexpr T operator()(T a, T b) const {
-    return b < a ? b : a;
+    return ISOGRID_STRICT(b < a ? b : a);
   }
 
   template <class A, Mixable<A> B>
@@ -58,7 +85,7 @@ struct Max {
   /// `a`, unless `b` is greater.
   template <class T>
   ISOGRID_HD ISOGRID_INLINE constexpr T operator()(T a, T b) const {
-    return a < b ? b : a;
+    return ISOGRID_STRICT(a < b ? b : a);
   }
 
   template <class A, Mixable<A> B>
@@ -75,7 +102,7 @@ ISOGRID_CONSTANT detail::Max max{};
 /// Both values are computed, so there is no branch to stop the vectoriser.
 template <class T>
 ISOGRID_HD ISOGRID_INLINE constexpr T select(bool condition, T if_true, T if_false) {
-  return condition ? if_true : if_false;
+  return ISOGRID_STRICT(condition ? if_true : if_false);
 }
 
 template <class A, detail::Mixable<A> B>
@@ -95,9 +122,9 @@ template <class T>
   requires std::is_arithmetic_v<T>
 ISOGRID_HD ISOGRID_INLINE T abs(T value) {
   if constexpr (std::same_as<T, float>)
-    return __builtin_fabsf(value);
+    return ISOGRID_STRICT(__builtin_fabsf(value));
   else if constexpr (std::same_as<T, double>)
-    return __builtin_fabs(value);
+    return ISOGRID_STRICT(__builtin_fabs(value));
   else if constexpr (std::is_signed_v<T>)
     return value < 0 ? static_cast<T>(-value) : value;
   else
@@ -112,21 +139,33 @@ ISOGRID_HD ISOGRID_INLINE T abs(T value) {
 
 /// a * b + c with one rounding.
 ISOGRID_HD ISOGRID_INLINE float fma(float a, float b, float c) {
-  return ISOGRID_PER_SIDE(__fmaf_rn, __builtin_fmaf)(a, b, c);
+  return ISOGRID_PER_SIDE(__fmaf_rn(a, b, c), ISOGRID_STRICT(__builtin_fmaf(a, b, c)));
 }
 ISOGRID_HD ISOGRID_INLINE double fma(double a, double b, double c) {
-  return ISOGRID_PER_SIDE(__fma_rn, __builtin_fma)(a, b, c);
+  return ISOGRID_PER_SIDE(__fma_rn(a, b, c), ISOGRID_STRICT(__builtin_fma(a, b, c)));
 }
 
-ISOGRID_HD ISOGRID_INLINE float sqrt(float x) { return ISOGRID_PER_SIDE(__fsqrt_rn, __builtin_sqrtf)(x); }
-ISOGRID_HD ISOGRID_INLINE double sqrt(double x) { return ISOGRID_PER_SIDE(__dsqrt_rn, __builtin_sqrt)(x); }
+ISOGRID_HD ISOGRID_INLINE float sqrt(float x) {
+  return ISOGRID_PER_SIDE(__fsqrt_rn(x), ISOGRID_STRICT(__builtin_sqrtf(x)));
+}
+ISOGRID_HD ISOGRID_INLINE double sqrt(double x) {
+  return ISOGRID_PER_SIDE(__dsqrt_rn(x), ISOGRID_STRICT(__builtin_sqrt(x)));
+}
 
-ISOGRID_HD ISOGRID_INLINE float floor(float x) { return ISOGRID_PER_SIDE(::floorf, __builtin_floorf)(x); }
-ISOGRID_HD ISOGRID_INLINE double floor(double x) { return ISOGRID_PER_SIDE(::floor, __builtin_floor)(x); }
+ISOGRID_HD ISOGRID_INLINE float floor(float x) {
+  return ISOGRID_PER_SIDE(::floorf(x), ISOGRID_STRICT(__builtin_floorf(x)));
+}
+ISOGRID_HD ISOGRID_INLINE double floor(double x) {
+  return ISOGRID_PER_SIDE(::floor(x), ISOGRID_STRICT(__builtin_floor(x)));
+}
 
 /// To the nearest whole number; a tie goes to the even one.
-ISOGRID_HD ISOGRID_INLINE float rint(float x) { return ISOGRID_PER_SIDE(::rintf, __builtin_rintf)(x); }
-ISOGRID_HD ISOGRID_INLINE double rint(double x) { return ISOGRID_PER_SIDE(::rint, __builtin_rint)(x); }
+ISOGRID_HD ISOGRID_INLINE float rint(float x) {
+  return ISOGRID_PER_SIDE(::rintf(x), ISOGRID_STRICT(__builtin_rintf(x)));
+}
+ISOGRID_HD ISOGRID_INLINE double rint(double x) {
+  return ISOGRID_PER_SIDE(::rint(x), ISOGRID_STRICT(__builtin_rint(x)));
+}
 
 namespace detail {
 
@@ -158,6 +197,13 @@ ISOGRID_HD ISOGRID_INLINE float unfused_difference(float a, float b) {
   return ISOGRID_PER_SIDE(__fsub_rn(a, b), a - b);
 }
 
+/// a / b, correctly rounded even under nvcc's --use_fast_math.
+ISOGRID_HD ISOGRID_INLINE float rounded_quotient(float a, float b) {
+  return ISOGRID_PER_SIDE(__fdiv_rn(a, b), a / b);
+}
+
+ISOGRID_HD ISOGRID_INLINE double rounded_quotient(double a, double b) { return a / b; }
+
 /// For a number that is not a NaN. The host clamps its bits as an integer, in half the instructions.
 ISOGRID_HD ISOGRID_INLINE float clamp_to_unit(float x) {
   return ISOGRID_PER_SIDE(__saturatef(x),
@@ -185,5 +231,6 @@ ISOGRID_HD ISOGRID_INLINE WithChannel<P, float> lerp_pixels(const P& a, const P&
 }  // namespace detail
 
 #undef ISOGRID_PER_SIDE
+#undef ISOGRID_STRICT
 
 }  // namespace isogrid

@@ -58,6 +58,14 @@
 #define ISOGRID_VECTOR_LOOP _Pragma("GCC unroll 1")
 #endif
 
+// Whether the file is compiled with -ffast-math or one of its parts. See strict_math_begin.hpp.
+#if defined(__FAST_MATH__) || __FINITE_MATH_ONLY__ || defined(__ASSOCIATIVE_MATH__) || \
+    defined(__RECIPROCAL_MATH__) || defined(__NO_SIGNED_ZEROS__)
+#define ISOGRID_RELAXED_MATH 1
+#else
+#define ISOGRID_RELAXED_MATH 0
+#endif
+
 namespace isogrid::detail {
 
 /// False, but only once a template is instantiated: for a static_assert that refuses the instantiation.

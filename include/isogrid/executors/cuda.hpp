@@ -31,16 +31,13 @@ class Cuda : public Executor {
 
 namespace detail {
 
-/// Makes a GPU current for a scope, and then puts the caller's back.
+/// Makes an executor's GPU current for a scope, and then puts the caller's back.
 class DeviceScope {
  public:
-  explicit DeviceScope(int device);
+  explicit DeviceScope(const Cuda& exec);
   DeviceScope(const DeviceScope&) = delete;
   DeviceScope& operator=(const DeviceScope&) = delete;
   ~DeviceScope();
-
- private:
-  [[maybe_unused]] int device_, previous_;  // Unused in a build without CUDA.
 };
 
 /// Names the GPU work of a scope for Nsight: an NVTX range in the domain "isogrid".
@@ -55,8 +52,9 @@ class ProfilerRange {
 /// The most shared memory that a block may have on the executor's GPU.
 std::size_t shared_limit_of(const Cuda& exec);
 
-/// Throws if `status`, a cudaError_t, is a failure.
-void check_cuda(int status, std::string_view call);
+/// Throws OutOfMemory or DeviceError for a failure of CUDA's runtime or driver, with advice if there is any.
+[[noreturn]] void throw_cuda_error(int error, const char* name, const char* description,
+                                   std::string_view call);
 
 }  // namespace detail
 

@@ -4,7 +4,7 @@
 #include <ranges>
 #include <type_traits>
 
-#include "isogrid/memory/view.hpp"
+#include "isogrid/isogrid.hpp"
 
 namespace isogrid {
 

@@ -10,8 +10,9 @@
 #include <memory>
 #include <utility>
 
+#include "isogrid/isogrid.hpp"
+
 #include "isogrid/interop/foreign.hpp"
-#include "isogrid/memory/buffer.hpp"
 
 namespace isogrid {
 
@@ -66,7 +67,8 @@ struct ExportedTensor {
 /// and SpaceError for a device that `exec` does not reach. The tensor stays the caller's to delete.
 template <class T, int Rank>
 View<T, Rank> as_view(const Executor& exec, const DLTensor& tensor) {
-  const Space space = detail::space_of_tensor(exec, {tensor.device.device_type, tensor.device.device_id});
+  const Space space =
+      detail::space_of_tensor(exec, {tensor.device.device_type, tensor.device.device_id}, tensor.data);
   const auto rank =
       tensor.shape ? detail::checked<unsigned char>(tensor.ndim, "as_view: a tensor's ndim") : 0U;
   const auto* const base = static_cast<const std::byte*>(tensor.data);

@@ -91,7 +91,7 @@ struct TensorDevice {
 };
 
 /// Both throw SpaceError for a device that is not the executor's.
-Space space_of_tensor(const Executor& exec, TensorDevice device);
+Space space_of_tensor(const Executor& exec, TensorDevice device, const void* data);
 TensorDevice tensor_device_of(const Executor& exec, const Region& region);
 
 /// The major version and the flag of a DLManagedTensorVersioned.

@@ -3,6 +3,8 @@
 #include <concepts>
 #include <cstddef>
 
+#include "isogrid/isogrid.hpp"
+
 #include "isogrid/interop/foreign.hpp"
 
 namespace isogrid {

@@ -5,6 +5,8 @@
 #include <opencv2/core/mat.hpp>
 #include <vector>
 
+#include "isogrid/isogrid.hpp"
+
 #include "isogrid/interop/foreign.hpp"
 
 namespace isogrid {

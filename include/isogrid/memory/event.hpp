@@ -2,7 +2,10 @@
 
 #include <chrono>
 #include <memory>
+#include <optional>
 #include <utility>
+
+#include "isogrid/core/integers.hpp"
 
 namespace isogrid {
 
@@ -10,6 +13,11 @@ namespace detail {
 
 /// A GPU is quicker with events that take no time stamp.
 enum class Timing { off, on };
+
+/// That `compact` had more values than room. A GPU finds out only when the call has long returned.
+struct OverflowReport {
+  Index passed = 0, capacity = 0;
+};
 
 /// A point in a stream. This one is of a stream that runs on the host, and so is reached when it is made.
 class Marker {
@@ -21,6 +29,8 @@ class Marker {
 
   virtual void sync() const {}
   virtual bool ready() const { return true; }
+  /// That of its stream. See `Backend::take_overflow_report`.
+  virtual std::optional<OverflowReport> take_overflow_report() const { return std::nullopt; }
   /// Both are of one type, and have been reached.
   virtual double seconds_since(const Marker& start) const {
     return std::chrono::duration<double>{time_ - start.time_}.count();
@@ -41,7 +51,7 @@ class Event {
   ~Event() = default;
 
   /// Waits until the work before it is done, and throws if any of it failed.
-  void sync() const { marker_->sync(); }
+  void sync() const;
   /// Whether the work before it is done. Never waits.
   bool ready() const { return marker_->ready(); }
   /// Waits for both. Throws DeviceError if they come from different kinds of executor.

@@ -2,7 +2,9 @@
 
 #include <atomic>
 #include <cstddef>
+#include <cstdint>
 #include <memory>
+#include <optional>
 #include <span>
 #include <string_view>
 #include <utility>
@@ -58,9 +60,8 @@ class Backend {
   virtual std::string_view name() const = 0;
   /// Where its kernels find their data: host or device.
   virtual Space space() const = 0;
-  /// Never called for zero bytes. Throws OutOfMemory.
-  virtual void* allocate(std::size_t bytes, Space space) = 0;
-  virtual void release(void* memory, Space space) noexcept = 0;
+  /// Never called for zero bytes. Throws OutOfMemory. The backend has to outlive the memory.
+  virtual std::shared_ptr<void> allocate(std::size_t bytes, Space space) = 0;
   virtual void copy(const Rows& from, const Rows& to) = 0;
   virtual void fill(const Rows& to, std::span<const std::byte> element) = 0;
   virtual void sync() = 0;
@@ -68,8 +69,16 @@ class Backend {
   virtual bool capturing() const { return false; }
   /// While `capturing`: zeroed device memory that lasts as long as the graph, and adds no node to it.
   virtual void* scratch_of_graph(std::size_t) { return nullptr; }
+  /// For a WorkspaceLease. Null on the host, which needs none.
+  virtual std::shared_ptr<Workspace> workspace() { return nullptr; }
+  /// What finished launches have reported, once.
+  virtual std::optional<OverflowReport> take_overflow_report() { return std::nullopt; }
   /// Which of the devices of its kind it works on.
   virtual int device() const { return 0; }
+  /// Changes when the device is reset, which frees its pinned and managed memory.
+  virtual std::uint64_t context_id() const { return 0; }
+  /// Whether each host thread's calls go to a stream of its own, as under `cudaStreamPerThread`.
+  virtual bool has_stream_per_thread() const { return false; }
   /// The space of memory that the library did not allocate.
   virtual Space space_of(const void*) const { return Space::host; }
   /// Marks the work so far. These two suit an executor whose work is done when its call returns.
@@ -77,8 +86,6 @@ class Backend {
   virtual void wait(const Marker& marker) { marker.sync(); }
 
   Tally tally;
-  /// Null on the host, which needs none.
-  std::shared_ptr<Workspace> workspace;
   std::atomic<bool> waits_after_launch;
 };
 
@@ -96,6 +103,9 @@ void require_reachable(const Executor& exec, const Region& region, std::string_v
 
 /// The space that an address lies in, as far as the executor can tell.
 Space space_of(const Executor& exec, const void* address);
+
+/// Marks the work so far, if another host thread could not wait for it through the executor. Else null.
+std::shared_ptr<Marker> mark_for_other_threads(const Executor& exec);
 
 /// Follows every launch. If the executor waits after each, it does so here, and a fault names `call`.
 void finish_launch(const Executor& exec, std::string_view call);
@@ -116,7 +126,7 @@ class Executor {
   /// Where its buffers live: host or device.
   Space space() const { return backend_->space(); }
   /// Waits for all the work given to this executor, and throws if any of it failed.
-  void sync() const { backend_->sync(); }
+  void sync() const;
 
   /// An event that happens when the work given so far is done.
   Event record() const { return Event{backend_->record(detail::Timing::on)}; }

@@ -2,11 +2,12 @@
 
 #include <cstddef>
 #include <memory>
+#include <mutex>
 
 #include "isogrid/memory/executor.hpp"
 
-// What the blocks of a launch need to pass results to each other. A stream runs one kernel at a time, so all
-// its launches share one set, which only grows. A graph may replay on any stream, and so has sets of its own.
+// What kernels need to pass results to each other and to the host. A stream runs one kernel at a time, so all
+// its launches share one workspace, which only grows.
 namespace isogrid::detail {
 
 struct LaunchScratch {
@@ -14,9 +15,30 @@ struct LaunchScratch {
   void* states = nullptr;     ///< Uninitialised.
 };
 
-LaunchScratch scratch_for(const Executor& exec, Index counters, std::size_t state_bytes);
+/// Holds the workspace of an executor's stream, from the first request until the launches that use it have
+/// been made. Other host threads wait for it meanwhile.
+class WorkspaceLease {
+ public:
+  explicit WorkspaceLease(const Executor& exec) : backend_{backend_of(exec)} {}
 
-/// Pinned memory for a kernel to leave a small result in. It is used again once its last owner has gone.
-std::shared_ptr<void> borrow_result_slot(const Executor& exec, std::size_t bytes);
+  /// A graph may replay on any stream, and so gets scratch of its own.
+  LaunchScratch scratch(Index counters, std::size_t state_bytes);
+
+  /// Pinned memory for a kernel to leave a small result in. It is used again once its last owner has gone.
+  std::shared_ptr<void> result_slot(std::size_t bytes);
+
+  /// Where a kernel tells the next `sync` that it had more values than room.
+  OverflowReport* overflow_report();
+
+ private:
+  Workspace& workspace();
+
+  Backend& backend_;
+  std::shared_ptr<Workspace> workspace_;
+  std::unique_lock<std::recursive_mutex> lock_;
+};
+
+/// Throws ShapeError.
+[[noreturn]] void throw_overflow(const OverflowReport& report);
 
 }  // namespace isogrid::detail

@@ -4,17 +4,38 @@
 #include <limits>
 #include <type_traits>
 
-#include "isogrid/core/math.hpp"
+#include "isogrid/core/saturating.hpp"
 #include "isogrid/ops/operation.hpp"
 
-// Arithmetic with a constant: one number for all channels, or a Vec with one for each. Two integers give an
-// integer as in C++, except under `divide`. Anything else gives a float, or a double if the pixel has
-// doubles.
+// Arithmetic with a constant: one number for all channels, or a Vec with one for each. Two integers give the
+// integer type that they would in C++, except under `divide`, but saturate where C++ would wrap. Anything
+// else gives a float, or a double if the pixel has doubles.
 namespace isogrid {
 
 namespace detail {
 
 enum class Arithmetic { add, subtract, multiply, divide };
+
+template <Arithmetic Kind, class A, class B>
+using ArithmeticResult =
+    std::conditional_t<std::integral<A> && std::integral<B> && Kind != Arithmetic::divide, Joint<A, B>,
+                       std::conditional_t<std::same_as<A, double>, double, float>>;
+
+template <Arithmetic Kind, class A, class B, class T = ArithmeticResult<Kind, A, B>>
+ISOGRID_HD ISOGRID_INLINE T calculate(A a, B b) {
+  if constexpr (std::integral<T> && Kind == Arithmetic::multiply)
+    return saturating_product<T>(a, b);
+  else if constexpr (std::integral<T>)
+    return saturating_sum<T>(a, Kind == Arithmetic::add ? RoomyInteger<A, B>{b} : -RoomyInteger<A, B>{b});
+  else if constexpr (Kind == Arithmetic::add)
+    return unfused_sum(static_cast<T>(a), static_cast<T>(b));
+  else if constexpr (Kind == Arithmetic::subtract)
+    return unfused_sum(static_cast<T>(a), T{0} - static_cast<T>(b));
+  else if constexpr (Kind == Arithmetic::multiply)
+    return unfused_product(static_cast<T>(a), static_cast<T>(b));
+  else
+    return rounded_quotient(static_cast<T>(a), static_cast<T>(b));
+}
 
 template <Arithmetic Kind, class Operand>
 struct WithConstant {
@@ -26,20 +47,8 @@ struct WithConstant {
   ISOGRID_HD ISOGRID_INLINE auto operator()(const P& pixel) const {
     using A = ChannelOf<P>;
     using B = ChannelOf<Operand>;
-    using Real = std::conditional_t<std::same_as<A, double>, double, float>;
-    using T = std::conditional_t<std::integral<A> && std::integral<B> && Kind != Arithmetic::divide,
-                                 Joint<A, B>, Real>;
-    return make_pixel<WithChannel<P, T>>([&](int c) {
-      const auto a = static_cast<T>(channel(pixel, c)), b = static_cast<T>(channel(operand, c));
-      if constexpr (Kind == Arithmetic::add)
-        return unfused_sum(a, b);
-      else if constexpr (Kind == Arithmetic::subtract)
-        return unfused_sum(a, T{0} - b);
-      else if constexpr (Kind == Arithmetic::multiply)
-        return unfused_product(a, b);
-      else
-        return a / b;
-    });
+    return make_pixel<WithChannel<P, ArithmeticResult<Kind, A, B>>>(
+        [&](int c) { return calculate<Kind>(channel(pixel, c), channel(operand, c)); });
   }
 };
 

@@ -13,11 +13,13 @@ struct Gray {
   template <class T, int N>
     requires(N == 3 || N == 4)
   ISOGRID_HD ISOGRID_INLINE T operator()(const Vec<T, N>& rgb) const {
+    // A float would round an int or a double.
+    using Real = std::conditional_t<sizeof(T) <= 2 || std::same_as<T, float>, float, double>;
     // As steps away from green, so that equal channels give exactly their value.
-    const auto green = static_cast<float>(rgb[1]);
-    const float red_step = unfused_difference(static_cast<float>(rgb[0]), green);
-    const float blue_step = unfused_difference(static_cast<float>(rgb[2]), green);
-    return saturate_cast<T>(isogrid::fma(0.299f, red_step, isogrid::fma(0.114f, blue_step, green)));
+    const auto green = static_cast<Real>(rgb[1]);
+    const auto step_to = [&](int c) { return unfused_sum(static_cast<Real>(rgb[c]), -green); };
+    return saturate_cast<T>(
+        isogrid::fma(Real{0.299}, step_to(0), isogrid::fma(Real{0.114}, step_to(2), green)));
   }
 };
 

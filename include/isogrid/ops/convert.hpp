@@ -30,7 +30,8 @@ struct Quantize {
   template <Pixel P>
   ISOGRID_HD ISOGRID_INLINE WithChannel<P, T> operator()(const P& pixel) const {
     return make_pixel<WithChannel<P, T>>([&](int c) {
-      return saturate_cast<T>(isogrid::rint(static_cast<float>(channel(pixel, c)) / scale) + zero_point);
+      return saturate_cast<T>(isogrid::rint(rounded_quotient(static_cast<float>(channel(pixel, c)), scale)) +
+                              zero_point);
     });
   }
 };

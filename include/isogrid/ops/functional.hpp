@@ -99,11 +99,6 @@ concept Operator = TakesTwo<Op, T> && (std::same_as<T, bool> || !Comparator<Op, 
 template <class Compare>
 concept BuiltInOrder = std::same_as<Compare, Less> || std::same_as<Compare, Greater>;
 
-template <std::floating_point T>
-ISOGRID_HD ISOGRID_INLINE bool is_nan(T value) {
-  return value != value;  // NOLINT(misc-redundant-expression): true of NaN alone
-}
-
 /// Whether `challenger` wins over a key that came before it. Under `less` and `greater` the first NaN wins.
 template <class Compare, class Key>
 ISOGRID_HD ISOGRID_INLINE bool beats(const Compare& compare, const Key& challenger, const Key& holder) {
@@ -113,7 +108,7 @@ ISOGRID_HD ISOGRID_INLINE bool beats(const Compare& compare, const Key& challeng
     // Two comparisons and no branch: a NaN fails the first.
     const bool held = std::same_as<Compare, Less> ? holder <= challenger : challenger <= holder;
     const bool settled = is_nan(holder);
-    return !held && !settled;
+    return (!held || (ISOGRID_RELAXED_MATH != 0 && is_nan(challenger))) && !settled;
   } else {
     return call_user(compare, challenger, holder);
   }

@@ -13,7 +13,7 @@ namespace detail {
 [[noreturn]] void throw_bad_deviation(float deviation);
 
 ISOGRID_HD inline float reciprocal_of_deviation(float deviation) {
-  const float reciprocal = 1 / deviation;
+  const float reciprocal = rounded_quotient(1.0f, deviation);
   const bool usable = abs(reciprocal) > 0 && abs(reciprocal) <= std::numeric_limits<float>::max();
   if (!usable)
     ISOGRID_REFUSE("normalize: a deviation that cannot be divided by", throw_bad_deviation(deviation));

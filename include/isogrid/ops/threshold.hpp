@@ -13,6 +13,19 @@ namespace isogrid {
 
 namespace detail {
 
+/// The type in which a value of type A meets a limit of type B. C++ would make a negative number large beside
+/// an unsigned one, and round a large int beside a float.
+template <class A, class B>
+constexpr auto type_to_compare_in() {
+  using Usual = Joint<A, B>;
+  if constexpr (std::is_unsigned_v<Usual> && (std::is_signed_v<A> || std::is_signed_v<B>))
+    return __int128_t{};
+  else if constexpr (std::same_as<Usual, float> && std::integral<A> && sizeof(A) >= 4)
+    return double{};
+  else
+    return Usual{};
+}
+
 template <class Compare, class Limit, class Result>
 struct Choose {
   using Takes = TakenWith<Limit>;
@@ -23,7 +36,7 @@ struct Choose {
 
   template <PixelFor<Limit> P>
   ISOGRID_HD ISOGRID_INLINE WithChannel<P, Result> operator()(const P& pixel) const {
-    using T = Joint<ChannelOf<P>, ChannelOf<Limit>>;
+    using T = decltype(type_to_compare_in<ChannelOf<P>, ChannelOf<Limit>>());
     return make_pixel<WithChannel<P, Result>>([&](int c) {
       return select(call_user(compare, static_cast<T>(channel(pixel, c)), static_cast<T>(channel(limit, c))),
                     if_true, if_false);
@@ -59,8 +72,8 @@ struct Clamp {
 template <class Compare, detail::Pixel Limit, class IfTrue = std::uint8_t, class IfFalse = int>
 ISOGRID_HD auto compare(Compare comparator, Limit limit, IfTrue if_true = 255, IfFalse if_false = 0) {
   using Result = detail::Chosen<IfTrue, IfFalse>;
-  return detail::Choose<Compare, Limit, Result>{comparator, limit, static_cast<Result>(if_true),
-                                                static_cast<Result>(if_false)};
+  return detail::Choose<Compare, Limit, Result>{comparator, limit, saturate_cast<Result>(if_true),
+                                                saturate_cast<Result>(if_false)};
 }
 
 /// `above` where a value is greater than the limit, and else `otherwise`.

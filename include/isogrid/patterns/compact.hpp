@@ -11,6 +11,12 @@
 
 namespace isogrid {
 
+/// What `compact` does if more values pass than its view holds.
+enum class Overflow {
+  fail,        ///< ShapeError: on `Cpu` from the call, and else from the next `sync`.
+  keep_first,  ///< The others are dropped, and not counted.
+};
+
 namespace detail {
 
 /// Checks the two views of a `compact` against the chain's memory and against each other.
@@ -19,11 +25,11 @@ void bind_compact(Binding& binding, const Region& kept, const Region& count, std
 }  // namespace detail
 
 /// Packs the values that the chain's `where` keeps into the front of `kept`, in row-major order, and leaves
-/// their number in the one element of `kept_count`. Values past the end of `kept` are dropped, and not
-/// counted; its unused elements stay as they are. One launch on a GPU, with no wait.
+/// their number in the one element of `kept_count`. The unused elements of `kept` stay as they are.
+/// One launch on a GPU, with no wait.
 template <std::derived_from<Executor> Exec, class Steps, int Length, class Element, std::integral Count>
 void compact(const Exec& exec, const detail::Chain<Steps, Length>& chain, View<Element, 1> kept,
-             View<Count, 1> kept_count) {
+             View<Count, 1> kept_count, Overflow overflow = Overflow::fail) {
   using Value = detail::Unmasked<typename Steps::Value>;
   if constexpr (std::is_const_v<Element> || std::is_const_v<Count>) {
     static_assert(detail::never<Element>, "isogrid: compact cannot write to a view of const");
@@ -37,22 +43,24 @@ void compact(const Exec& exec, const detail::Chain<Steps, Length>& chain, View<E
                          std::numeric_limits<Count>::max());
     const detail::Results<Element> output{detail::Elements{detail::region_of(kept)}};
     const detail::Results<Count> total{detail::Elements{detail::region_of(kept_count)}};
-    detail::write_taps(exec, chain.steps());
+    const bool must_fit = overflow == Overflow::fail && all.length() > kept.size();
+    detail::check_taps(exec, chain.steps());
     if constexpr (std::derived_from<Exec, Cpu>)
-      detail::compact_on_cpu(exec, all, plan, output, kept.size(), total);
+      detail::compact_on_cpu(exec, all, plan, output, kept.size(), must_fit, total);
     else
-      detail::compact_on_grid(exec, all, plan, output, kept.size(), total);
+      detail::compact_on_grid(exec, all, plan, output, kept.size(), must_fit, total);
+    detail::write_taps(exec, chain.steps());
   }
 }
 
 template <class Element, class Count>
-void compact(const Executor&, detail::BrokenChain, View<Element, 1>, View<Count, 1>) {}
+void compact(const Executor&, detail::BrokenChain, View<Element, 1>, View<Count, 1>, Overflow = {}) {}
 
 /// Keeps the values for which `test(value)` is true.
 template <std::derived_from<Executor> Exec, class Input, class Test, class Element, class Count>
 void compact(const Exec& exec, const Input& chain, Test test, View<Element, 1> kept,
-             View<Count, 1> kept_count) {
-  isogrid::compact(exec, chain | isogrid::where(std::move(test)), kept, kept_count);
+             View<Count, 1> kept_count, Overflow overflow = Overflow::fail) {
+  isogrid::compact(exec, chain | isogrid::where(std::move(test)), kept, kept_count, overflow);
 }
 
 }  // namespace isogrid

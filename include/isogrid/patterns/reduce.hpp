@@ -134,13 +134,15 @@ auto reduce(const Exec& exec, const detail::Chain<Steps, Length>& chain, const W
     binding.require_no_capture("it hands its result to the host; capture reduce_into instead");
     const detail::Reduction reduction{chain.shape(), which, "reduce"};
     const auto plan = chain.bind(binding);
-    detail::write_taps(exec, chain.steps());
+    detail::check_taps(exec, chain.steps());
     const auto run_into = [&](View<Result, 1> results) {
       const detail::Results<Result> output{detail::Elements{detail::region_of(results)}};
       detail::run_reduction<Which>(exec, "reduce", reduction, plan, fold, output);
+      detail::write_taps(exec, chain.steps());
     };
     if constexpr (std::same_as<Which, detail::Everything>) {
-      std::shared_ptr<void> slot = detail::borrow_result_slot(exec, sizeof(Result));
+      detail::WorkspaceLease workspace{exec};
+      std::shared_ptr<void> slot = workspace.result_slot(sizeof(Result));
       run_into({slot.get(), {1}, Space::pinned});
       return Pending<Result>{detail::Launched{}, exec, std::move(slot)};
     } else {
@@ -184,8 +186,9 @@ void reduce_into(const Exec& exec, const detail::Chain<Steps, Length>& chain, co
       const auto plan = chain.bind(binding);
       const auto output = detail::bind_results<Result>(binding, reduction,
                                                        detail::result_extents(chain.shape(), which), target);
-      detail::write_taps(exec, chain.steps());
+      detail::check_taps(exec, chain.steps());
       detail::run_reduction<Which>(exec, "reduce_into", reduction, plan, fold, output);
+      detail::write_taps(exec, chain.steps());
     } else {
       detail::wrong_type<Length + 1, Target, Target, Result>();
     }

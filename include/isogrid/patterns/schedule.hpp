@@ -49,9 +49,16 @@ Occupancy best_occupancy(const Schedule& schedule, int max_threads, int multipro
 /// On an H100, of a kernel with no more than 32 registers.
 Occupancy h100_occupancy(const Schedule& schedule, int max_threads);
 
-/// Calls `look_up` only the first time that it sees this kernel, device, block size and shared memory.
-Occupancy remembered_occupancy(const void* kernel, int device, const Schedule& schedule,
-                               FunctionRef<Occupancy()> look_up);
+/// The occupancies of one kernel. It has no destructor, since a static object's may still launch.
+class OccupancyCache {
+ public:
+  /// Calls `look_up` only the first time that it sees this device, block size and shared memory.
+  Occupancy get(int device, const Schedule& schedule, FunctionRef<Occupancy()> look_up);
+
+ private:
+  struct Table;
+  Table* known_ = nullptr;
+};
 
 /// Throws LaunchError for a schedule past a GPU's limits. `max_threads` is the functor's own, or 0.
 void check_schedule(std::string_view call, const Schedule& schedule, int max_threads);

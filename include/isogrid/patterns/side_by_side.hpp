@@ -58,6 +58,9 @@ void transform(const Exec& exec, const Parts&... chains_and_sinks) {
     isogrid::transform(exec, std::get<good>(parts), std::get<good + 1>(parts));
   } else if constexpr (detail::can_launch<Exec>()) {
     const auto run = [&](const auto&... jobs) {
+      ((detail::check_transform(exec, jobs.shape, jobs.plan, jobs.sink),
+        detail::check_taps(exec, jobs.steps)),
+       ...);
       (detail::write_taps(exec, jobs.steps), ...);
       if constexpr (std::derived_from<Exec, Cpu>)
         (detail::run_transform(exec, jobs.shape, jobs.plan, jobs.sink), ...);

@@ -24,6 +24,26 @@ void run_transform(const Exec& exec, const Shape& shape, const Plan& plan, const
     transform_on_grid(exec, shape, plan, sink);
 }
 
+/// Throws what `run_transform` would for a launch past the executor's limits, and runs nothing.
+template <class Exec, class Plan, class Sink>
+void check_transform(const Exec& exec, const Shape& shape, const Plan& plan, const Sink& sink) {
+  if constexpr (!std::derived_from<Exec, Cpu>) {
+    const auto check = [&](const Grid& grid, const auto&) {
+      check_shared("transform", 0, grid.dynamic_shared_bytes, shared_limit_of(exec), fewer_stencils);
+    };
+    if (!shape.empty())
+      transform_on_grid(Intercepting<Exec, decltype(check)>{exec, check}, shape, plan, sink);
+  }
+}
+
+template <class Exec, class Steps>
+void check_taps(const Exec& exec, const Steps& steps) {
+  each_tap(steps, [&](const auto& chain, const auto& sink) {
+    Binding binding{exec, "tap"};
+    check_transform(exec, chain.shape(), chain.bind(binding), sink);
+  });
+}
+
 /// For a chain that has been bound, which checked the views of its taps.
 template <class Exec, class Steps>
 void write_taps(const Exec& exec, const Steps& steps) {
@@ -50,6 +70,8 @@ void transform(const Exec& exec, const detail::Chain<Steps, Length>& chain, cons
     detail::Binding binding{exec, "transform"};
     const auto plan = chain.bind(binding);
     const auto bound_sink = sink.template bind<Value>(binding, chain.shape());
+    detail::check_transform(exec, chain.shape(), plan, bound_sink);
+    detail::check_taps(exec, chain.steps());
     detail::write_taps(exec, chain.steps());
     detail::run_transform(exec, chain.shape(), plan, bound_sink);
     binding.succeed();

@@ -50,7 +50,7 @@ struct Cubic {
 /// cover.
 struct AreaFilter {
   ISOGRID_HD ISOGRID_INLINE static float weight(float x, float reach) {
-    return max(min(x + 0.5f, reach) - max(x - 0.5f, -reach), 0.0f);
+    return clamp(reach - abs(x) + 0.5f, 0.0f, min(reach + reach, 1.0f));
   }
 
   ISOGRID_HD ISOGRID_INLINE static FilterWindow window(const AxisScale& scale, int index) {
@@ -73,24 +73,43 @@ struct Antialiased {
     const std::int64_t centre = scale.centre(index) / 4, width = max(scale.half_step() / 2, one);
     const auto first = static_cast<int>(max((centre - Radius * width + one / 2) >> 30, Index{0}));
     const auto last = static_cast<int>(min((centre + Radius * width - one / 2) >> 30, Index{scale.last()}));
-    const float step = 0x1p30f / static_cast<float>(width);
+    const float step = rounded_quotient(0x1p30f, static_cast<float>(width));
     return {first, last, unfused_product(distance_to(first, scale.centre(index)), step), step};
   }
 };
+
+/// A float sum of a million taps would lose most of each. So only this many are summed as floats, and their
+/// sums as doubles.
+inline constexpr int taps_in_float_sum = 64;
+
+template <class Total>
+ISOGRID_HD ISOGRID_INLINE WithChannel<Total, float> weighted_mean(const Total& total,
+                                                                  ChannelOf<Total> weights) {
+  return make_pixel<WithChannel<Total, float>>([&](int c) {
+    return rounded_quotient(static_cast<float>(channel(total, c)), static_cast<float>(weights));
+  });
+}
 
 /// The weighted mean of `value_at(position)` over the window of an output pixel, summed in order.
 template <class Filter, class F>
 ISOGRID_HD ISOGRID_INLINE auto filter_along(const AxisScale& scale, int index, const F& value_at) {
   using Value = WithChannel<decltype(value_at(0)), float>;
   const FilterWindow window = Filter::window(scale, index);
-  Value total{};
-  float weights = 0;
-  for (int position = window.first; position <= window.last; ++position) {
-    const float weight = Filter::weight(window.argument(position), scale.reach());
-    total = add_weighted(total, value_at(clamp(position, 0, scale.last())), weight);
-    weights = unfused_sum(weights, weight);
+  WithChannel<Value, double> total{};
+  double weights = 0;
+  for (Index first = window.first; first <= window.last; first += taps_in_float_sum) {
+    const auto last = static_cast<int>(min(first + taps_in_float_sum - 1, Index{window.last}));
+    Value part{};
+    float weights_of_part = 0;
+    for (auto position = static_cast<int>(first); position <= last; ++position) {
+      const float weight = Filter::weight(window.argument(position), scale.reach());
+      part = add_weighted(part, value_at(clamp(position, 0, scale.last())), weight);
+      weights_of_part = unfused_sum(weights_of_part, weight);
+    }
+    total += part;
+    weights += weights_of_part;
   }
-  return total / weights;
+  return weighted_mean(total, weights);
 }
 
 /// Down each column of the window first, then along the results.
@@ -119,12 +138,16 @@ template <class Input, bool Centred>
 struct Picked : Scaled<Input> {
   using Value = typename Input::Value;
 
-  ISOGRID_HD ISOGRID_INLINE int input_row(Index row) const {
-    return this->y.pixel_under(2 * row + int{Centred}, this->height);
+  ISOGRID_HD ISOGRID_INLINE int input_row(Index row) const { return pixel_under(this->y, row, this->height); }
+  ISOGRID_HD ISOGRID_INLINE int input_col(Index col) const { return pixel_under(this->x, col, this->width); }
+
+  ISOGRID_HD ISOGRID_INLINE static int pixel_under(const AxisScale& scale, Index index, int output_length) {
+    if constexpr (Centred) return scale.pixel_under(2 * index + 1, output_length);
+    // OpenCV's own steps. Their rounding sometimes falls short of a corner that lies on an edge.
+    const double step = 1 / (static_cast<double>(output_length) / (scale.last() + 1));
+    return min(static_cast<int>(static_cast<double>(index) * step), scale.last());
   }
-  ISOGRID_HD ISOGRID_INLINE int input_col(Index col) const {
-    return this->x.pixel_under(2 * col + int{Centred}, this->width);
-  }
+
   ISOGRID_HD ISOGRID_INLINE Value at(Index row, Index col) const {
     return this->input.at(input_row(row), input_col(col));
   }
@@ -142,7 +165,7 @@ struct ByPicking {
 
 // The second argument of `resize`. The two nearest rules keep the pixel's type; the others give floats.
 inline constexpr detail::ByPicking<true> nearest{};
-/// OpenCV's INTER_NEAREST and PyTorch's "nearest", which shift the image by up to half a pixel.
+/// OpenCV's INTER_NEAREST, which shifts the image by up to half a pixel.
 inline constexpr detail::ByPicking<false> nearest_floor{};
 inline constexpr detail::ByFilter<detail::Cubic> cubic{};
 inline constexpr detail::ByFilter<detail::AreaFilter> area{};

@@ -31,7 +31,9 @@ class LetterboxMap {
     const auto back = [](float position, int start, int length, int frame_length) {
       const auto whole = static_cast<float>(frame_length);
       const float from_start = detail::unfused_difference(position, static_cast<float>(start));
-      return clamp(detail::unfused_product(from_start, whole / static_cast<float>(length)), 0, whole);
+      return clamp(
+          detail::unfused_product(from_start, detail::rounded_quotient(whole, static_cast<float>(length))), 0,
+          whole);
     };
     return {back(box.left, picture_.x, picture_.width, frame_.width),
             back(box.top, picture_.y, picture_.height, frame_.height),

@@ -18,7 +18,7 @@ struct Perspective {
 
   ISOGRID_HD ISOGRID_INLINE Vec<float, 2> operator()(float x, float y) const {
     const auto row = [&](int i) { return fma(m[i][0], x, fma(m[i][1], y, m[i][2])); };
-    return {row(0) / row(2), row(1) / row(2)};
+    return {detail::rounded_quotient(row(0), row(2)), detail::rounded_quotient(row(1), row(2))};
   }
 };
 

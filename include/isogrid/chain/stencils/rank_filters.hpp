@@ -1,9 +1,10 @@
 #pragma once
 
 #include "isogrid/chain/stencils/stencil.hpp"
+#include "isogrid/ops/functional.hpp"
 
-// Filters that pick one of a window's values, channel by channel, and so keep the pixel's type. Each may be
-// called with a border.
+// Filters that pick one of a window's values, channel by channel, and so keep the pixel's type. A window
+// with a NaN in it gives a NaN. Each may be called with a border.
 namespace isogrid {
 
 namespace detail {
@@ -17,7 +18,7 @@ struct PickFromWindow {
     return make_pixel<P>([&](int c) {
       auto best = channel(window(0, 0), c);
       unrolled<Rows * Cols>(
-          [&](int i) { best = Pick{}(best, channel(window.values[i / Cols][i % Cols], c)); });
+          [&](int i) { best = combine(Pick{}, best, channel(window.values[i / Cols][i % Cols], c)); });
       return best;
     });
   }
@@ -42,9 +43,11 @@ struct MedianOfNine {
   template <class P>
   ISOGRID_HD ISOGRID_INLINE P operator()(const Window<P, 3, 3>& window) const {
     using T = ChannelOf<P>;
-    const auto least = [](T a, T b, T d) { return min(min(a, b), d); };
-    const auto largest = [](T a, T b, T d) { return max(max(a, b), d); };
-    const auto median = [](T a, T b, T d) { return max(min(a, b), min(max(a, b), d)); };
+    const auto low = [](T a, T b) { return combine(Min{}, a, b); };
+    const auto high = [](T a, T b) { return combine(Max{}, a, b); };
+    const auto least = [&](T a, T b, T d) { return low(low(a, b), d); };
+    const auto largest = [&](T a, T b, T d) { return high(high(a, b), d); };
+    const auto median = [&](T a, T b, T d) { return high(low(a, b), low(high(a, b), d)); };
     return make_pixel<P>([&](int c) {
       const auto across_rows = [&](const auto& outer, const auto& inner) {
         const auto of_row = [&](int down) {

@@ -3,6 +3,7 @@
 #include <numeric>
 #include <vector>
 
+#include "isogrid/memory/workspace.hpp"
 #include "isogrid/ops/folds/sums.hpp"
 #include "isogrid/patterns/cpu/reduce.hpp"
 
@@ -20,27 +21,29 @@ void each_strip_of_task(Strips<Plan>& strips, const Reduction& all, Index task, 
   }
 }
 
-/// One pass counts what each task but the last keeps, so that in a second all know where to store.
+/// One pass counts what each task keeps, so that in a second all know where to store. The last task's count
+/// matters only to a check for room.
 template <class Plan, class Output, class Total>
 void compact_on_cpu(const Cpu& exec, const Reduction& all, const Plan& plan, const Output& output,
-                    Index capacity, const Total& total) {
+                    Index capacity, bool must_fit, const Total& total) {
   const InstructionSet set = exec.instruction_set();
   const Index tasks = max(divide_up(all.length(), task_length), Index{1});
-  std::vector<Index> starts(static_cast<std::size_t>(tasks));
-  parallel_for(exec, tasks - 1, 1, [&](Index begin, Index end) {
-    Strips<Plan> strips{plan, set};
+  std::vector<Index> starts(static_cast<std::size_t>(tasks + 1));
+  parallel_for(exec, must_fit ? tasks : tasks - 1, 1, [&](Index begin, Index end) {
+    const Scratch<Strips<Plan>> strips{plan, set};
     for (Index task = begin; task < end; ++task)
-      each_strip_of_task(strips, all, task, [&](const auto& values, int count) {
+      each_strip_of_task(*strips, all, task, [&](const auto& values, int count) {
         starts[task + 1] += fold_strip(set, Counting{}, 0, values, count, 0);
       });
   });
   std::partial_sum(starts.begin(), starts.end(), starts.begin());
+  if (must_fit && starts.back() > capacity) throw_overflow({starts.back(), capacity});
 
   parallel_for(exec, tasks, 1, [&](Index begin, Index end) {
-    Strips<Plan> strips{plan, set};
+    const Scratch<Strips<Plan>> strips{plan, set};
     for (Index task = begin; task < end; ++task) {
       Index place = starts[task];
-      each_strip_of_task(strips, all, task, [&](const auto& values, int count) {
+      each_strip_of_task(*strips, all, task, [&](const auto& values, int count) {
         for (int i = 0; i < count && place < capacity; ++i)
           if (values.kept(i)) output.put(place++, values[i]);
       });

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <bit>
 #include <cstdint>
 #include <memory>
@@ -39,7 +40,8 @@ StateOf<Fold> fold_piece(Strips<Plan>& strips, InstructionSet set, const Reducti
   constexpr int band = Strips<Plan>::keeps_rows && sizeof(StateOf<Fold>) <= 128 ? 32 : 1;
   Tree<Fold> lines{fold};
   // NOLINTBEGIN(bugprone-unchecked-optional-access): the first `height` have just been made
-  std::optional<Tree<Fold>> rows[band];
+  const Scratch<std::array<std::optional<Tree<Fold>>, band>> trees;
+  auto& rows = *trees;
   for (Index top = piece.top; top < piece.bottom; top += band) {
     const Index height = min(piece.bottom - top, Index{band});
     for (Index i = 0; i < height; ++i) rows[i].emplace(fold);
@@ -65,10 +67,10 @@ void reduce_short_lines(const Cpu& exec, const Reduction& reduction, const Plan&
   const InstructionSet set = exec.instruction_set();
   const auto count = static_cast<int>(reduction.cols);
   parallel_for(exec, reduction.results, task_length / max(count, 64), [&](Index begin, Index end) {
-    Strips<Plan> strips{plan, set};
+    const Scratch<Strips<Plan>> strips{plan, set};
     const StateOf<Fold> none = fold.identity();
     for (Index result = begin; result < end; ++result) {
-      const auto values = strips.read(reduction.line_of(result, 0), 0, count);
+      const auto values = strips->read(reduction.line_of(result, 0), 0, count);
       output.put(result, fold.finish(fold_strip(set, fold, none, values, count, reduction.first_index)));
     }
   });
@@ -88,7 +90,7 @@ void reduce_along_lines(const Cpu& exec, const Reduction& reduction, const Plan&
   const InstructionSet set = exec.instruction_set();
   const Index grain = reduction.irregular ? 1 : height / clamp(reduction.lines, 1, height);
   parallel_for(exec, reduction.results * pieces, grain, [&](Index begin, Index end) {
-    Strips<Plan> strips{plan, set};
+    const Scratch<Strips<Plan>> strips{plan, set};
     for (Index task = begin; task < end; ++task) {
       const Index top = task % pieces / across * height, left = task % across * task_length;
       Piece piece{task / pieces,
@@ -101,7 +103,7 @@ void reduce_along_lines(const Cpu& exec, const Reduction& reduction, const Plan&
         const auto image = plan.image(task);
         piece = {task, 0, image.rows(), 0, image.cols(), image.cols()};
       }
-      const StateOf<Fold> state = fold_piece(strips, set, reduction, fold, piece);
+      const StateOf<Fold> state = fold_piece(*strips, set, reduction, fold, piece);
       if (partials)
         partials[task] = state;
       else
@@ -139,7 +141,7 @@ void reduce_across_lines(const Cpu& exec, const Reduction& reduction, const Plan
   const Index tallest = clamp(reduction.lines, 1, depth);
   parallel_for(
       exec, stacks * parts, divide_up(task_length, tallest * strip_cost), [&](Index begin, Index end) {
-        Strips<Plan> strips{plan, exec.instruction_set()};
+        const Scratch<Strips<Plan>> strips{plan, exec.instruction_set()};
         Stack stack{fold, exec.instruction_set(), tallest};
         for (Index task = begin; task < end; ++task) {
           const Index part = task % parts, result_row = task / parts / across;
@@ -148,7 +150,7 @@ void reduce_across_lines(const Cpu& exec, const Reduction& reduction, const Plan
           const ItemRow first = reduction.lines > 0 ? reduction.first_line_of(result_row) : ItemRow{};
           stack.start(count, top);
           for (Index k = top; k < min(top + depth, reduction.lines); ++k)
-            stack.add(strips.read(reduction.line_after(first, k), left, count));
+            stack.add(strips->read(reduction.line_after(first, k), left, count));
           for (int i = 0; i < count; ++i) {
             const Index result = result_row * cols + left + i;
             if (partials)

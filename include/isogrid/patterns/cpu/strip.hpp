@@ -28,7 +28,7 @@ struct PlanarPixels {
   }
 };
 
-/// Uninitialised, and a member of whatever reads or writes rows, which lives on a worker's stack.
+/// Uninitialised, and a member of whatever reads or writes rows.
 template <class P>
 struct Strip {
   alignas(64) ChannelOf<P> planes[channels_of<P> * plane_stride];

@@ -6,10 +6,9 @@
 #include "isogrid/executors/cpu.hpp"
 #include "isogrid/patterns/cpu/rows/readers.hpp"
 #include "isogrid/patterns/cpu/rows/writer.hpp"
+#include "isogrid/patterns/cpu/scratch.hpp"
 
 namespace isogrid::detail {
-
-inline constexpr std::size_t max_scratch_bytes = std::size_t{1} << 20;
 
 /// Cuts a batch into tiles, each a few rows of one strip, and numbers them in row-major order.
 class Tiling {
@@ -54,8 +53,6 @@ void transform_on_cpu(const Cpu& exec, const Shape& shape, const Plan& plan, con
   using Image = std::remove_cvref_t<decltype(plan.image(0))>;
   using Output = std::remove_cvref_t<decltype(sink.image(0))>;
   using Value = typename Image::Value;
-  static_assert(sizeof(Reader<Image>) + sizeof(Writer<Output, Value>) < max_scratch_bytes,
-                "isogrid: this chain needs over 1 MiB of scratch for each thread; split it in two");
 
   // An output that the last-level cache can hold is better left there for whoever reads it next.
   constexpr Index cacheable_bytes = Index{16} << 20;
@@ -74,16 +71,16 @@ void transform_on_cpu(const Cpu& exec, const Shape& shape, const Plan& plan, con
   // spends several times as long on a pixel.
   const Index grain = tiling.holding(Reader<Image>::keeps_rows ? 1 << 13 : 1 << 16);
   parallel_for(exec, shape.items() * per_item, grain, [&](Index begin, Index end) {
-    Writer<Output, Value> writer{set, streaming};
+    const Scratch<Writer<Output, Value>> writer{set, streaming};
     for (Index item = begin / per_item; item * per_item < end; ++item) {
       const Image image = plan.image(item);
       const Output output = sink.image(item);
-      Reader<Image> reader{image, set};
+      const Scratch<Reader<Image>> reader{image, set};
       const auto put = [&](Index row, Index col, int count) {
         // The processor does not foresee a walk down short pieces of rows.
         if (Reader<Image>::keeps_rows && !streaming && row + 2 < shape.rows())
           prefetch_strip<Value>(output, row + 2, col, count);
-        writer.put(output, row, col, count, [&] { return reader.pixels(row, col, count); });
+        writer->put(output, row, col, count, [&] { return reader->pixels(row, col, count); });
       };
       tiling.each_strip(max(begin - item * per_item, Index{0}), min(end - item * per_item, per_item), put);
     }

@@ -20,6 +20,7 @@ struct CompactBody {
   Reduction all;
   Index length, part_length, capacity;
   Index* counters;
+  OverflowReport* report;  ///< Null if the values past the capacity may be dropped.
   Output output;
   Total total;
   Plan plan;
@@ -32,9 +33,12 @@ struct CompactBody {
     const Index begin = part * part_length, end = min(begin + part_length, length);
 
     Index place = parts > 1 ? kept_before(t, part, begin, end) : 0;
-    for (Index first = begin; first < end && place < capacity; first += tile)
+    for (Index first = begin; first < end && (report != nullptr || place < capacity); first += tile)
       place += store_tile(t, first + thread * run, end, place);
-    if (part == parts - 1 && thread == 0) total.put(0, min(place, capacity));
+    if (part == parts - 1 && thread == 0) {
+      total.put(0, min(place, capacity));
+      if (report != nullptr && place > capacity) *report = {place, capacity};
+    }
 
     if (parts > 1 && arrives_last(t, counters[arrivals], parts, *t.dynamic_shared<bool>())) {
       for (int i = thread; i < parts; i += max_threads) counters[first_post + i] = 0;
@@ -81,7 +85,7 @@ struct CompactBody {
 
 template <class Exec, class Plan, class Output, class Total>
 void compact_on_grid(const Exec& exec, const Reduction& all, const Plan& plan, const Output& output,
-                     Index capacity, const Total& total) {
+                     Index capacity, bool must_fit, const Total& total) {
   static_assert(
       travels_as_bytes<Plan>,
       "isogrid: an operation or a test that runs on Cuda or Emulator must be trivially copyable; let "
@@ -89,10 +93,12 @@ void compact_on_grid(const Exec& exec, const Reduction& all, const Plan& plan, c
   using Body = CompactBody<Plan, Output, Total>;
   const Index tiles = max(divide_up(all.length(), Body::tile), Index{1});
   const Index tiles_in_part = divide_up(tiles, Body::max_parts), parts = divide_up(tiles, tiles_in_part);
-  const LaunchScratch scratch = parts > 1 ? scratch_for(exec, Body::first_post + parts, 0) : LaunchScratch{};
+  WorkspaceLease workspace{exec};
+  Index* const counters = parts > 1 ? workspace.scratch(Body::first_post + parts, 0).counters : nullptr;
+  OverflowReport* const report = must_fit ? workspace.overflow_report() : nullptr;
   launch_grid(
       exec, "compact", {{parts}, {Body::max_threads}, sizeof(bool)},
-      Body{all, all.length(), tiles_in_part * Body::tile, capacity, scratch.counters, output, total, plan});
+      Body{all, all.length(), tiles_in_part * Body::tile, capacity, counters, report, output, total, plan});
 }
 
 }  // namespace isogrid::detail

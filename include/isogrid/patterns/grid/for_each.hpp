@@ -106,7 +106,7 @@ Occupancy occupancy_of(const Emulator&, const Schedule& schedule) {
 #ifdef __CUDACC__
 
 inline Occupancy look_up_occupancy(const Cuda& exec, const void* entry, const Schedule& schedule) {
-  const DeviceScope scope{exec.device()};
+  const DeviceScope scope{exec};
   const std::size_t bytes = schedule.dynamic_shared_bytes;
   if (bytes > 0) allow_shared(exec, "for_each", entry, bytes);
   int multiprocessors = 0;
@@ -123,8 +123,9 @@ inline Occupancy look_up_occupancy(const Cuda& exec, const void* entry, const Sc
 template <class Body>
 Occupancy occupancy_of(const Cuda& exec, const Schedule& schedule) {
   const auto* const entry = reinterpret_cast<const void*>(grid_entry<Body>);
-  return remembered_occupancy(entry, exec.device(), schedule,
-                              [&] { return look_up_occupancy(exec, entry, schedule); });
+  // Not one table by the kernel's address, which a library that is loaded later may get again.
+  static OccupancyCache cache;
+  return cache.get(exec.device(), schedule, [&] { return look_up_occupancy(exec, entry, schedule); });
 }
 
 #endif

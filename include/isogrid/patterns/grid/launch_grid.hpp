@@ -48,7 +48,33 @@ void launch_grid(const Emulator& exec, std::string_view call, const Grid& grid, 
   finish_launch(exec, call);
 }
 
+/// Stands for an executor, and hands what would be launched on it to a function.
+template <class Exec, class Take>
+struct Intercepting {
+  const Exec& real;
+  Take take;
+};
+
+template <class Exec, class Take>
+std::size_t shared_limit_of(const Intercepting<Exec, Take>& exec) {
+  return shared_limit_of(exec.real);
+}
+
+template <class Exec, class Take, class Body>
+void launch_grid(const Intercepting<Exec, Take>& exec, std::string_view, const Grid& grid, const Body& body,
+                 std::string_view = {}) {
+  exec.take(grid, body);
+}
+
 #ifdef __CUDACC__
+
+/// The runtime also remembers each failure for cudaGetLastError. One that we report must not show up there,
+/// as if the caller's next launch had caused it.
+inline void check_cuda(cudaError_t status, std::string_view call) {
+  if (status == cudaSuccess) return;
+  static_cast<void>(cudaGetLastError());
+  throw_cuda_error(status, cudaGetErrorName(status), cudaGetErrorString(status), call);
+}
 
 __device__ inline Dim3 from_cuda(dim3 builtin) {
   Dim3 dim;
@@ -96,7 +122,7 @@ Compiled compiled_for(const Cuda& exec, std::string_view call) {
   thread_local int asked_device = -1;
   thread_local Compiled compiled;
   if (asked_device != exec.device()) {
-    const DeviceScope scope{exec.device()};
+    const DeviceScope scope{exec};
     const cudaFuncAttributes kernel = attributes_of(reinterpret_cast<const void*>(grid_entry<Body>), call);
     // Code compiled for an older GPU lacks the wait, even where a newer one runs it.
     compiled = {StartsEarly<Body> && kernel.ptxVersion >= 90, kernel.sharedSizeBytes};
@@ -108,7 +134,7 @@ Compiled compiled_for(const Cuda& exec, std::string_view call) {
 inline void launch_entry(const Cuda& exec, std::string_view call, const Grid& grid, const void* entry,
                          const void* body, Compiled compiled, std::string_view shared_mend) {
   constexpr std::size_t allowed_unasked = 48 * 1024;
-  const DeviceScope scope{exec.device()};
+  const DeviceScope scope{exec};
   const ProfilerRange range{call};
   if (grid.dynamic_shared_bytes > allowed_unasked - compiled.static_shared_bytes)
     allow_shared(exec, call, entry, grid.dynamic_shared_bytes, shared_mend);

@@ -61,10 +61,11 @@ template <class Exec, class FirstStage, class Fold, class Output>
 void launch_reduction(const Exec& exec, std::string_view call, const Reduction& reduction, const Teams& teams,
                       const FirstStage& first_stage, const Fold& fold, const Output& output) {
   using State = StateOf<Fold>;
+  WorkspaceLease workspace{exec};
   LaunchScratch scratch;
   if (teams.parts.value() > 1)
     scratch =
-        scratch_for(exec, teams.groups * teams.bunches(), teams.groups * teams.partials() * sizeof(State));
+        workspace.scratch(teams.groups * teams.bunches(), teams.groups * teams.partials() * sizeof(State));
   launch_grid(
       exec, call, teams.grid(sizeof(TeamMemory<Fold>), sizeof(State)),
       ReduceBody<FirstStage, Fold, Output>{reduction, teams, scratch.counters,

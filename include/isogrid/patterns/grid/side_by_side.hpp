@@ -60,24 +60,6 @@ struct BodyAfter {
   }
 };
 
-/// Stands for an executor, and hands what would be launched on it to a function.
-template <class Exec, class Take>
-struct Intercepting {
-  const Exec& real;
-  Take take;
-};
-
-template <class Exec, class Take>
-std::size_t shared_limit_of(const Intercepting<Exec, Take>& exec) {
-  return shared_limit_of(exec.real);
-}
-
-template <class Exec, class Take, class Body>
-void launch_grid(const Intercepting<Exec, Take>& exec, std::string_view, const Grid& grid, const Body& body,
-                 std::string_view = {}) {
-  exec.take(grid, body);
-}
-
 template <class Exec, class Bodies>
 void transform_beside(const Exec& exec, const Grid& whole, const Bodies& bodies) {
   static_assert(

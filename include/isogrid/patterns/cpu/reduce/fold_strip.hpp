@@ -13,12 +13,19 @@
 // of some values before it in the same result: a fold may leave out what cannot win against those.
 namespace isogrid::detail {
 
+/// Two levels of a tree in which each node has `fan` children.
+template <class Fold>
+struct Levels {
+  static constexpr int fan = 4;
+  StateOf<Fold> states[2][strip_length / fan + fan];
+};
+
 /// Each level of the tree is one loop over the level below.
 template <class Fold, class Values>
-ISOGRID_INLINE StateOf<Fold> fold_levels(const Fold& fold, const Values& values, int count, Index first) {
-  constexpr int fan = 4;
-  StateOf<Fold> levels[2][strip_length / fan + fan];
-  StateOf<Fold>*below = levels[0], *above = levels[1];
+ISOGRID_INLINE StateOf<Fold> fold_levels(const Fold& fold, const Values& values, int count, Index first,
+                                         Levels<Fold>& levels) {
+  constexpr int fan = Levels<Fold>::fan;
+  StateOf<Fold>*below = levels.states[0], *above = levels.states[1];
 
   int length = count / fan;
   ISOGRID_INDEPENDENT_ITERATIONS
@@ -48,10 +55,14 @@ StateOf<Fold> fold_leaf_strip(InstructionSet set, const Fold& fold, const StateO
   if constexpr (std::same_as<Fold, FloatSum<float>> && std::same_as<Values, StripValues<float, false>>)
     if (count == strip_length) return simd_for(set).sum_strip(values.planes);
   vectorized(set, [=, &fold, &state] {
-    if constexpr (Fold::any_order)
+    if constexpr (Fold::any_order) {
       state = fold.scan(values, 0, count, first);
-    else
-      state = fold_levels(fold, values, count, first);
+    } else if constexpr (sizeof(Levels<Fold>) <= 16 * 1024) {
+      Levels<Fold> levels;
+      state = fold_levels(fold, values, count, first, levels);
+    } else {
+      state = fold_levels(fold, values, count, first, *Scratch<Levels<Fold>>{});
+    }
   });
   return state;
 }

@@ -91,10 +91,7 @@ class Strips {
   using Values = StripValues<T, masked>;
   static constexpr bool keeps_rows = Reader<Image>::keeps_rows;
 
-  Strips(const Plan& plan, InstructionSet set) : plan_{plan}, set_{set} {
-    static_assert(sizeof(Strips) < max_scratch_bytes,
-                  "isogrid: this chain needs over 1 MiB of scratch for each thread; split it in two");
-  }
+  Strips(const Plan& plan, InstructionSet set) : plan_{plan}, set_{set} {}
 
   /// Valid until the next call.
   Values read(ItemRow line, Index col, int count) {

@@ -80,7 +80,7 @@ class KeptWeights {
     for (int i = 0, used = 0; i < count; ++i) {
       const FilterWindow window = Filter::window(scale, col + i);
       const bool kept = window.first >= 0 && window.last <= scale.last() &&
-                        window.last - window.first < min(capacity - used, strip_slack);
+                        window.last - window.first < min(capacity - used, taps_in_float_sum);
       entries_[i] = {window.first, kept ? window.last + 1 - window.first : 0, weights_ + used, 0};
       for (int k = 0; k < entries_[i].length; ++k, ++used) {
         weights_[used] = Filter::weight(window.argument(window.first + k), scale.reach());
@@ -102,6 +102,8 @@ class KeptWeights {
 template <class Input, class Filter>
 class Reader<Filtered<Input, Filter>> {
   using Value = typename Filtered<Input, Filter>::Value;
+  using Total = WithChannel<Value, double>;
+  static_assert(taps_in_float_sum <= strip_slack, "a kept window has to fit the overlap of two pieces");
 
  public:
   static constexpr bool keeps_rows = true;
@@ -138,7 +140,7 @@ class Reader<Filtered<Input, Filter>> {
         Value total{};
         for (int k = 0; k < kept.length; ++k)
           total = add_weighted(total, columns_.pixels()(kept.first - first + k), kept.weights[k]);
-        return total / kept.total;
+        return weighted_mean(total, kept.total);
       };
       for (int i = 0; i < count; ++i) {
         const Value pixel = along(i);
@@ -150,22 +152,46 @@ class Reader<Filtered<Input, Filter>> {
 
   /// `filter_along` for many columns at once.
   [[gnu::noinline]] void filter_columns(int row, int first, int count) {
+    constexpr int channels = channels_of<Value>;
     const FilterWindow window = Filter::window(image_.y, row);
-    const auto starts = starts_in_strip<channels_of<Value>>(columns_.planes);
-    const PlanarPixels<Value> totals = columns_.pixels();
+    const auto store_means = [&](auto sums, auto weights) {
+      store_planes(
+          set_, [&] { return [=](int i) { return weighted_mean(sums(i), weights); }; }, count,
+          starts_in_strip<channels>(columns_.planes));
+    };
+    if (window.last - window.first < taps_in_float_sum)
+      return store_means(columns_.pixels(), sum_rows(window, window.first, first, count));
+
+    for (double& total : totals_.planes) total = 0;
+    double weights = 0;
+    for (Index top = window.first; top <= window.last; top += taps_in_float_sum) {
+      weights += sum_rows(window, top, first, count);
+      const auto added = [&] {
+        return [totals = totals_.pixels(), part = columns_.pixels()](int i) { return totals(i) + part(i); };
+      };
+      store_planes(set_, added, count, starts_in_strip<channels>(totals_.planes));
+    }
+    store_means(totals_.pixels(), weights);
+  }
+
+  /// Leaves in `columns_` the float sum of the window's rows from `top` on, and returns that of their
+  /// weights.
+  float sum_rows(const FilterWindow& window, Index top, int first, int count) {
     for (float& total : columns_.planes) total = 0;
     float weights = 0;
-    for (int position = window.first; position <= window.last; ++position) {
+    const auto last = static_cast<int>(min(top + taps_in_float_sum - 1, Index{window.last}));
+    for (auto position = static_cast<int>(top); position <= last; ++position) {
       const float weight = Filter::weight(window.argument(position), image_.y.reach());
       const auto added = [&] {
-        return [=, pixels = input_.pixels(clamp(position, 0, image_.y.last()), first, count)](int i) {
-          return add_weighted(totals(i), pixels(i), weight);
+        return [weight, sums = columns_.pixels(),
+                pixels = input_.pixels(clamp(position, 0, image_.y.last()), first, count)](int i) {
+          return add_weighted(sums(i), pixels(i), weight);
         };
       };
-      store_planes(set_, added, count, starts);
+      store_planes(set_, added, count, starts_in_strip<channels_of<Value>>(columns_.planes));
       weights += weight;
     }
-    store_planes(set_, [&] { return [=](int i) { return totals(i) / weights; }; }, count, starts);
+    return weights;
   }
 
   const Filtered<Input, Filter>& image_;
@@ -173,6 +199,7 @@ class Reader<Filtered<Input, Filter>> {
   Reader<Input> input_;
   KeptWeights<Filter> kept_;
   Strip<Value> columns_, output_;
+  Strip<Total> totals_;
 };
 
 }  // namespace isogrid::detail

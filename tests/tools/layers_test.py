@@ -1,0 +1,42 @@
+"""Holds the library's headers to the rules of docs/architecture.md."""
+
+import re
+import unittest
+from pathlib import Path
+
+ROOT = Path(__file__).parents[2]
+INCLUDE = ROOT / "include/isogrid"
+
+
+def layers():
+    section = (ROOT / "docs/architecture.md").read_text().split("## Layers")[1].split("\n## ")[0]
+    return re.findall(r"^\| `(\w+)` \|", section, re.MULTILINE)
+
+
+def included_by(header, opening):
+    return re.findall(rf"^#include {opening}([^\">]+)", header.read_text(), re.MULTILINE)
+
+
+class Layers(unittest.TestCase):
+    def test_the_page_lists_every_folder(self):
+        self.assertCountEqual(layers(), {header.relative_to(INCLUDE).parts[0] for header in INCLUDE.glob("*/**/*.hpp")})
+
+    def test_a_header_includes_no_later_layer(self):
+        order = layers()
+        for depth, layer in enumerate(order):
+            # The last layer stands on the whole library.
+            allowed = order[: depth + 1] + (["isogrid.hpp"] if layer == order[-1] else [])
+            for header in (INCLUDE / layer).rglob("*.hpp"):
+                for name in included_by(header, '"'):
+                    self.assertTrue(name.startswith("isogrid/"), f"{header} includes {name}")
+                    self.assertIn(name.split("/")[1], allowed, f"{header} includes {name}")
+
+    def test_standard_headers_keep_the_users_math_flags(self):
+        first = set(included_by(INCLUDE / "core/strict_math_begin.hpp", "<"))
+        for layer in layers()[:-1]:
+            for header in (INCLUDE / layer).rglob("*.hpp"):
+                self.assertLessEqual(set(included_by(header, "<")), first, header)
+
+
+if __name__ == "__main__":
+    unittest.main()
