@@ -45,6 +45,14 @@ need() {
   return 1
 }
 
+# Has CMake compile through ccache in the build folders that it makes from now on, if ccache is installed.
+use_ccache() {
+  command -v ccache >/dev/null || return 0
+  export CMAKE_CXX_COMPILER_LAUNCHER=ccache CMAKE_CUDA_COMPILER_LAUNCHER=ccache
+  # With this, a miss does not run the preprocessor twice.
+  export CCACHE_DEPEND=1
+}
+
 # want PACKAGE...: as need, but goes on without those that cannot be had.
 want() {
   local package

@@ -7,10 +7,20 @@ permissions:
   contents: read
 
 jobs:
-  ci:
+  step:
+    name: ${{ matrix.step }}
     runs-on: ubuntu-24.04
     container: debian:12
-    timeout-minutes: 90
+    timeout-minutes: 60
+    strategy:
+      fail-fast: false
+      matrix:
+        # The steps of .ci/full run once a change is on main.
+        step: ${{ fromJSON(github.event_name == 'push'
+          && '["run lint", "run test", "run asan", "run clang", "full bench", "full tsan", "full arm", "full packaging"]'
+          || '["run lint", "run test", "run asan", "run clang"]') }}
+    env:
+      CCACHE_DIR: /ccache
     steps:
       - name: Install git and the CUDA toolkit
         run: |
@@ -23,4 +33,9 @@ jobs:
           echo /usr/local/cuda-13.0/bin >>"$GITHUB_PATH"
           git config --global --add safe.directory "$GITHUB_WORKSPACE"
       - uses: actions/checkout@v4
-      - run: .ci/run
+      - uses: actions/cache@v4
+        with:
+          path: /ccache
+          key: ccache ${{ matrix.step }} ${{ github.sha }}
+          restore-keys: ccache ${{ matrix.step }}
+      - run: .ci/${{ matrix.step }}
