@@ -28,6 +28,10 @@ void run_transform(const Exec& exec, const Shape& shape, const Plan& plan, const
 template <class Exec, class Plan, class Sink>
 void check_transform(const Exec& exec, const Shape& shape, const Plan& plan, const Sink& sink) {
   if constexpr (!std::derived_from<Exec, Cpu>) {
+    static_assert(
+        travels_as_bytes<Plan> && travels_as_bytes<Sink>,
+        "isogrid: an operation that runs on Cuda or Emulator must be trivially copyable; let it hold a View, "
+        "not a container");
     const auto check = [&](const Grid& grid, const auto&) {
       check_shared("transform", 0, grid.dynamic_shared_bytes, shared_limit_of(exec), fewer_stencils);
     };

@@ -153,10 +153,6 @@ void transform_tiles(const Exec& exec, const Shape& shape, const Plan& plan, con
 
 template <class Exec, class Plan, class Sink>
 void transform_on_grid(const Exec& exec, const Shape& shape, const Plan& plan, const Sink& sink) {
-  static_assert(
-      travels_as_bytes<Plan> && travels_as_bytes<Sink>,
-      "isogrid: an operation that runs on Cuda or Emulator must be trivially copyable; let it hold a View, "
-      "not a container");
   if constexpr (Tiled<decltype(plan.image(0)), 1, tile_run>::shared_bytes > 0) {
     transform_tiles(exec, shape, plan, sink);
   } else {
