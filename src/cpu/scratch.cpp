@@ -22,8 +22,11 @@ class FreeBlocks {
   /// The destructor of a static object may still launch after the thread's own objects have gone.
   void give_back(Header* block) {
     thread_local const Closer closer{*this};
-    if (closed_) return release_host(block);
-    block->next_free = std::exchange(top_, block);
+    if (closed_) {
+      release_host(block);
+    } else {
+      block->next_free = std::exchange(top_, block);
+    }
   }
 
  private:

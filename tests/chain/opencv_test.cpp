@@ -14,7 +14,7 @@ enum class Content { noise, photograph };
 cv::Mat picture_of(Content content, Size size) {
   cv::Mat picture(size.height, size.width, CV_32FC3);
   if (content == Content::noise) {
-    std::ranges::copy(noise<Float3>(picture.total()), picture.ptr<Float3>());
+    std::ranges::copy(noise<Float3>(Index{size.width} * size.height), picture.ptr<Float3>());
   } else {
     static examples::Image photograph = examples::read_image(DEFAULT_IMAGE);
     cv::Mat bytes(photograph.height, photograph.width, CV_8UC3, photograph.bytes.data());

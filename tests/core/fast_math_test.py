@@ -3,7 +3,9 @@
 import subprocess
 import sys
 
-plain, *others = (subprocess.run([program], capture_output=True, text=True, check=True) for program in sys.argv[1:])
+plain, *others = (
+    subprocess.run([program], capture_output=True, text=True, check=True) for program in sys.argv[1:]
+)
 assert "argmax 7000 " in plain.stdout, f"The first NaN does not win:\n{plain.stdout}"
 assert others
 for other in others:

@@ -8,20 +8,22 @@ ROOT = Path(__file__).parents[2]
 INCLUDE = ROOT / "include/isogrid"
 
 
-def layers():
+def layers() -> list[str]:
     section = (ROOT / "docs/architecture.md").read_text().split("## Layers")[1].split("\n## ")[0]
     return re.findall(r"^\| `(\w+)` \|", section, re.MULTILINE)
 
 
-def included_by(header, opening):
+def included_by(header: Path, opening: str) -> list[str]:
     return re.findall(rf"^#include {opening}([^\">]+)", header.read_text(), re.MULTILINE)
 
 
 class Layers(unittest.TestCase):
-    def test_the_page_lists_every_folder(self):
-        self.assertCountEqual(layers(), {header.relative_to(INCLUDE).parts[0] for header in INCLUDE.glob("*/**/*.hpp")})
+    def test_the_page_lists_every_folder(self) -> None:
+        self.assertCountEqual(
+            layers(), {header.relative_to(INCLUDE).parts[0] for header in INCLUDE.glob("*/**/*.hpp")}
+        )
 
-    def test_a_header_includes_no_later_layer(self):
+    def test_a_header_includes_no_later_layer(self) -> None:
         order = layers()
         for depth, layer in enumerate(order):
             # The last layer stands on the whole library.
@@ -31,7 +33,7 @@ class Layers(unittest.TestCase):
                     self.assertTrue(name.startswith("isogrid/"), f"{header} includes {name}")
                     self.assertIn(name.split("/")[1], allowed, f"{header} includes {name}")
 
-    def test_standard_headers_keep_the_users_math_flags(self):
+    def test_standard_headers_keep_the_users_math_flags(self) -> None:
         first = set(included_by(INCLUDE / "core/strict_math_begin.hpp", "<"))
         for layer in layers()[:-1]:
             for header in (INCLUDE / layer).rglob("*.hpp"):

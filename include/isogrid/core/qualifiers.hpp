@@ -61,9 +61,9 @@
 // Whether the file is compiled with -ffast-math or one of its parts. See strict_math_begin.hpp.
 #if defined(__FAST_MATH__) || __FINITE_MATH_ONLY__ || defined(__ASSOCIATIVE_MATH__) || \
     defined(__RECIPROCAL_MATH__) || defined(__NO_SIGNED_ZEROS__)
-#define ISOGRID_RELAXED_MATH 1
+#define ISOGRID_RELAXED_MATH 1  // NOLINT(modernize-macro-to-enum): the preprocessor asks too.
 #else
-#define ISOGRID_RELAXED_MATH 0
+#define ISOGRID_RELAXED_MATH 0  // NOLINT(modernize-macro-to-enum)
 #endif
 
 namespace isogrid::detail {

@@ -9,7 +9,7 @@
 pragma undoes that. Put -fno-finite-math-only after -ffast-math, as the CMake target isogrid::isogrid does."
 #endif
 
-#if defined(__clang__)
+#ifdef __clang__
 #pragma clang diagnostic push
 #pragma clang diagnostic ignored "-Wignored-pragmas"  // Off x86-64, older versions lack float_control.
 #pragma float_control(precise, on, push)

@@ -1,6 +1,6 @@
 // See strict_math_begin.hpp.
 
-#if defined(__clang__)
+#ifdef __clang__
 #pragma clang diagnostic push
 #pragma clang diagnostic ignored "-Wignored-pragmas"
 #pragma float_control(pop)
