@@ -6,6 +6,7 @@
 // machine.h is not included: it renames the C library's clock, which this file calls.
 extern "C" long long isogrid_clock64() noexcept {
   using H100Cycles = std::chrono::duration<long long, std::ratio<1, 1'980'000'000>>;
+  isogrid::cc::poll();  // A thread may be waiting for some time to pass.
   static const auto start = std::chrono::steady_clock::now();
   return std::chrono::duration_cast<H100Cycles>(std::chrono::steady_clock::now() - start).count();
 }

@@ -2,13 +2,13 @@ add_library(isogrid_cc_rewriter STATIC
   rewriter/control_flow.cpp rewriter/declarations.cpp rewriter/declarators.cpp rewriter/kernels.cpp
   rewriter/launches.cpp rewriter/lexer.cpp rewriter/library_calls.cpp rewriter/prefetch.cpp rewriter/refusals.cpp
   rewriter/rewrite.cpp rewriter/source.cpp rewriter/specifiers.cpp rewriter/spins.cpp rewriter/variables.cpp
-  rewriter/warp_synchronous.cpp)
+  rewriter/waiting_kernels.cpp rewriter/warp_synchronous.cpp)
 target_include_directories(isogrid_cc_rewriter PUBLIC . ${PROJECT_SOURCE_DIR}/src)
 target_compile_features(isogrid_cc_rewriter PUBLIC cxx_std_20)
 isogrid_enable_warnings(isogrid_cc_rewriter)
 
 add_executable(isogrid-cc
-  checking.cpp compile.cpp flags.cpp main.cpp options.cpp process.cpp toolchain.cpp
+  checking.cpp compile.cpp files.cpp flags.cpp main.cpp options.cpp process.cpp toolchain.cpp
   elf/join.cpp elf/object_file.cpp elf/symbol_names.cpp)
 add_executable(isogrid::cc ALIAS isogrid-cc)
 set_target_properties(isogrid-cc PROPERTIES EXPORT_NAME cc RUNTIME_OUTPUT_DIRECTORY $<1:${PROJECT_BINARY_DIR}/bin>)

@@ -56,7 +56,8 @@ void space_variables_out(ObjectFile& file) {
 }  // namespace
 
 Words instrumenting_flags(bool clang) {
-  return split_words(clang ? ISOGRID_CHECK_FLAGS_FOR_CLANG : ISOGRID_CHECK_FLAGS_FOR_GCC) +
+  return split_words(clang ? ISOGRID_CHECK_FLAGS_FOR_CLANG : ISOGRID_CHECK_FLAGS_FOR_GCC, Quoting::shell,
+                     "--check") +
          Words{"-DISOGRID_CC_CHECK", "-fdata-sections", "-fno-lto"};
 }
 
@@ -65,10 +66,6 @@ Words prelude_flags() { return {"-include", "isogrid/check/prelude.h"}; }
 void prepare_for_checker(const Path& object) {
   ObjectFile file = ObjectFile::read(object);
   space_variables_out(file);
-  const Words heap_functions{"_Znwm", "_Znam", "_ZdlPv", "_ZdaPv", "_ZdlPvm", "_ZdaPvm", "free"};
-  for (ObjectFile::Symbol& symbol : file.symbols)
-    if (symbol.is_undefined() && std::ranges::count(heap_functions, symbol.name) != 0)
-      symbol.name.insert(0, symbol.name.starts_with('_') ? "isogrid_check" : "isogrid_check_");
   file.write(object);
 }
 

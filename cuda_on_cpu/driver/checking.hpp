@@ -13,7 +13,7 @@ Words instrumenting_flags(bool clang);
 Words prelude_flags();
 
 /// Puts unused bytes on both sides of each variable of an object file, so that an access that misses one does
-/// not hit the next, and sends its `new` and `delete` to the checker.
+/// not hit the next.
 void prepare_for_checker(const Path& object);
 
 /// clang tells no sanitizer how aligned a struct must be when it copies one, though its intermediate code

@@ -73,7 +73,6 @@ class CudaCompilation {
     const Options& options = toolchain_.options();
     return rewrite(text, {.side = side,
                           .lock_step = options.lock_step,
-                          .per_thread_stream = options.per_thread_stream,
                           .clang = toolchain_.is_clang(),
                           .optimised = toolchain_.optimisation(true) != "-O0"});
   }
@@ -130,12 +129,15 @@ Path default_object(const Options& options, const Path& source) {
 
 void compile(const Toolchain& toolchain, const std::string& source, const Path& object, Scratch& scratch) {
   const Language language = language_of(toolchain.options(), source);
+  const Dependencies dependencies = dependencies_of(toolchain.options(), source, object);
+  const RemoveOnFailure object_guard{object};
+  const RemoveOnFailure dependencies_guard{toolchain.options().dependency_mode.empty() ? ""
+                                                                                       : dependencies.file};
   if (language == Language::cuda) {
     CudaCompilation{toolchain, scratch}.make(source, object);
     if (toolchain.options().check && !toolchain.options().dry_run) prepare_for_checker(object);
     return;
   }
-  const Dependencies dependencies = dependencies_of(toolchain.options(), source, object);
   run(toolchain.compile_plain(language == Language::c) +
       dependency_flags(toolchain.options(), dependencies.target, dependencies.file) +
       Words{"-c", source, "-o", object});
@@ -150,7 +152,7 @@ void preprocess(const Toolchain& toolchain, const std::string& source) {
       options.goal == Goal::preprocessed ? Words{"-E"} : rule_flags(options, default_object(options, source));
   const bool to_dependency_file = options.goal == Goal::dependencies && !options.dependency_file.empty();
   const std::string& output = to_dependency_file ? options.dependency_file : options.output;
-  run(command + Words{source} + (output.empty() ? Words{} : Words{"-o", output}));
+  run_to_make(output, command + Words{source} + (output.empty() ? Words{} : Words{"-o", output}));
 }
 
 }  // namespace isogrid::cc

@@ -41,7 +41,7 @@ void set_standard(Options& options, Text value) {
 }
 
 void add_host_flags(Options& options, Text value) {
-  for (Text flag : split_words(value)) {
+  for (Text flag : split_words(value, Quoting::shell, "-Xcompiler")) {
     if (flag.starts_with("-O"))
       options.optimisation = flag;
     else if (flag.starts_with("-std=") && flag.find("++") != std::string::npos)
@@ -53,7 +53,7 @@ void add_host_flags(Options& options, Text value) {
 }
 
 void add_linker_flags(Options& options, Text value) {
-  for (Text flag : split_words(value)) options.inputs.push_back("-Wl," + flag);
+  for (Text flag : split_words(value, Quoting::shell, "-Xlinker")) options.inputs.push_back("-Wl," + flag);
 }
 
 /// The host compiler's -march and its like start with the same letter as nvcc's -m 64.

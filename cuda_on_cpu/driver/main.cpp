@@ -47,7 +47,7 @@ void list_architectures(const Options& options) {
 
 Words words_in(const char* variable) {
   const char* const value = std::getenv(variable);
-  return split_words(value != nullptr ? value : "");
+  return split_words(value != nullptr ? value : "", Quoting::nvcc, variable);
 }
 
 Words sources_of(const Options& options) {
@@ -91,14 +91,15 @@ Words objects_of(const Toolchain& toolchain, Scratch& scratch) {
   return objects;
 }
 
+Path output_or(const Options& options, const Path& name) {
+  return options.output.empty() ? options.output_folder / name : Path{options.output};
+}
+
 void build(const Options& options) {
   check_files(options);
   const Toolchain toolchain{options};
   Process::dry = options.dry_run;
   Scratch scratch{options.keep && !options.dry_run};
-  const auto output_or = [&](const Path& name) {
-    return options.output.empty() ? options.output_folder / name : Path{options.output};
-  };
 
   if (options.goal == Goal::object) {
     for (const std::string& source : sources_of(options))
@@ -106,16 +107,19 @@ void build(const Options& options) {
               options.output.empty() ? default_object(options, source) : Path{options.output}, scratch);
   } else if (options.goal == Goal::device_link) {
     // The host's linker joins device code too, so this object is empty.
-    run(toolchain.compile_plain(true) + Words{"-w", "-c", "/dev/null", "-o", output_or("a_dlink.o")});
+    const Path object = output_or(options, "a_dlink.o");
+    run_to_make(object, toolchain.compile_plain(true) + Words{"-w", "-c", "/dev/null", "-o", object});
   } else if (options.goal == Goal::archive) {
     const Words objects = objects_of(toolchain, scratch);
-    if (!options.dry_run) std::filesystem::remove(output_or("a.a"));
-    run(Words{options.archiver, "qcs", output_or("a.a")} + objects);
+    const Path archive = output_or(options, "a.a");
+    if (!options.dry_run) std::filesystem::remove(archive);
+    run_to_make(archive, Words{options.archiver, "qcs", archive} + objects);
   } else if (options.goal == Goal::partial_link) {
-    run(Words{"ld", "-r", "-o", output_or("a.out")} + objects_of(toolchain, scratch));
+    const Path object = output_or(options, "a.out");
+    run_to_make(object, Words{"ld", "-r", "-o", object} + objects_of(toolchain, scratch));
   } else if (options.goal == Goal::program) {
-    run(toolchain.link(compile_inputs(toolchain, scratch)) + Words{"-o", output_or("a.out")});
-    if (options.run) run(Words{std::filesystem::absolute(output_or("a.out"))} + options.run_arguments);
+    const Path program = output_or(options, "a.out");
+    run_to_make(program, toolchain.link(compile_inputs(toolchain, scratch)) + Words{"-o", program});
   } else {
     for (const std::string& source : sources_of(options)) preprocess(toolchain, source);
   }
@@ -126,6 +130,8 @@ void build(const Options& options) {
 
 int main(int count, char** arguments) {
   using namespace isogrid::cc;
+  defer_interruptions();
+  int status = 1;
   try {
     const Options options =
         parse_options(words_in("NVCC_PREPEND_FLAGS") + Words(arguments + 1, arguments + count) +
@@ -137,11 +143,15 @@ int main(int count, char** arguments) {
       list_architectures(options);
     else
       build(options);
-    return 0;
+    if (options.goal == Goal::program && options.run)
+      replace_this_process(Words{std::filesystem::absolute(output_or(options, "a.out"))} +
+                           options.run_arguments);
+    status = 0;
   } catch (const Refusal& refusal) {
     if (*refusal.what() != '\0') std::cerr << refusal.what() << '\n';
   } catch (const std::exception& failure) {
     std::cerr << "isogrid-cc: error: " << failure.what() << '\n';
   }
-  return 1;
+  end_if_interrupted();
+  return status;
 }

@@ -4,6 +4,7 @@
 #include <deque>
 #include <optional>
 
+#include "core/text.hpp"
 #include "flags.hpp"
 #include "refusal.hpp"
 
@@ -66,10 +67,14 @@ class Parser {
     return word;
   }
 
-  void include_file(const std::string& path) {
+  void include_file(const std::string& path, Quoting quoting) {
     if (++option_files_ > most_option_files)
       throw usage_error("the file of options " + path + " includes itself");
-    const Words words = split_words(read_file(path));
+    const std::string content = read_file(path);
+    if (content.find('\0') != std::string::npos)
+      throw usage_error("the file of options " + path +
+                        " holds zero bytes, as UTF-16 does; save it as UTF-8");
+    const Words words = split_words(detail::without_byte_order_mark(content), quoting, path);
     left_.insert(left_.begin(), words.begin(), words.end());
   }
 
@@ -98,11 +103,12 @@ class Parser {
                                                        std::filesystem::exists(left_.front()));
 
     if (word.starts_with('@')) {
-      include_file(word.substr(1));
+      include_file(word.substr(1), Quoting::shell);
     } else if (!word.starts_with('-')) {
       if (!word.empty()) options_.inputs.push_back(word);
     } else if (name == "-optf" || name == "--options-file") {
-      for (const std::string& path : split_list(attached ? *attached : take(name))) include_file(path);
+      for (const std::string& path : split_list(attached ? *attached : take(name)))
+        include_file(path, Quoting::nvcc);
     } else if (const Flag* const flag = is_hosts_werror ? nullptr : find_flag(name)) {
       apply(*flag, name, attached);
     } else if (const Flag* const letter = find_flag(word.substr(0, 2));
@@ -122,19 +128,28 @@ class Parser {
 
 Options parse_options(const Words& arguments) { return Parser{arguments}.parse(); }
 
-Words split_words(std::string_view text) {
+Words split_words(std::string_view text, Quoting quoting, std::string_view origin) {
   Words words(1);
   char quote = 0;
+  std::size_t opened_at = 0;
   for (std::size_t at = 0; at < text.size(); ++at) {
     const char c = text[at];
-    if (c == '\\' && at + 1 < text.size() && text[at + 1] != ',')
-      words.back() += text[++at];
-    else if (quote != 0 ? c == quote : c == '"' || c == '\'')
+    if (c == '\\' && at + 1 < text.size() && text[at + 1] != ',') {
+      // At the end of a line, a backslash only says that more follows.
+      if (text[at + 1] != '\n' && text[at + 1] != '\r') words.back() += text[++at];
+    } else if (quote != 0 ? c == quote : c == '"' || (c == '\'' && quoting == Quoting::shell)) {
       quote = quote != 0 ? '\0' : c;
-    else if (quote == 0 && std::isspace(static_cast<unsigned char>(c)) != 0)
+      opened_at = at;
+    } else if (quote == 0 && std::isspace(static_cast<unsigned char>(c)) != 0) {
       words.emplace_back();
-    else
+    } else {
       words.back() += c;
+    }
+  }
+  if (quote != 0) {
+    const std::string_view rest = text.substr(opened_at);
+    throw usage_error(
+        detail::text(origin, ": a quote is never closed: ", rest.substr(0, rest.find_first_of("\r\n"))));
   }
   std::erase(words, "");
   return words;

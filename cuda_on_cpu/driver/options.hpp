@@ -62,7 +62,12 @@ struct Options {
 /// Throws Refusal for a flag that is unknown, lacks its value, or asks for what only a GPU's compiler can do.
 Options parse_options(const Words& arguments);
 
-/// Splits at white space outside quotes, as nvcc does for a file of options.
-Words split_words(std::string_view text);
+enum class Quoting {
+  nvcc,   ///< Only double quotes; an apostrophe is a letter like any other.
+  shell,  ///< Single quotes too, as in what nvcc hands to other tools.
+};
+
+/// Splits at white space outside quotes. Throws Refusal, naming `origin`, if a quote is never closed.
+Words split_words(std::string_view text, Quoting quoting, std::string_view origin);
 
 }  // namespace isogrid::cc

@@ -5,8 +5,9 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include <cerrno>
+#include <csignal>
 #include <cstring>
-#include <fstream>
 #include <iostream>
 #include <utility>
 
@@ -14,18 +15,51 @@
 #include "refusal.hpp"
 
 namespace isogrid::cc {
+namespace {
 
 using detail::text;
 
-Process::Process(const Words& command, Path log) : name_(command.at(0)), log_(std::move(log)) {
+volatile std::sig_atomic_t deferred_signal = 0;
+
+/// Prints the command, if that is asked for, and gives it in the form that `exec` takes.
+std::vector<char*> announce(const Words& command) {
+  const bool prints = Process::verbose || Process::dry;
   std::vector<char*> arguments;
   for (const std::string& word : command) {
+    if (prints) std::cerr << (arguments.empty() ? "#$ " : " ") << word;
     arguments.push_back(const_cast<char*>(word.c_str()));
-    if (verbose || dry) std::cerr << (arguments.size() == 1 ? "#$ " : " ") << word;
   }
-  if (verbose || dry) std::cerr << '\n';
-  if (dry) return;
+  if (prints) std::cerr << '\n';
   arguments.push_back(nullptr);
+  return arguments;
+}
+
+Refusal cannot_run(const std::string& program, int error) {
+  return usage_error(text("cannot run '", program, "': ", std::strerror(error)));
+}
+
+/// Returns the tool's status. A signal that came to this program alone is passed on.
+int wait_for(pid_t tool) {
+  int status = 0;
+  do {
+    if (deferred_signal != 0) kill(tool, deferred_signal);
+  } while (waitpid(tool, &status, 0) < 0 && errno == EINTR);
+  return status;
+}
+
+/// A signal that the caller has us ignore, as `nohup` does, stays ignored.
+void handle(int signal, void (*handler)(int)) {
+  struct sigaction action{};
+  if (sigaction(signal, nullptr, &action) != 0 || action.sa_handler == SIG_IGN) return;
+  action.sa_handler = handler;
+  sigaction(signal, &action, nullptr);
+}
+
+}  // namespace
+
+Process::Process(const Words& command, Path log) : name_(command.at(0)), log_(std::move(log)) {
+  const std::vector<char*> arguments = announce(command);
+  if (dry) return;
 
   posix_spawn_file_actions_t actions;
   posix_spawn_file_actions_init(&actions);
@@ -33,50 +67,47 @@ Process::Process(const Words& command, Path log) : name_(command.at(0)), log_(st
     posix_spawn_file_actions_addopen(&actions, STDERR_FILENO, log_.c_str(), O_WRONLY | O_CREAT, 0600);
   const int error = posix_spawnp(&id_, arguments[0], &actions, nullptr, arguments.data(), environ);
   posix_spawn_file_actions_destroy(&actions);
-  if (error != 0) throw usage_error(text("cannot run '", name_, "': ", std::strerror(error)));
+  if (error != 0) throw cannot_run(name_, error);
 }
 
 Process::~Process() {
-  if (id_ != 0) waitpid(id_, nullptr, 0);
+  if (id_ != 0) wait_for(id_);
 }
 
 void Process::finish() {
   if (dry) return;
-  int status = 0;
-  waitpid(std::exchange(id_, 0), &status, 0);
+  const int status = wait_for(std::exchange(id_, 0));
+  if (deferred_signal != 0) throw Refusal{""};
   if (status == 0) return;
   if (!log_.empty()) std::cerr << read_file(log_);
   if (WIFSIGNALED(status)) throw usage_error(text(name_, " was ended by: ", strsignal(WTERMSIG(status))));
   throw Refusal{""};
 }
 
-std::string read_file(const Path& path) {
-  const std::ifstream file{path, std::ios::binary};
-  if (!file) throw usage_error(text("cannot read ", path, ": ", std::strerror(errno)));
-  std::ostringstream content;
-  content << file.rdbuf();
-  return std::move(content).str();
+void run_to_make(const Path& output, const Words& command) {
+  const RemoveOnFailure guard{output};
+  run(command);
 }
 
-void write_file(const Path& path, std::string_view content) {
-  std::ofstream file{path, std::ios::binary};
-  if (!(file << content << std::flush))
-    throw usage_error(text("cannot write ", path, ": ", std::strerror(errno)));
+void replace_this_process(const Words& command) {
+  const std::vector<char*> arguments = announce(command);
+  if (Process::dry) return;
+  end_if_interrupted();
+  execv(arguments[0], arguments.data());
+  throw cannot_run(command[0], errno);
 }
 
-Scratch::Scratch(bool keep) : keep_(keep) {
-  std::string name =
-      (keep ? std::filesystem::current_path() : std::filesystem::temp_directory_path()) / "isogrid-cc-XXXXXX";
-  if (mkdtemp(name.data()) == nullptr)
-    throw usage_error(text("cannot make ", name, ": ", std::strerror(errno)));
-  folder_ = name;
+void defer_interruptions() {
+  for (const int signal : {SIGINT, SIGTERM, SIGHUP, SIGQUIT, SIGPIPE})
+    handle(signal, [](int caught) { deferred_signal = caught; });
+  // A write past the limit on file sizes then fails like one to a full disk.
+  handle(SIGXFSZ, [](int) {});
 }
 
-Scratch::~Scratch() {
-  std::error_code ignored;
-  if (!keep_) std::filesystem::remove_all(folder_, ignored);
+void end_if_interrupted() {
+  if (deferred_signal == 0) return;
+  std::signal(deferred_signal, SIG_DFL);
+  std::raise(deferred_signal);
 }
-
-Path Scratch::file(std::string_view ending) { return folder_ / text(++files_, '.', ending); }
 
 }  // namespace isogrid::cc

@@ -1,18 +1,17 @@
 #pragma once
 
-// Tools and files. All throw Refusal if they fail.
+// Running other programs. All of these throw Refusal if they fail.
 
 #include <sys/types.h>
 
-#include <filesystem>
 #include <string>
-#include <string_view>
 #include <vector>
+
+#include "files.hpp"
 
 namespace isogrid::cc {
 
 using Words = std::vector<std::string>;
-using Path = std::filesystem::path;
 
 inline Words operator+(Words first, const Words& second) {
   first.insert(first.end(), second.begin(), second.end());
@@ -43,24 +42,17 @@ class Process {
 
 inline void run(const Words& command) { Process{command}.finish(); }
 
-std::string read_file(const Path& path);
-void write_file(const Path& path, std::string_view content);
+/// Runs a tool that writes `output`, which is gone if the tool fails.
+void run_to_make(const Path& output, const Words& command);
 
-/// A folder for the files in between, which goes with all that is in it.
-class Scratch {
- public:
-  explicit Scratch(bool keep);
-  Scratch(const Scratch&) = delete;
-  Scratch& operator=(const Scratch&) = delete;
-  ~Scratch();
+/// Runs a program in place of this one, whose exit status it then gives.
+void replace_this_process(const Words& command);
 
-  /// A name that has not been given out before.
-  Path file(std::string_view ending);
+/// From now on, Ctrl-C and the like stop the running tools and make `Process` throw, so that destructors
+/// remove the files in between.
+void defer_interruptions();
 
- private:
-  Path folder_;
-  int files_ = 0;
-  bool keep_;
-};
+/// Ends the program by the signal that was deferred, if there was one.
+void end_if_interrupted();
 
 }  // namespace isogrid::cc

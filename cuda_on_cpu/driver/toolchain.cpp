@@ -88,8 +88,7 @@ Toolchain::Toolchain(const Options& options)
     : options_(options),
       compiler_(choose_compiler(options)),
       clang_(is_clang_compiler(compiler_)),
-      prefix_(fs::canonical("/proc/self/exe").parent_path().parent_path()),
-      toolkit_(prefix_ / ISOGRID_TOOLKIT) {
+      toolkit_(fs::canonical("/proc/self/exe").parent_path().parent_path() / ISOGRID_TOOLKIT) {
   demote_toolkits_in_cpath();
 }
 
@@ -109,8 +108,7 @@ Words Toolchain::common_flags(bool is_cuda) const {
 }
 
 Words Toolchain::include_flags() const {
-  Words flags{"-isystem",           toolkit_ / "include", "-isystem",
-              toolkit_ / "refused", "-idirafter",         prefix_ / "include"};
+  Words flags{"-isystem", toolkit_ / "include", "-isystem", toolkit_ / "refused"};
   const Words& given = options_.preprocessor_flags;
   for (std::size_t at = 0; at + 1 < given.size(); at += 2) {
     const bool is_folder = given[at] == "-I" || given[at] == "-isystem";
@@ -191,9 +189,11 @@ Words Toolchain::link(const Words& inputs) const {
       command.push_back(input);
   }
   const Path libraries = toolkit_ / "lib";
-  if (options_.check) command += {libraries / "libisogrid_checker.so"};
+  // Even if no object needs it, so that the checker can say that it has nothing to check.
+  if (options_.check)
+    command += {"-Wl,--push-state,--no-as-needed", libraries / "libisogrid_checker.so", "-Wl,--pop-state"};
   if (options_.link_runtime || options_.check)
-    command += {libraries / "libisogrid_cudart.so", "-Xlinker", "-rpath", "-Xlinker", libraries};
+    command += {"-L", libraries, "-lisogrid_cudart", "-Xlinker", "-rpath", "-Xlinker", libraries};
   // -ccbin may name a C compiler.
   return command + Words{"-lstdc++", "-lm", "-pthread"};
 }

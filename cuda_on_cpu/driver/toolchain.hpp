@@ -36,7 +36,6 @@ class Toolchain {
   const Options& options_;
   std::string compiler_;
   bool clang_;
-  Path prefix_;   ///< Holds bin/isogrid-cc.
   Path toolkit_;  ///< Holds our CUDA headers and runtime.
 };
 

@@ -4,7 +4,6 @@
 #include <array>
 #include <cassert>
 #include <csignal>
-#include <mutex>
 
 #include "core/kernel_name.hpp"
 #include "core/text.hpp"
@@ -36,10 +35,10 @@ std::string describe_signal(int signal, const siginfo_t& info) {
   if (signal == SIGFPE) return "integer division by zero, whose result a GPU leaves unspecified";
   if (pool.guards(info.si_addr))
     return text("stack overflow past ", pool.stack_bytes(), " bytes; raise cudaLimitStackSize");
-  const std::string_view mend = "; build with --check to find the line";
+  const std::string_view hint = "; build with --check to find the line";
   // The processor gives no address for a vector access that is not aligned, or for a wild pointer.
-  if (info.si_code == SI_KERNEL) return text("misaligned or wild access", mend);
-  return text("illegal access to ", info.si_addr, mend);
+  if (info.si_code == SI_KERNEL) return text("misaligned or wild access", hint);
+  return text("illegal access to ", info.si_addr, hint);
 }
 
 std::array<struct sigaction, NSIG> earlier_actions{};
@@ -62,13 +61,13 @@ void on_signal(int signal, siginfo_t* info, void* context) {
 }  // namespace
 
 void catch_kernel_signals() {
-  static std::once_flag installed;
-  std::call_once(installed, [] {
+  [[maybe_unused]] static const bool installed = [] {
     struct sigaction action{};
     action.sa_sigaction = on_signal;
     action.sa_flags = SA_SIGINFO | SA_ONSTACK | SA_NODEFER;  // It leaves by a switch, which unblocks nothing.
     for (const int signal : {SIGSEGV, SIGBUS, SIGFPE}) sigaction(signal, &action, &earlier_actions[signal]);
-  });
+    return true;
+  }();
 }
 
 void fail_kernel(Fault fault, const char* reason, Site site) noexcept {

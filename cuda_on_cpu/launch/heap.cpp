@@ -51,14 +51,22 @@ bool in_device_heap(const void* address) {
   return byte - block->first < block->second;
 }
 
+void register_device_heap() {
+  const std::scoped_lock lock{heap().mutex};
+  for (const auto& [address, bytes] : heap().blocks) {
+    // NOLINTNEXTLINE(performance-no-int-to-ptr): it was a pointer
+    detail::engine::observer().on_register(reinterpret_cast<void*>(address), bytes,
+                                           detail::engine::Memory::heap, nullptr);
+  }
+}
+
 void* device_malloc(std::size_t bytes) noexcept {
   if (!on_device()) return std::malloc(bytes);
   const std::scoped_lock lock{heap().mutex};
   if (bytes > heap().capacity || heap().used + bytes > heap().capacity) return nullptr;
   detail::engine::Observer& observer = detail::engine::observer();
-  void* const block = observer.checks()
-                          ? observer.allocate(bytes, detail::engine::Memory::heap, detail::engine::at_once)
-                          : std::malloc(bytes);
+  void* const block =
+      observer.checks() ? observer.allocate(bytes, detail::engine::Memory::heap) : std::malloc(bytes);
   if (block == nullptr) return nullptr;
   heap().used += bytes;
   heap().blocks[reinterpret_cast<std::uintptr_t>(block)] = bytes;
@@ -68,11 +76,13 @@ void* device_malloc(std::size_t bytes) noexcept {
 void device_free(void* block, Site site) noexcept {
   if (block == nullptr) return;
   detail::engine::Observer& observer = detail::engine::observer();
-  const bool was_live = forget(block), is_checked = observer.checks() && (was_live || on_device());
-  if (is_checked) observer.release(block, detail::engine::at_once);
+  const bool was_live = forget(block);
+  const bool is_checkers = (was_live || on_device()) && observer.release(block, detail::engine::at_once);
   if (!was_live && on_device())
     fail_kernel(Fault::launch_failure, "free of memory that is not a live block of the device heap", site);
-  if (!is_checked) std::free(block);
+  if (is_checkers) return;
+  observer.on_unregister(block);
+  std::free(block);
 }
 
 }  // namespace isogrid::cc

@@ -12,6 +12,7 @@
 #include "launch/grid.hpp"
 #include "launch/mode.hpp"
 #include "launch/registry.hpp"
+#include "launch/thread_owned.hpp"
 
 namespace isogrid::cc {
 namespace {
@@ -63,7 +64,8 @@ void end_kernel(bool misaligned) noexcept {
 }
 
 /// The checker follows one OS thread, and has to know all that the kernel may touch beside device memory.
-void work_watched(RunningGrid& grid, const engine::Launch& launch, void* const* arguments) {
+void work_watched(RunningGrid& grid, const engine::Launch& launch, void* const* arguments,
+                  engine::StallPolicy policy) {
   engine::Watcher& watcher = *engine::watcher;
   const Kernel& kernel = grid.kernel;
   watcher.set_name(kernel.name);
@@ -75,16 +77,16 @@ void work_watched(RunningGrid& grid, const engine::Launch& launch, void* const* 
   for (const Variable* variable : shared)
     watcher.add_shared(variable->locate(), variable->bytes, variable->name);
 
-  engine::BlockDealer dealer{launch.grid.blocks, 1};
+  engine::BlockDealer dealer{launch.grid.blocks, 1, std::move(policy)};
   work(grid, launch, shared, dealer);
 }
 
-void spread(RunningGrid& grid, const engine::Launch& launch) {
+void spread(RunningGrid& grid, const engine::Launch& launch, engine::StallPolicy policy) {
   static const auto* const team =
       new detail::ThreadTeam{mode().every_core ? detail::ThreadTeam::available() : 1};
   const std::vector<const Variable*> shared = shared_variables(grid.kernel);
   const int workers = static_cast<int>(std::min<Index>(team->threads(), launch.grid.blocks.count()));
-  engine::BlockDealer dealer{launch.grid.blocks, workers};
+  engine::BlockDealer dealer{launch.grid.blocks, workers, std::move(policy)};
   team->parallel_for(workers, 1, [&](Index, Index) { work(grid, launch, shared, dealer); });
 }
 
@@ -95,13 +97,11 @@ RunningGrid* running_grid() { return grid_of_this_thread; }
 void set_device_stack_bytes(std::size_t bytes) { asked_stack_bytes = bytes; }
 
 void* dynamic_shared() {
-  // CUDA aligns it to 1 KiB at most. It outlives its owner for the launches of static objects' destructors.
+  // CUDA aligns it to 1 KiB at most.
   struct alignas(1024) Memory {
     std::byte bytes[engine::shared_gap + detail::h100_shared_bytes + engine::shared_gap];
   };
-  thread_local Memory* memory = nullptr;
-  if (memory == nullptr) memory = new Memory;
-  return memory->bytes + engine::shared_gap;
+  return thread_owned<Memory>().bytes + engine::shared_gap;
 }
 
 Arguments::Arguments(const Kernel& kernel, void* const* arguments) {
@@ -119,7 +119,7 @@ Arguments::Arguments(const Kernel& kernel, void* const* arguments) {
 }
 
 Fault run_grid(const Kernel& kernel, const LaunchShape& shape, void* const* arguments, engine::Stream stream,
-               bool cooperative) {
+               bool cooperative, const std::function<bool()>& let_others_act) {
   catch_kernel_signals();
   // A GPU gives a kernel the frames that its compiler finds, unasked. The CPU's frames may be larger.
   set_thread_stack_bytes(most_local_bytes + 8 * asked_stack_bytes);
@@ -137,7 +137,8 @@ Fault run_grid(const Kernel& kernel, const LaunchShape& shape, void* const* argu
   Fault fault = Fault::none;
   try {
     const engine::Watch watch{stream, launch, {poll, end_kernel}};
-    engine::watcher != nullptr ? work_watched(grid, launch, arguments) : spread(grid, launch);
+    const engine::StallPolicy policy{let_others_act, kernel.may_wait};
+    engine::watcher != nullptr ? work_watched(grid, launch, arguments, policy) : spread(grid, launch, policy);
   } catch (const KernelFault& failure) {
     fault = failure.fault;
     std::fputs(failure.what(), stderr);

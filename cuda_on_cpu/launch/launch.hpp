@@ -3,6 +3,7 @@
 // Between the runtime API, which checks launches and orders them, and the engine, which runs them.
 
 #include <cstddef>
+#include <functional>
 #include <vector>
 
 #include "engine/ordering.hpp"
@@ -30,9 +31,9 @@ class Arguments {
 };
 
 /// Runs a grid of a valid shape to its end, in the mode that the environment asks for, after telling the
-/// engine's observer. Several host threads may do so at once. The reason for a fault has been printed.
+/// engine's observer. The reason for a fault has been printed. `let_others_act` is as in `StallPolicy`.
 Fault run_grid(const Kernel& kernel, const LaunchShape& shape, void* const* arguments,
-               detail::engine::Stream stream, bool cooperative);
+               detail::engine::Stream stream, bool cooperative, const std::function<bool()>& let_others_act);
 
 /// Prints what kernels have printed so far. CUDA does so at each launch, sync, blocking copy and callback.
 void flush_device_output();
@@ -49,5 +50,8 @@ void set_device_stack_bytes(std::size_t bytes);
 
 /// Whether the byte belongs to a block that a kernel got from `malloc`.
 bool in_device_heap(const void* address);
+
+/// Tells a checker that has just been loaded of the blocks that kernels hold.
+void register_device_heap();
 
 }  // namespace isogrid::cc

@@ -17,8 +17,7 @@ Mode one_thread(ThreadOrder order, std::uint64_t seed = 0) {
 Mode read_mode() {
   const char* const value = std::getenv("ISOGRID_ORDER");
   const std::string_view word = value != nullptr ? value : "";
-  if (word.empty() || word == "parallel")
-    return detail::engine::observer().checks() ? one_thread(ThreadOrder::forward) : Mode{};
+  if (word.empty() || word == "parallel") return {};
   if (word == "forward") return one_thread(ThreadOrder::forward);
   if (word == "reversed") return one_thread(ThreadOrder::reversed);
 
@@ -35,9 +34,9 @@ Mode read_mode() {
 
 }  // namespace
 
-Mode& mode() {
-  static Mode chosen = read_mode();
-  return chosen;
+Mode mode() {
+  static const Mode chosen = read_mode();
+  return chosen.every_core && detail::engine::observer().checks() ? one_thread(ThreadOrder::forward) : chosen;
 }
 
 }  // namespace isogrid::cc

@@ -10,7 +10,7 @@ struct Mode {
 };
 
 /// What ISOGRID_ORDER says: `parallel`, `forward`, `reversed`, or a seed. It is read once, and ends the
-/// program if it is none of these.
-Mode& mode();
+/// program if it is none of these. Under the checker, `parallel` means `forward`.
+Mode mode();
 
 }  // namespace isogrid::cc

@@ -2,6 +2,7 @@
 
 #include <printf.h>
 
+#include <atomic>
 #include <cstdarg>
 #include <cstdio>
 #include <cstdlib>
@@ -17,6 +18,7 @@ namespace {
 struct Unflushed {
   std::mutex mutex;
   std::string text;
+  std::atomic<bool> has_text = false;  ///< Spares most calls the lock, which a signal may find taken.
 };
 
 Unflushed& unflushed() {
@@ -53,12 +55,14 @@ void GridOutput::finish() {
   static const int at_exit [[maybe_unused]] = std::atexit(flush_device_output);
   const std::scoped_lock lock{unflushed().mutex};
   for (const auto& [block, text] : by_block_) unflushed().text += text;
+  unflushed().has_text = true;
 }
 
 void flush_device_output() {
+  if (!unflushed().has_text) return;
   const std::scoped_lock lock{unflushed().mutex};
   std::string& text = unflushed().text;
-  if (text.empty()) return;
+  unflushed().has_text = false;
   std::fwrite(text.data(), 1, text.size(), stdout);
   std::fflush(stdout);
   text.clear();

@@ -5,9 +5,6 @@
 #include <map>
 #include <mutex>
 
-#include "engine/ordering.hpp"
-#include "runtime/variables.hpp"
-
 namespace isogrid::cc {
 namespace {
 
@@ -62,31 +59,21 @@ Registry& registry() {
 
 }  // namespace
 
-void add(const Kernel& kernel) { registry().kernels.add(kernel.address, kernel); }
-void remove(const Kernel& kernel) { registry().kernels.remove(kernel.address, kernel); }
+void register_record(const Kernel& kernel) { registry().kernels.add(kernel.address, kernel); }
+void unregister_record(const Kernel& kernel) { registry().kernels.remove(kernel.address, kernel); }
 
-void add(const Variable& variable) {
-  if (variable.space == Space::shared) {
+void register_record(const Variable& variable) {
+  if (variable.space == Space::shared)
     registry().shared.add(variable.kernel, variable);
-    return;
-  }
-  runtime::keep_first_value(variable);
-  registry().globals.add(variable.locate(), variable);
-  using detail::engine::Memory;
-  const Memory unless_managed = variable.space == Space::constant ? Memory::constant : Memory::device;
-  detail::engine::observer().on_register(variable.locate(), variable.bytes,
-                                         variable.space == Space::managed ? Memory::managed : unless_managed,
-                                         variable.name);
+  else
+    registry().globals.add(variable.locate(), variable);
 }
 
-void remove(const Variable& variable) {
-  if (variable.space == Space::shared) {
+void unregister_record(const Variable& variable) {
+  if (variable.space == Space::shared)
     registry().shared.remove(variable.kernel, variable);
-    return;
-  }
-  registry().globals.remove(variable.locate(), variable);
-  if (find_variable(variable.locate()) == nullptr)
-    detail::engine::observer().on_unregister(variable.locate());
+  else
+    registry().globals.remove(variable.locate(), variable);
 }
 
 const Kernel* find_kernel(const void* address) {

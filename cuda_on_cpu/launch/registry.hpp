@@ -9,6 +9,11 @@
 
 namespace isogrid::cc {
 
+void register_record(const Kernel& kernel);
+void register_record(const Variable& variable);
+void unregister_record(const Kernel& kernel);
+void unregister_record(const Variable& variable);
+
 /// Null unless a kernel has this address.
 const Kernel* find_kernel(const void* address);
 

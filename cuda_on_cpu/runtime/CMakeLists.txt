@@ -2,14 +2,25 @@ target_sources(isogrid_cudart PRIVATE
   allocations.cpp
   arrays.cpp
   calls.cpp
+  captures.cpp
   copies.cpp
   device.cpp
+  events.cpp
+  graph_memory.cpp
   graphs.cpp
   kernels.cpp
+  loading.cpp
   memory.cpp
+  per_thread_calls.cpp
+  pools.cpp
+  properties.cpp
+  queue.cpp
+  reset.cpp
   sampling.cpp
   streams.cpp
+  tasks.cpp
   textures.cpp
   transfers.cpp
   variables.cpp
+  worker.cpp
 )

@@ -7,7 +7,7 @@
 #include <map>
 
 #include "launch/registry.hpp"
-#include "runtime/device.hpp"
+#include "runtime/properties.hpp"
 
 namespace isogrid::cc::runtime {
 
@@ -15,7 +15,7 @@ namespace {
 
 struct Entry {
   Allocation allocation;
-  void* block;  ///< What to free; null if the checker or the program owns the memory.
+  void* block;  ///< As in `Retired`.
 };
 
 struct Ledger {
@@ -49,7 +49,7 @@ engine::Memory memory_kind(cudaMemoryType type) {
 
 }  // namespace
 
-void* allocate(Allocation wanted, engine::Stream stream) {
+void* allocate(Allocation wanted) {
   if (wanted.bytes == 0) return nullptr;
   const bool on_device = wanted.type == cudaMemoryTypeDevice;
   CUmemPoolHandle_st* const pool = wanted.pool.get();
@@ -60,8 +60,7 @@ void* allocate(Allocation wanted, engine::Stream stream) {
   Entry entry{std::move(wanted), nullptr};
   Allocation& made = entry.allocation;
   if (engine::observer().checks())
-    made.data =
-        static_cast<std::byte*>(engine::observer().allocate(made.bytes, memory_kind(made.type), stream));
+    made.data = static_cast<std::byte*>(engine::observer().allocate(made.bytes, memory_kind(made.type)));
   else
     take_from_host(entry);
   require(made.data != nullptr, cudaErrorMemoryAllocation);
@@ -93,22 +92,38 @@ bool overlaps_an_allocation(const void* address, std::size_t bytes) {
   return std::less<const void*>{}(address, last->second.allocation.data + last->second.allocation.bytes);
 }
 
-void release(void* data, engine::Stream stream) {
+void Retired::give_back(engine::Stream stream) const {
+  if (engine::observer().release(data, stream)) return;
+  engine::observer().on_unregister(data);
+  std::free(block);
+}
+
+Retired retire(void* data) {
   const auto node = ledger().entries.extract(data);
   require(!node.empty());
   const auto& [allocation, block] = node.mapped();
   if (allocation.type == cudaMemoryTypeDevice) ledger().device_bytes -= allocation.bytes;
   if (allocation.pool) allocation.pool->used -= allocation.bytes;
-  if (allocation.origin == Origin::registered)
-    engine::observer().on_unregister(data);
-  else if (block)
-    std::free(block);
-  else
-    engine::observer().release(data, stream);
+  return {data, block};
 }
 
-void release_all() {
-  while (!ledger().entries.empty()) release(ledger().entries.begin()->second.allocation.data);
+Allocation allocation_to_free(void* data) {
+  const auto found = allocation_holding(data);
+  if (found && found->data == data && found->origin == Origin::runtime) return *found;
+  if (!found) engine::observer().release(data, engine::at_once);
+  refuse(cudaErrorInvalidValue);
+}
+
+void release_all_but_pools() {
+  for (auto entry = ledger().entries.begin(); entry != ledger().entries.end();) {
+    const Allocation& allocation = entry++->second.allocation;
+    if (!allocation.pool) release(allocation.data);
+  }
+}
+
+void register_allocations() {
+  for (const auto& [data, entry] : ledger().entries)
+    engine::observer().on_register(data, entry.allocation.bytes, memory_kind(entry.allocation.type), nullptr);
 }
 
 std::size_t free_device_bytes() { return properties().totalGlobalMem - ledger().device_bytes; }

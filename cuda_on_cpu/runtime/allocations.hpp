@@ -7,10 +7,12 @@
 #include <memory>
 #include <optional>
 
-#include "runtime/streams.hpp"
+#include "runtime/queue.hpp"
 
 struct CUmemPoolHandle_st {
-  std::uint64_t max_bytes = 0;  ///< Or 0.
+  explicit CUmemPoolHandle_st(std::uint64_t limit = 0) : max_bytes(limit) {}
+
+  std::uint64_t max_bytes;  ///< Or 0.
   std::uint64_t used = 0, most_used = 0, release_threshold = 0;
   int reuse_policies[3] = {1, 1, 1};
 };
@@ -34,7 +36,7 @@ struct Allocation {
 };
 
 /// Fills in the data, which is aligned to 512 bytes. Gives null for no bytes.
-void* allocate(Allocation wanted, engine::Stream stream = engine::at_once);
+void* allocate(Allocation wanted);
 
 /// Enters memory of the program's own.
 void adopt(const Allocation& registered);
@@ -43,9 +45,27 @@ void adopt(const Allocation& registered);
 std::optional<Allocation> allocation_holding(const void* address);
 bool overlaps_an_allocation(const void* address, std::size_t bytes);
 
+/// Memory that has left the ledger, but that work may still be using.
+struct Retired {
+  void* data;
+  void* block;  ///< What to free; null if the checker or the program owns the memory.
+
+  /// At this place in a stream, which is now.
+  void give_back(engine::Stream stream) const;
+};
+
 /// Takes the start of anything that was allocated or adopted.
-void release(void* data, engine::Stream stream = engine::at_once);
-void release_all();
+Retired retire(void* data);
+inline void release(void* data) { retire(data).give_back(engine::at_once); }
+
+/// Refuses a pointer that cudaFree and its kin may not free. The checker hears of one that is no allocation.
+Allocation allocation_to_free(void* data);
+
+/// As on a GPU, the memory of pools outlives a reset.
+void release_all_but_pools();
+
+/// Tells a checker that has just been loaded of all the memory so far.
+void register_allocations();
 
 std::size_t free_device_bytes();
 

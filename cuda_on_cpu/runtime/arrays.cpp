@@ -1,7 +1,8 @@
 #include "runtime/arrays.hpp"
 
 #include "runtime/allocations.hpp"
-#include "runtime/device.hpp"
+#include "runtime/captures.hpp"
+#include "runtime/properties.hpp"
 
 namespace isogrid::cc::runtime {
 
@@ -57,6 +58,7 @@ cudaError_t cudaMalloc3DArray(cudaArray_t* array, const cudaChannelFormatDesc* f
                               unsigned flags) {
   return with_device([&] {
     at(array) = nullptr;
+    require_no_strict_capture();
     require_valid(at(format));
     require(flags < 2 * cudaArrayTextureGather && is_possible(extent, flags));
     cudaArray made{nullptr, *format, extent, flags, 0};
@@ -67,8 +69,9 @@ cudaError_t cudaMalloc3DArray(cudaArray_t* array, const cudaChannelFormatDesc* f
 }
 
 cudaError_t cudaFreeArray(cudaArray_t array) {
-  return with_device([&] {
+  return with_device_to_release([&] {
     if (array == nullptr) return;
+    require_no_strict_capture();
     wait_for_device();
     release(array_at(array).data);
     arrays().remove(array);

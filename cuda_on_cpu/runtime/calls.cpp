@@ -1,8 +1,11 @@
 #include "runtime/calls.hpp"
 
+#include <atomic>
 #include <mutex>
 #include <new>
+#include <system_error>
 
+#include "engine/signal_frames.hpp"
 #include "isogrid_cc/language/thread.hpp"
 
 namespace isogrid::cc::runtime {
@@ -14,9 +17,26 @@ struct Refusal {
 };
 
 thread_local cudaError_t last_error = cudaSuccess;
+thread_local std::atomic<bool> is_in_a_call = false;
 std::mutex turn;
-cudaError_t kernel_fault = cudaSuccess;
+
+std::atomic<cudaError_t> kernel_fault = cudaSuccess;
 bool fault_has_surfaced = false;
+std::atomic<void (*)()> postponed_reset = nullptr;
+
+/// As `has_interrupted_the_runtime`, but fails a kernel that has made the call itself.
+bool must_not_wait_for_a_turn() {
+  if (on_device() && !detail::engine::in_signal_handler())
+    fail_kernel(Fault::launch_failure, "isogrid-cc does not support calls of the CUDA runtime from a kernel",
+                Site::here());
+  return has_interrupted_the_runtime();
+}
+
+void carry_out(void (*reset)()) {
+  reset();
+  fault_has_surfaced = device_has_faulted();
+  if (fault_has_surfaced) kernel_fault = cudaErrorDevicesUnavailable;
+}
 
 }  // namespace
 
@@ -25,21 +45,20 @@ cudaError_t answer(Body body) {
     body();
     return cudaSuccess;
   } catch (const Refusal& refusal) {
-    return last_error = refusal.error;
+    return refusal.error == cudaErrorNotReady ? refusal.error : last_error = refusal.error;
   } catch (const std::bad_alloc&) {
     return last_error = cudaErrorMemoryAllocation;
+  } catch (const std::system_error&) {
+    return last_error = cudaErrorOperatingSystem;
   }
 }
 
-cudaError_t with_device(Body body) {
-  if (on_device())
-    fail_kernel(Fault::launch_failure, "isogrid-cc does not support calls of the CUDA runtime from a kernel",
-                Site::here());
-  return answer([&] {
-    const std::scoped_lock lock{turn};
-    require(!fault_has_surfaced, kernel_fault);
-    body();
-  });
+void in_turn(Body body) {
+  const std::unique_ptr<std::atomic<bool>, void (*)(std::atomic<bool>*)> mark{
+      &is_in_a_call, [](std::atomic<bool>* flag) { flag->store(false, std::memory_order_relaxed); }};
+  mark->store(true, std::memory_order_relaxed);
+  const std::scoped_lock lock{turn};
+  body();
 }
 
 void out_of_turn(Body body) {
@@ -48,23 +67,40 @@ void out_of_turn(Body body) {
   body();
 }
 
+bool has_interrupted_the_runtime() { return is_in_a_call.load(std::memory_order_relaxed) || on_device(); }
+
+cudaError_t with_device(Body body) {
+  if (must_not_wait_for_a_turn()) return last_error = cudaErrorNotPermitted;
+  return answer([&] {
+    in_turn([&] {
+      if (postponed_reset != nullptr) carry_out(postponed_reset.exchange(nullptr));
+      require(!fault_has_surfaced, kernel_fault);
+      body();
+    });
+  });
+}
+
+cudaError_t with_device_to_release(Body body) {
+  return must_not_wait_for_a_turn() ? cudaSuccess : with_device(body);
+}
+
+cudaError_t reset_with(void (*reset)()) {
+  if (!must_not_wait_for_a_turn()) return answer([&] { in_turn([&] { carry_out(reset); }); });
+  postponed_reset = reset;
+  return cudaSuccess;
+}
+
 void refuse(cudaError_t error) { throw Refusal{error}; }
 
-void note_fault(cudaError_t fault) { kernel_fault = fault; }
+void note_fault(cudaError_t fault) {
+  if (fault != cudaSuccess && !device_has_faulted()) kernel_fault = fault;
+}
+
 cudaError_t pending_fault() { return kernel_fault; }
 
 void surface_fault() {
   fault_has_surfaced = device_has_faulted();
   require(!fault_has_surfaced, kernel_fault);
-}
-
-cudaError_t reset_with(Body body) {
-  return answer([&] {
-    const std::scoped_lock lock{turn};
-    body();
-    fault_has_surfaced = device_has_faulted();
-    if (fault_has_surfaced) kernel_fault = cudaErrorDevicesUnavailable;
-  });
 }
 
 }  // namespace isogrid::cc::runtime

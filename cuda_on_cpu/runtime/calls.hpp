@@ -17,11 +17,22 @@ using Body = detail::FunctionRef<void()>;
 /// included, so the runtime's state needs no other lock. After a kernel's fault has come out, all fail.
 cudaError_t with_device(Body body);
 
+/// The same for a call that only gives something back. If it has interrupted the runtime it does nothing and
+/// succeeds, so that a signal's handler can tidy up and exit.
+cudaError_t with_device_to_release(Body body);
+
 /// For a call that touches no state.
 cudaError_t answer(Body body);
 
-/// Within `with_device`: lets other host threads make their calls while the program's own code runs.
+/// For what the runtime does of its own accord, which no fault stops.
+void in_turn(Body body);
+
+/// Within a turn: lets other host threads make their calls meanwhile.
 void out_of_turn(Body body);
+
+/// Whether the caller is a signal's handler that has interrupted a call of the runtime, or a kernel. It
+/// cannot have a turn, since that work would have to end first.
+bool has_interrupted_the_runtime();
 
 /// Ends the call with this answer.
 [[noreturn]] void refuse(cudaError_t error);
@@ -45,8 +56,9 @@ cudaError_t pending_fault();
 inline bool device_has_faulted() { return pending_fault() != cudaSuccess; }
 void surface_fault();
 
-/// Like `with_device`, but runs after a fault too, and then leaves the device unavailable for good.
-cudaError_t reset_with(Body body);
+/// Like `with_device`, but runs after a fault too, and then leaves the device unavailable for good. A reset
+/// that interrupts the runtime is left to the next call.
+cudaError_t reset_with(void (*reset)());
 
 /// The one object of its type. Never destroyed, since static destructors still call the runtime.
 template <class T>
@@ -59,8 +71,9 @@ T& lasting() {
 template <class T, cudaError_t Unknown = cudaErrorInvalidResourceHandle>
 class Handles {
  public:
-  T* add(T object) {
-    auto owned = std::make_shared<T>(std::move(object));
+  template <class... Arguments>
+  T* add(Arguments&&... arguments) {
+    auto owned = std::make_shared<T>(std::forward<Arguments>(arguments)...);
     return objects_.emplace(owned.get(), owned).first->second.get();
   }
 

@@ -10,8 +10,8 @@ using namespace isogrid::cc::runtime;
 
 namespace {
 
-constexpr Queue blocking{nullptr, true};
-constexpr Queue on(cudaStream_t stream) { return {stream, false}; }
+constexpr Timing blocking{nullptr, true};
+constexpr Timing on(cudaStream_t stream) { return {stream, false}; }
 
 /// For a side that can only be on the device, and so fixes half of the direction.
 void require_direction(cudaMemcpyKind kind, cudaMemcpyKind with_host) {
@@ -41,111 +41,112 @@ const isogrid::cc::Variable& variable_at(const void* symbol) {
   return *variable;
 }
 
-const void* in_symbol(const void* symbol, size_t offset, size_t bytes) {
+Corner in_symbol(const void* symbol, size_t offset, size_t bytes) {
   require(offset < variable_at(symbol).bytes || bytes == 0);
-  return static_cast<const std::byte*>(symbol) + offset;
+  return {.data = static_cast<const std::byte*>(symbol) + offset, .is_symbol = true};
 }
 
-void copy_run(const void* to, const void* from, size_t bytes, cudaMemcpyKind kind, Queue queue) {
-  carry_out(Copy{{to}, {from}, {bytes, 1, 1}, kind}, queue);
+void copy_run(const void* to, const void* from, size_t bytes, cudaMemcpyKind kind, Timing timing) {
+  carry_out(Copy{{to}, {from}, {bytes, 1, 1}, kind}, timing);
 }
 
-cudaError_t copy_1d(void* to, const void* from, size_t bytes, cudaMemcpyKind kind, Queue queue) {
-  return with_device([&] { copy_run(to, from, bytes, kind, queue); });
+cudaError_t copy_1d(void* to, const void* from, size_t bytes, cudaMemcpyKind kind, Timing timing) {
+  return with_device([&] { copy_run(to, from, bytes, kind, timing); });
 }
 
-cudaError_t copy_peer(void* to, int to_device, const void* from, int from_device, size_t bytes, Queue queue) {
+cudaError_t copy_peer(void* to, int to_device, const void* from, int from_device, size_t bytes,
+                      Timing timing) {
   return with_device([&] {
     require_device(to_device);
     require_device(from_device);
-    copy_run(to, from, bytes, cudaMemcpyDeviceToDevice, queue);
+    copy_run(to, from, bytes, cudaMemcpyDeviceToDevice, timing);
   });
 }
 
 cudaError_t copy_2d(void* to, size_t to_pitch, const void* from, size_t from_pitch, size_t width,
-                    size_t height, cudaMemcpyKind kind, Queue queue) {
+                    size_t height, cudaMemcpyKind kind, Timing timing) {
   return with_device([&] {
     carry_out(Copy{pitched(to, to_pitch, width, height),
                    pitched(from, from_pitch, width, height),
                    {width, height, 1},
                    kind},
-              queue);
+              timing);
   });
 }
 
-cudaError_t copy_3d(const cudaMemcpy3DParms* copy, Queue queue) {
-  return with_device([&] { carry_out(copy_of(at(copy)), queue); });
+cudaError_t copy_3d(const cudaMemcpy3DParms* copy, Timing timing) {
+  return with_device([&] { carry_out(copy_of(at(copy)), timing); });
 }
 
-cudaError_t copy_3d_peer(const cudaMemcpy3DPeerParms* copy, Queue queue) {
+cudaError_t copy_3d_peer(const cudaMemcpy3DPeerParms* copy, Timing timing) {
   return with_device([&] {
     const cudaMemcpy3DPeerParms& p = at(copy);
     require_device(p.srcDevice);
     require_device(p.dstDevice);
     carry_out(copy_of({p.srcArray, p.srcPos, p.srcPtr, p.dstArray, p.dstPos, p.dstPtr, p.extent,
                        cudaMemcpyDeviceToDevice}),
-              queue);
+              timing);
   });
 }
 
 cudaError_t rows_to_array(cudaArray_t to, size_t x, size_t y, const void* from, size_t pitch, size_t width,
-                          size_t height, cudaMemcpyKind kind, Queue queue) {
+                          size_t height, cudaMemcpyKind kind, Timing timing) {
   return with_device([&] {
     require_direction(kind, cudaMemcpyHostToDevice);
     carry_out(Copy{in_array(to, x, y, width, height),
                    pitched(from, height > 1 ? pitch : width, width, height),
                    {width, height, 1},
                    kind},
-              queue);
+              timing);
   });
 }
 
 cudaError_t rows_from_array(void* to, size_t pitch, cudaArray_const_t from, size_t x, size_t y, size_t width,
-                            size_t height, cudaMemcpyKind kind, Queue queue) {
+                            size_t height, cudaMemcpyKind kind, Timing timing) {
   return with_device([&] {
     require_direction(kind, cudaMemcpyDeviceToHost);
     carry_out(Copy{pitched(to, height > 1 ? pitch : width, width, height),
                    in_array(from, x, y, width, height),
                    {width, height, 1},
                    kind},
-              queue);
+              timing);
   });
 }
 
 cudaError_t run_to_array(cudaArray_t to, size_t x, size_t y, const void* from, size_t bytes,
-                         cudaMemcpyKind kind, Queue queue) {
+                         cudaMemcpyKind kind, Timing timing) {
   return with_device([&] {
     require_direction(kind, cudaMemcpyHostToDevice);
-    copy_run(run_in_array(to, x, y), from, bytes, kind, queue);
+    copy_run(run_in_array(to, x, y), from, bytes, kind, timing);
   });
 }
 
 cudaError_t run_from_array(void* to, cudaArray_const_t from, size_t x, size_t y, size_t bytes,
-                           cudaMemcpyKind kind, Queue queue) {
+                           cudaMemcpyKind kind, Timing timing) {
   return with_device([&] {
     require_direction(kind, cudaMemcpyDeviceToHost);
-    copy_run(to, run_in_array(from, x, y), bytes, kind, queue);
+    copy_run(to, run_in_array(from, x, y), bytes, kind, timing);
   });
 }
 
 cudaError_t to_symbol(const void* symbol, const void* from, size_t bytes, size_t offset, cudaMemcpyKind kind,
-                      Queue queue) {
+                      Timing timing) {
   return with_device([&] {
     require_direction(kind, cudaMemcpyHostToDevice);
-    copy_run(in_symbol(symbol, offset, bytes), from, bytes, kind, queue);
+    carry_out(Copy{in_symbol(symbol, offset, bytes), {from}, {bytes, 1, 1}, kind}, timing);
   });
 }
 
 cudaError_t from_symbol(void* to, const void* symbol, size_t bytes, size_t offset, cudaMemcpyKind kind,
-                        Queue queue) {
+                        Timing timing) {
   return with_device([&] {
     require_direction(kind, cudaMemcpyDeviceToHost);
-    copy_run(to, in_symbol(symbol, offset, bytes), bytes, kind, queue);
+    carry_out(Copy{{to}, in_symbol(symbol, offset, bytes), {bytes, 1, 1}, kind}, timing);
   });
 }
 
-cudaError_t fill(Corner to, int byte, cudaExtent extent, Queue queue) {
-  return with_device([&] { carry_out(Fill{to, extent, static_cast<unsigned>(byte)}, queue); });
+cudaError_t fill(Corner to, int byte, cudaExtent extent, Timing timing) {
+  return with_device([&] { carry_out(Fill{to, extent, static_cast<unsigned>(byte)}, timing); });
 }
 
 }  // namespace
@@ -282,7 +283,10 @@ cudaError_t cudaMemcpyArrayToArray(cudaArray_t to, size_t to_x, size_t to_y, cud
 }
 
 cudaError_t cudaGetSymbolAddress(void** address, const void* symbol) {
-  return with_device([&] { at(address) = variable_at(symbol).locate(); });
+  return with_device([&] {
+    at(address) = variable_at(symbol).locate();
+    engine::observer().on_symbol_address(*address);
+  });
 }
 
 cudaError_t cudaGetSymbolSize(size_t* bytes, const void* symbol) {

@@ -1,16 +1,8 @@
 #pragma once
 
-#include <cstddef>
-
-#include "runtime/calls.hpp"
-
 namespace isogrid::cc::runtime {
 
-/// The limits are an H100's.
-const cudaDeviceProp& properties();
-
-constexpr std::size_t round_up(std::size_t value, std::size_t step) {
-  return (value + step - 1) / step * step;
-}
+/// Of the device: its flags and limits.
+void reset_settings();
 
 }  // namespace isogrid::cc::runtime

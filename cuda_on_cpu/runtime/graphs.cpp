@@ -1,39 +1,37 @@
-#include "runtime/graphs.hpp"
+// The calls that build graphs, and that instantiate and launch them.
 
 #include <algorithm>
+#include <unordered_map>
 
+#include "runtime/graph_nodes.hpp"
 #include "runtime/kernels.hpp"
+#include "runtime/streams.hpp"
 #include "runtime/transfers.hpp"
 
 using namespace isogrid::cc::runtime;
 
-/// A graph's nodes in an order in which they can run. Branches get streams of their own, so that the checker
-/// sees what no edge orders.
+/// A graph's nodes in an order in which they can run. Branches get queues of their own, so that one may wait
+/// while another goes on, and the checker sees what no edge orders.
 struct CUgraphExec_st {
   struct Step {
     CUgraphNode_st node;
-    engine::Stream branch;
+    Queue* branch;
   };
 
+  explicit CUgraphExec_st(const CUgraph_st& graph, bool frees_before_launch = false);
+
+  /// Refuses a launch that would allocate memory which is live, or free some which is not.
+  void require_memory_in_order() const;
+  void enqueue(Queue& queue);
+
   std::vector<Step> steps;
+  std::deque<Queue> branches;
+  bool auto_frees;
+  MarkerRef last_end;  ///< Its launches never overlap.
 };
 
-namespace isogrid::cc::runtime {
-
-namespace {
-
-using Graphs = Handles<CUgraph_st, cudaErrorInvalidValue>;
-using ReadyGraphs = Handles<CUgraphExec_st, cudaErrorInvalidValue>;
-
-Graphs& graphs() { return lasting<Graphs>(); }
-ReadyGraphs& ready_graphs() { return lasting<ReadyGraphs>(); }
-
-std::size_t index_in(const CUgraph_st* graph, const CUgraphNode_st* node) {
-  require(at(node).graph == graph);
-  return node->index;
-}
-
-CUgraphExec_st schedule(const CUgraph_st& graph) {
+CUgraphExec_st::CUgraphExec_st(const CUgraph_st& graph, bool frees_before_launch)
+    : auto_frees(frees_before_launch) {
   const std::size_t count = graph.nodes.size();
   std::vector<std::vector<std::size_t>> followers(count);
   std::vector<std::size_t> awaited(count), order;
@@ -42,32 +40,66 @@ CUgraphExec_st schedule(const CUgraph_st& graph) {
     awaited[node.index] = node.after.size();
     if (node.after.empty()) order.push_back(node.index);
   }
-  CUgraphExec_st ready;
-  std::vector<engine::Stream> inherited(count, engine::at_once);
+  std::vector<Queue*> inherited(count);
   for (std::size_t next = 0; next < order.size(); ++next) {
     const std::size_t i = order[next];
-    const engine::Stream branch = inherited[i] != engine::at_once ? inherited[i] : engine::new_stream();
-    ready.steps.push_back({graph.nodes[i], branch});
+    Queue* const branch = inherited[i] != nullptr ? inherited[i] : &branches.emplace_back();
+    steps.push_back({graph.nodes[i], branch});
     if (!followers[i].empty()) inherited[followers[i].front()] = branch;
     for (const std::size_t follower : followers[i])
       if (--awaited[follower] == 0) order.push_back(follower);
   }
   require(order.size() == count);  // Or else there is a cycle.
-  return ready;
 }
 
-Work graph_work(std::shared_ptr<const CUgraphExec_st> ready) {
-  return {cudaGraphNodeTypeGraph, [ready = std::move(ready)](engine::Stream stream) {
-            const engine::Event start = mark(stream);
-            std::vector<engine::Event> ends(ready->steps.size());
-            for (const auto& [node, branch] : ready->steps) {
-              engine::observer().on_wait(branch, start);
-              for (const std::size_t earlier : node.after) engine::observer().on_wait(branch, ends[earlier]);
-              if (!device_has_faulted()) node.work.run(branch);
-              ends[node.index] = mark(branch);
-            }
-            for (const engine::Event end : ends) engine::observer().on_wait(stream, end);
-          }};
+void CUgraphExec_st::require_memory_in_order() const {
+  std::unordered_map<const GraphMemory*, bool> is_live;
+  for (const auto& [node, branch] : steps) {
+    if (!node.memory) continue;
+    const bool allocates = node.work.type == cudaGraphNodeTypeMemAlloc;
+    bool& live = is_live.try_emplace(node.memory.get(), node.memory->is_live()).first->second;
+    require(allocates ? !live || auto_frees : live);
+    live = allocates;
+  }
+}
+
+void CUgraphExec_st::enqueue(Queue& queue) {
+  if (last_end) queue.wait(last_end);
+  const MarkerRef start = queue.record();
+  for (Queue& branch : branches) branch.wait(start);
+  std::vector<MarkerRef> ends(steps.size());
+  for (const auto& [node, branch] : steps) {
+    for (const std::size_t earlier : node.after) branch->wait(ends[earlier]);
+    node.work.enqueue(*branch);
+    ends[node.index] = branch->record();
+  }
+  for (Queue& branch : branches) queue.wait(branch.record());
+  last_end = queue.record();
+}
+
+namespace isogrid::cc::runtime {
+
+namespace {
+
+using ReadyGraphs = Handles<CUgraphExec_st, cudaErrorInvalidValue>;
+
+ReadyGraphs& ready_graphs() { return lasting<ReadyGraphs>(); }
+
+bool has_memory_nodes(const CUgraph_st& graph) {
+  return std::ranges::any_of(graph.nodes, [](const CUgraphNode_st& node) { return node.memory != nullptr; });
+}
+
+/// A graph that allocates or frees has one address for it, which a copy could not share.
+const CUgraph_st& graph_to_copy(cudaGraph_t handle) {
+  const CUgraph_st& graph = graphs()[handle];
+  require(!has_memory_nodes(graph), cudaErrorNotSupported);
+  return graph;
+}
+
+/// Each launch of the parent gets an instance of its own, so that instances of the parent share nothing.
+Work child_graph_work(const CUgraph_st& child) {
+  [[maybe_unused]] const CUgraphExec_st refuses_a_cycle{child};
+  return {cudaGraphNodeTypeGraph, [child](Queue& queue) { CUgraphExec_st{child}.enqueue(queue); }};
 }
 
 Work kernel_work(const cudaKernelNodeParams& launch) {
@@ -100,34 +132,25 @@ cudaGraphExecUpdateResult compare(const CUgraphExec_st& ready, const CUgraph_st&
 
 }  // namespace
 
-cudaGraph_t new_graph() { return graphs().add({}); }
-void destroy_graph(cudaGraph_t graph) { graphs().remove(graph); }
-
-cudaGraphNode_t add_node(cudaGraph_t graph, std::span<const cudaGraphNode_t> after, Work work) {
-  CUgraphNode_st node{std::move(work), graph, graph->nodes.size(), {}};
-  for (const CUgraphNode_st* earlier : after) node.after.push_back(index_in(graph, earlier));
-  return &graph->nodes.emplace_back(std::move(node));
-}
-
 }  // namespace isogrid::cc::runtime
 
 cudaError_t cudaGraphCreate(cudaGraph_t* graph, unsigned flags) {
   return with_device([&] {
     require(graph != nullptr && flags == 0);
-    *graph = new_graph();
+    *graph = graphs().add();
   });
 }
 
 cudaError_t cudaGraphClone(cudaGraph_t* clone, cudaGraph_t graph) {
   return with_device([&] {
     require(clone != nullptr);
-    *clone = graphs().add(graphs()[graph]);
+    *clone = graphs().add(graph_to_copy(graph));
     for (CUgraphNode_st& node : (*clone)->nodes) node.graph = *clone;
   });
 }
 
 cudaError_t cudaGraphDestroy(cudaGraph_t graph) {
-  return with_device([&] { destroy_graph(graph); });
+  return with_device_to_release([&] { graphs().remove(graph); });
 }
 
 cudaError_t cudaGraphAddEmptyNode(cudaGraphNode_t* node, cudaGraph_t graph, const cudaGraphNode_t* after,
@@ -165,14 +188,13 @@ cudaError_t cudaGraphAddHostNode(cudaGraphNode_t* node, cudaGraph_t graph, const
                                  size_t count, const cudaHostNodeParams* call) {
   return add(node, graph, after, count, [&] {
     require(at(call).fn != nullptr);
-    return host_call([kept = *call] { kept.fn(kept.userData); });
+    return host_function_work([kept = *call](cudaError_t) { kept.fn(kept.userData); });
   });
 }
 
 cudaError_t cudaGraphAddChildGraphNode(cudaGraphNode_t* node, cudaGraph_t graph, const cudaGraphNode_t* after,
                                        size_t count, cudaGraph_t child) {
-  return add(node, graph, after, count,
-             [&] { return graph_work(std::make_shared<CUgraphExec_st>(schedule(graphs()[child]))); });
+  return add(node, graph, after, count, [&] { return child_graph_work(graph_to_copy(child)); });
 }
 
 cudaError_t cudaGraphAddDependencies(cudaGraph_t graph, const cudaGraphNode_t* from,
@@ -207,10 +229,15 @@ cudaError_t cudaGraphInstantiate(cudaGraphExec_t* ready, cudaGraph_t graph, unsi
   return cudaGraphInstantiateWithFlags(ready, graph, flags);
 }
 
-cudaError_t cudaGraphInstantiateWithFlags(cudaGraphExec_t* ready, cudaGraph_t graph, unsigned long long) {
+cudaError_t cudaGraphInstantiateWithFlags(cudaGraphExec_t* ready, cudaGraph_t graph,
+                                          unsigned long long flags) {
   return with_device([&] {
     require(ready != nullptr);
-    *ready = ready_graphs().add(schedule(graphs()[graph]));
+    require_no_strict_capture();
+    CUgraph_st& source = graphs()[graph];
+    require(!has_memory_nodes(source) || source.latest_instance.expired(), cudaErrorNotSupported);
+    *ready = ready_graphs().add(source, (flags & cudaGraphInstantiateFlagAutoFreeOnLaunch) != 0);
+    source.latest_instance = ready_graphs().share(*ready);
   });
 }
 
@@ -231,7 +258,10 @@ cudaError_t cudaGraphExecUpdate(cudaGraphExec_t ready, cudaGraph_t graph,
   return with_device([&] {
     at(info) = {compare(ready_graphs()[ready], graphs()[graph]), nullptr, nullptr};
     require(info->result == cudaGraphExecUpdateSuccess, cudaErrorGraphExecUpdateFailure);
-    for (auto& [node, branch] : ready->steps) node.work = graph->nodes[node.index].work;
+    for (auto& [node, branch] : ready->steps) {
+      node.work = graph->nodes[node.index].work;
+      node.memory = graph->nodes[node.index].memory;
+    }
   });
 }
 
@@ -240,9 +270,15 @@ cudaError_t cudaGraphUpload(cudaGraphExec_t ready, cudaStream_t) {
 }
 
 cudaError_t cudaGraphLaunch(cudaGraphExec_t ready, cudaStream_t stream) {
-  return with_device([&] { submit(stream, graph_work(ready_graphs().share(ready))); });
+  return with_device([&] {
+    CUgraphExec_st& instance = ready_graphs()[ready];
+    CUstream_st& place = stream_at(stream);
+    place.frontier.require_not_captured();
+    instance.require_memory_in_order();
+    instance.enqueue(place.queue_for_more_work());
+  });
 }
 
 cudaError_t cudaGraphExecDestroy(cudaGraphExec_t ready) {
-  return with_device([&] { ready_graphs().remove(ready); });
+  return with_device_to_release([&] { ready_graphs().remove(ready); });
 }

@@ -1,11 +1,13 @@
 #include "runtime/kernels.hpp"
 
 #include <algorithm>
+#include <mutex>
 #include <span>
 
 #include "launch/launch.hpp"
 #include "launch/registry.hpp"
-#include "runtime/device.hpp"
+#include "runtime/properties.hpp"
+#include "runtime/streams.hpp"
 
 namespace isogrid::cc::runtime {
 
@@ -17,9 +19,43 @@ struct Settings {
   int carveout = cudaSharedmemCarveoutDefault;
 };
 
-using AllSettings = std::unordered_map<const void*, Settings>;
+struct AllSettings {
+  std::mutex mutex;  ///< Libraries are unloaded out of turn.
+  std::unordered_map<const void*, Settings> by_address;
+};
 
-Settings& settings_of(const Kernel& kernel) { return lasting<AllSettings>()[kernel.address]; }
+Settings& settings_of(const Kernel& kernel) {
+  const std::scoped_lock lock{lasting<AllSettings>().mutex};
+  return lasting<AllSettings>().by_address[kernel.address];
+}
+
+struct KernelLaunch {
+  KernelLaunch(const Kernel& own_kernel, const LaunchShape& own_shape, void* const* values,
+               bool is_cooperative)
+      : kernel(own_kernel), shape(own_shape), arguments(own_kernel, values), cooperative(is_cooperative) {}
+
+  void run(engine::Stream stream, const LetOthersAct& let_others_act) const {
+    if (device_has_faulted()) return;
+    const Fault fault = run_grid(kernel, shape, arguments.pointers(), stream, cooperative, let_others_act);
+    note_fault(static_cast<cudaError_t>(fault));
+  }
+
+  const Kernel& kernel;
+  LaunchShape shape;
+  Arguments arguments;
+  bool cooperative;
+};
+
+void enqueue(const std::shared_ptr<const KernelLaunch>& launch, Queue& queue) {
+  if (!launch->kernel.may_wait) {
+    queue.push_brief([launch](engine::Stream stream) { launch->run(stream, nullptr); }, &launch->kernel);
+    return;
+  }
+  const auto run = [launch, stream = queue.name()](const LetOthersAct& let_others_act) {
+    launch->run(stream, let_others_act);
+  };
+  queue.push({Job::Kind::waiting_kernel, run, &launch->kernel});
+}
 
 const Kernel& kernel_at(const void* address) {
   require(address != nullptr, cudaErrorInvalidDeviceFunction);
@@ -74,12 +110,8 @@ Work launch_work(const Kernel& kernel, const LaunchShape& shape, void* const* ar
     require(std::cmp_less_equal(blocks, resident_blocks(kernel, threads, shape.dynamic_shared_bytes) *
                                             properties().multiProcessorCount),
             cudaErrorCooperativeLaunchTooLarge);
-  return {
-      cudaGraphNodeTypeKernel,
-      [&kernel, shape, cooperative,
-       kept = std::make_shared<Arguments>(kernel, arguments)](engine::Stream stream) {
-        note_fault(static_cast<cudaError_t>(run_grid(kernel, shape, kept->pointers(), stream, cooperative)));
-      }};
+  auto launch = std::make_shared<const KernelLaunch>(kernel, shape, arguments, cooperative);
+  return {cudaGraphNodeTypeKernel, [launch = std::move(launch)](Queue& queue) { enqueue(launch, queue); }};
 }
 
 }  // namespace
@@ -88,26 +120,36 @@ Work launch_work(const void* kernel, const LaunchShape& shape, void* const* argu
   return launch_work(kernel_at(kernel), shape, arguments, cooperative);
 }
 
-void reset_kernels() { lasting<AllSettings>().clear(); }
+void forget_settings(const Kernel& kernel) {
+  const std::scoped_lock lock{lasting<AllSettings>().mutex};
+  lasting<AllSettings>().by_address.erase(kernel.address);
+}
+
+void reset_kernels() {
+  const std::scoped_lock lock{lasting<AllSettings>().mutex};
+  lasting<AllSettings>().by_address.clear();
+}
 
 }  // namespace isogrid::cc::runtime
 
 using namespace isogrid::cc::runtime;
 
 void isogrid::cc::submit_launch(const Kernel& kernel, const LaunchShape& shape, void* const* arguments) {
-  with_device([&] { submit(shape.stream, launch_work(kernel, shape, arguments, false)); });
+  with_device([&] { stream_at(shape.stream).submit(launch_work(kernel, shape, arguments, false)); });
 }
 
 cudaError_t cudaLaunchKernel(const void* kernel, dim3 blocks, dim3 threads, void** arguments,
                              size_t shared_bytes, cudaStream_t stream) {
-  return with_device(
-      [&] { submit(stream, launch_work(kernel, {blocks, threads, shared_bytes, stream}, arguments)); });
+  return with_device([&] {
+    stream_at(stream).submit(launch_work(kernel, {blocks, threads, shared_bytes, stream}, arguments));
+  });
 }
 
 cudaError_t cudaLaunchCooperativeKernel(const void* kernel, dim3 blocks, dim3 threads, void** arguments,
                                         size_t shared_bytes, cudaStream_t stream) {
-  return with_device(
-      [&] { submit(stream, launch_work(kernel, {blocks, threads, shared_bytes, stream}, arguments, true)); });
+  return with_device([&] {
+    stream_at(stream).submit(launch_work(kernel, {blocks, threads, shared_bytes, stream}, arguments, true));
+  });
 }
 
 cudaError_t cudaLaunchKernelExC(const cudaLaunchConfig_t* config, const void* kernel, void** arguments) {
@@ -120,7 +162,8 @@ cudaError_t cudaLaunchKernelExC(const cudaLaunchConfig_t* config, const void* ke
       if (id == cudaLaunchAttributeClusterDimension)
         require(value.clusterDim.x * value.clusterDim.y * value.clusterDim.z <= 1, cudaErrorNotSupported);
     }
-    submit(stream, launch_work(kernel, {blocks, threads, shared_bytes, stream}, arguments, cooperative));
+    stream_at(stream).submit(
+        launch_work(kernel, {blocks, threads, shared_bytes, stream}, arguments, cooperative));
   });
 }
 

@@ -134,7 +134,7 @@ class Reader {
     if (x == outside || y == outside || z == outside) return nullptr;
     const std::size_t bytes = channels_ * bits_ / 8;
     const std::byte* const texel = texture_.texels.address(x * bytes, y, z);
-    if (texture_.checked) detail::engine::observer().on_read(texel, bytes);
+    if (detail::engine::watcher != nullptr) detail::engine::observer().on_read(texel, bytes);
     return texel;
   }
 

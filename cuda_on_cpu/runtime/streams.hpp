@@ -1,48 +1,46 @@
 #pragma once
 
-// Work is done at once, in the order of the calls. A stream is there to tell the engine's observer what a GPU
-// would have ordered, and to be captured into a graph.
+// A stream is a queue that can be captured into a graph, and that may take turns with the legacy stream.
 
-#include <functional>
-#include <vector>
+#include <cstdint>
+#include <map>
 
-#include "engine/ordering.hpp"
-#include "runtime/calls.hpp"
+#include "runtime/captures.hpp"
+#include "runtime/queue.hpp"
+
+struct CUstream_st {
+  explicit CUstream_st(unsigned own_flags = cudaStreamDefault, int own_priority = 0)
+      : flags(own_flags), priority(own_priority) {}
+  CUstream_st(const CUstream_st&) = delete;
+  CUstream_st& operator=(const CUstream_st&) = delete;
+  ~CUstream_st();
+
+  bool is_legacy() const;
+
+  /// The queue, once it has been made to wait as the legacy stream demands: that and the blocking streams
+  /// wait for each other. Not for a stream that is captured.
+  isogrid::cc::runtime::Queue& queue_for_more_work();
+
+  /// Enqueues the work, or adds it to the graph that the stream is captured into.
+  void submit(isogrid::cc::runtime::Work work);
+
+  /// Makes the host wait. Other host threads have turns meanwhile, and may destroy the stream.
+  void synchronize();
+
+  unsigned flags;
+  int priority;
+  isogrid::cc::runtime::Queue queue;
+  isogrid::cc::runtime::Frontier frontier;
+  std::uint64_t legacy_work_seen = 0;
+  std::map<cudaStreamAttrID, cudaStreamAttrValue> attributes;
+};
 
 namespace isogrid::cc::runtime {
 
-namespace engine = detail::engine;
+/// Set during a call from a file that is built with --default-stream per-thread.
+extern thread_local bool default_stream_is_per_thread;
 
-/// A checked launch, copy or the like. It owns its arguments, so a graph can run it again and again.
-struct Work {
-  cudaGraphNodeType type;
-  std::function<void(engine::Stream)> run;
-};
-
-inline Work no_work() {
-  return {cudaGraphNodeTypeEmpty, [](engine::Stream) {}};
-}
-
-Work host_call(std::function<void()> function);
-
-/// Does the work, or adds it to the graph that the stream is captured into.
-void submit(cudaStream_t handle, Work work);
-
-/// For what the stream does outside any `Work`: orders it, and gives the observer's name for the stream.
-engine::Stream enter(cudaStream_t stream);
-
-bool is_capturing(cudaStream_t stream);
-bool is_legacy(cudaStream_t stream);
-
-/// Makes the host wait, which brings out kernels' output and faults.
-void wait_for(cudaStream_t handle);
-void wait_for_device();
-
-/// Guards calls such as cudaMalloc, which a graph cannot hold.
-void require_no_strict_capture();
-
-/// The observer's name for the stream's work so far.
-engine::Event mark(engine::Stream stream);
+CUstream_st& stream_at(cudaStream_t handle);
 
 void reset_streams();
 

@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "runtime/allocations.hpp"
-#include "runtime/device.hpp"
+#include "runtime/properties.hpp"
 
 namespace isogrid::cc::runtime {
 
@@ -86,23 +86,24 @@ cudaError_t cudaCreateTextureObject(cudaTextureObject_t* texture, const cudaReso
       require(texels.format.x < 32, cudaErrorInvalidNormSetting);
     else if (texels.format.f != cudaChannelFormatKindFloat && resource->resType != cudaResourceTypeLinear)
       require(sampling->filterMode == cudaFilterModePoint, cudaErrorInvalidFilterSetting);
-    *texture = add({*resource, *sampling, texels, engine::observer().checks()});
+    *texture = add({*resource, *sampling, texels});
   });
 }
 
 cudaError_t cudaCreateSurfaceObject(cudaSurfaceObject_t* surface, const cudaResourceDesc* resource) {
   return with_device([&] {
     require(surface != nullptr && at(resource).resType == cudaResourceTypeArray);
-    *surface = add({*resource, {}, texels_of(*resource), false});
+    *surface = add({*resource, {}, texels_of(*resource)});
   });
 }
 
 cudaError_t cudaDestroyTextureObject(cudaTextureObject_t texture) {
-  return with_device([&] {
+  return with_device_to_release([&] {
     if (texture == 0) return;
     texture_at(texture);
-    textures().slots[texture].reset();
-    textures().vacant.push_back(texture);
+    after_all_work([texture] {
+      if (std::exchange(textures().slots[texture], std::nullopt)) textures().vacant.push_back(texture);
+    });
   });
 }
 

@@ -9,7 +9,6 @@ struct Texture {
   cudaResourceDesc resource;
   cudaTextureDesc sampling;
   cudaArray texels;
-  bool checked;  ///< Whether the engine's observer wants to hear of reads.
 };
 
 /// Null unless the object exists. Kernels may ask, since no call of the runtime runs beside one.

@@ -2,40 +2,48 @@
 
 #include <algorithm>
 #include <cstring>
+#include <memory>
+#include <vector>
 
 #include "runtime/allocations.hpp"
 #include "runtime/arrays.hpp"
+#include "runtime/streams.hpp"
 
 namespace isogrid::cc::runtime {
 
 namespace {
 
 bool is_empty(cudaExtent extent) { return extent.width == 0 || extent.height == 0 || extent.depth == 0; }
-bool reads_device(cudaMemcpyKind kind) {
-  return kind == cudaMemcpyDeviceToHost || kind == cudaMemcpyDeviceToDevice;
-}
-bool writes_device(cudaMemcpyKind kind) {
-  return kind == cudaMemcpyHostToDevice || kind == cudaMemcpyDeviceToDevice;
+
+using Claim = engine::TransferSide::Claim;
+
+/// What a copy says of one of its sides. `on_device` is the direction that has only that side on the device.
+Claim claim_of(const Corner& side, const Corner& other, cudaMemcpyKind kind, cudaMemcpyKind on_device) {
+  if (side.is_symbol) return Claim::symbol;
+  if (kind == on_device || kind == cudaMemcpyDeviceToDevice) return Claim::device;
+  // The calls for symbols have a direction by default, which programs keep for any pointer.
+  return kind == cudaMemcpyDefault || other.is_symbol ? Claim::anywhere : Claim::host;
 }
 
 /// One side of a transfer, with what the ledger knows of it.
 class Box {
  public:
-  Box(Corner corner, cudaExtent extent, bool must_be_on_device) : corner_{corner}, extent_{extent} {
+  Box(Corner corner, cudaExtent extent, Claim claim, bool is_written) : corner_{corner}, extent_{extent} {
     require(corner.data != nullptr);
     const auto holder = allocation_holding(corner.data);
     using Wide = __uint128_t;
     const Wide span = Wide{corner.slice_pitch} * (extent.depth - 1) +
                       Wide{corner.pitch} * (extent.height - 1) + extent.width;
     require(span <= PTRDIFF_MAX);
-    is_sound_ = holder ? span <= holder->room_at(corner.data) : !must_be_on_device;
-    if (holder ? holder->type == cudaMemoryTypeDevice : must_be_on_device)
+    // The checker hears of it in any case, since many programs ignore the answer.
+    require(engine::observer().admits({corner.data, static_cast<std::size_t>(span), claim, is_written}));
+    require(holder ? span <= holder->room_at(corner.data) : claim != Claim::device);
+    if (holder && holder->type == cudaMemoryTypeDevice)
       space_ = isogrid::Space::device;
     else if (holder)
       space_ = holder->type == cudaMemoryTypeHost ? isogrid::Space::pinned : isogrid::Space::managed;
   }
 
-  bool is_sound() const { return is_sound_; }
   std::size_t slices() const { return extent_.depth; }
 
   detail::Rows slice(std::size_t z) const {
@@ -48,7 +56,6 @@ class Box {
   Corner corner_;
   cudaExtent extent_;
   isogrid::Space space_ = isogrid::Space::host;
-  bool is_sound_;
 };
 
 void copy_rows(const detail::Rows& from, const detail::Rows& to) {
@@ -70,6 +77,20 @@ void fill_rows(const detail::Rows& to, unsigned value, std::size_t value_bytes) 
 cudaMemoryType type_at(const void* address) {
   const auto holder = allocation_holding(address);
   return holder ? holder->type : cudaMemoryTypeUnregistered;
+}
+
+/// What a GPU's driver does with pageable memory before the call returns, so that the program may reuse it.
+Work staged_work(Copy copy) {
+  const Box source{copy.from, copy.extent, Claim::anywhere, false};
+  const auto [width, height, depth] = copy.extent;
+  const auto staging = std::make_shared<std::vector<std::byte>>(width * height * depth);
+  copy.from = {staging->data(), width, width * height};
+  const Box staged{copy.from, copy.extent, Claim::anywhere, true};
+  for (std::size_t z = 0; z < depth; ++z) copy_rows(source.slice(z), staged.slice(z));
+  return {cudaGraphNodeTypeMemcpy, [staging, work = checked_work(copy)](Queue& queue) {
+            work.enqueue(queue);
+            queue.push_brief([staging](engine::Stream) {});
+          }};
 }
 
 Corner corner_of(const cudaArray* array, const cudaPitchedPtr& memory, cudaPos at, cudaExtent box,
@@ -95,55 +116,61 @@ Corner corner_of(const cudaArray* array, const cudaPitchedPtr& memory, cudaPos a
 
 }  // namespace
 
-Work checked_work(const Copy& copy, cudaStream_t stream) {
+Work checked_work(const Copy& copy) {
   require(copy.kind <= cudaMemcpyDefault, cudaErrorInvalidMemcpyDirection);
   if (is_empty(copy.extent)) return no_work();
-  const Box from{copy.from, copy.extent, reads_device(copy.kind)},
-      to{copy.to, copy.extent, writes_device(copy.kind)};
-  const auto announce = [from, to](engine::Stream order) {
-    for (std::size_t z = 0; z < to.slices(); ++z)
-      engine::observer().on_copy(order, from.slice(z), to.slice(z));
+  const Box from{copy.from, copy.extent, claim_of(copy.from, copy.to, copy.kind, cudaMemcpyDeviceToHost),
+                 false};
+  const Box to{copy.to, copy.extent, claim_of(copy.to, copy.from, copy.kind, cudaMemcpyHostToDevice), true};
+  const auto run = [from, to](engine::Stream stream) {
+    for (std::size_t z = 0; z < to.slices() && !device_has_faulted(); ++z) {
+      engine::observer().on_copy(stream, from.slice(z), to.slice(z));
+      copy_rows(from.slice(z), to.slice(z));
+    }
   };
-  if (!from.is_sound() || !to.is_sound()) {
-    announce(enter(stream));  // The checker reports it, since many programs ignore the answer.
-    refuse(cudaErrorInvalidValue);
-  }
-  return {cudaGraphNodeTypeMemcpy, [from, to, announce](engine::Stream order) {
-            announce(order);
-            for (std::size_t z = 0; z < to.slices(); ++z) copy_rows(from.slice(z), to.slice(z));
-          }};
+  return {cudaGraphNodeTypeMemcpy, [run](Queue& queue) { queue.push_brief(run); }};
 }
 
-Work checked_work(const Fill& fill, cudaStream_t stream) {
+Work checked_work(const Fill& fill) {
   if (is_empty(fill.extent)) return no_work();
   require(fill.extent.width <= fill.to.pitch || fill.extent.height == 1);
-  const Box to{fill.to, fill.extent, true};
-  const auto announce = [to](engine::Stream order) {
-    for (std::size_t z = 0; z < to.slices(); ++z) engine::observer().on_fill(order, to.slice(z));
+  const auto run = [to = Box{fill.to, fill.extent, Claim::device, true}, fill](engine::Stream stream) {
+    for (std::size_t z = 0; z < to.slices() && !device_has_faulted(); ++z) {
+      engine::observer().on_fill(stream, to.slice(z));
+      fill_rows(to.slice(z), fill.value, fill.value_bytes);
+    }
   };
-  if (!to.is_sound()) {
-    announce(enter(stream));
-    refuse(cudaErrorInvalidValue);
+  return {cudaGraphNodeTypeMemset, [run](Queue& queue) { queue.push_brief(run); }};
+}
+
+// Which copies wait is CUDA's rule. An upload from pageable memory does not wait for its own end, even
+// without Async in its name: after one of 1 MiB, a GPU's kernel on another stream does read old values.
+void carry_out(const Copy& copy, Timing timing) {
+  Work work = checked_work(copy);
+  if (is_empty(copy.extent) || stream_at(timing.stream).frontier.is_captured()) {
+    stream_at(timing.stream).submit(std::move(work));
+    return;
   }
-  return {cudaGraphNodeTypeMemset, [to, fill, announce](engine::Stream order) {
-            announce(order);
-            for (std::size_t z = 0; z < to.slices(); ++z)
-              fill_rows(to.slice(z), fill.value, fill.value_bytes);
-          }};
-}
-
-void carry_out(const Copy& copy, Queue queue) {
-  submit(queue.stream, checked_work(copy, queue.stream));
   const cudaMemoryType from = type_at(copy.from.data), to = type_at(copy.to.data);
-  const bool blocks = queue.may_block ? from != cudaMemoryTypeDevice || to != cudaMemoryTypeDevice
-                                      : to == cudaMemoryTypeUnregistered && !is_capturing(queue.stream);
-  if (blocks && !is_empty(copy.extent)) wait_for(queue.stream);
+  const bool is_upload = from == cudaMemoryTypeUnregistered && to == cudaMemoryTypeDevice;
+  if (is_upload && timing.may_block) wait_for(stream_at(timing.stream).queue_for_more_work());
+
+  Queue& queue = stream_at(timing.stream).queue_for_more_work();
+  const bool waits = timing.may_block
+                         ? !is_upload && (from != cudaMemoryTypeDevice || to != cudaMemoryTypeDevice)
+                         : to == cudaMemoryTypeUnregistered;
+  if (from == cudaMemoryTypeUnregistered && !waits && !queue.is_idle()) work = staged_work(copy);
+  work.enqueue(queue);
+  if (waits) wait_for(queue);
 }
 
-void carry_out(const Fill& fill, Queue queue) {
-  submit(queue.stream, checked_work(fill, queue.stream));
-  if (queue.may_block && !is_empty(fill.extent) && type_at(fill.to.data) != cudaMemoryTypeDevice)
-    wait_for(queue.stream);
+void carry_out(const Fill& fill, Timing timing) {
+  const Work work = checked_work(fill);
+  CUstream_st& stream = stream_at(timing.stream);
+  stream.submit(work);
+  if (timing.may_block && !is_empty(fill.extent) && type_at(fill.to.data) != cudaMemoryTypeDevice &&
+      !stream.frontier.is_captured())
+    wait_for(stream.queue);
 }
 
 Copy copy_of(const cudaMemcpy3DParms& parameters) {

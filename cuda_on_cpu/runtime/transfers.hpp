@@ -3,9 +3,8 @@
 // Every copy and fill comes down to a box of bytes in pitched memory.
 
 #include <cstddef>
-#include <vector>
 
-#include "runtime/streams.hpp"
+#include "runtime/queue.hpp"
 
 namespace isogrid::cc::runtime {
 
@@ -14,6 +13,7 @@ struct Corner {
   const void* data;
   std::size_t pitch = 0;
   std::size_t slice_pitch = 0;
+  bool is_symbol = false;  ///< The call names a variable, in place of a pointer.
 };
 
 /// The width of its extent counts bytes.
@@ -31,18 +31,18 @@ struct Fill {
 };
 
 /// How a call takes part in its stream.
-struct Queue {
+struct Timing {
   cudaStream_t stream;
   bool may_block;  ///< Set for a call with no Async in its name.
 };
 
 // These refuse a box that leaves its allocation, or lies on the wrong side.
-Work checked_work(const Copy& copy, cudaStream_t stream = nullptr);
-Work checked_work(const Fill& fill, cudaStream_t stream = nullptr);
+Work checked_work(const Copy& copy);
+Work checked_work(const Fill& fill);
 
 // These also make the host wait where CUDA does.
-void carry_out(const Copy& copy, Queue queue);
-void carry_out(const Fill& fill, Queue queue);
+void carry_out(const Copy& copy, Timing timing);
+void carry_out(const Fill& fill, Timing timing);
 
 Copy copy_of(const cudaMemcpy3DParms& parameters);
 

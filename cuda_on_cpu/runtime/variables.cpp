@@ -5,7 +5,6 @@
 #include <string>
 #include <string_view>
 
-#include "launch/registry.hpp"
 #include "runtime/calls.hpp"
 
 namespace isogrid::cc::runtime {
@@ -30,10 +29,14 @@ void keep_first_value(const Variable& variable) {
   lasting<FirstValues>().of[&variable] = value_of(variable);
 }
 
+void forget_first_value(const Variable& variable) {
+  const std::scoped_lock lock{lasting<FirstValues>().mutex};
+  lasting<FirstValues>().of.erase(&variable);
+}
+
 void reset_variables() {
   const std::scoped_lock lock{lasting<FirstValues>().mutex};
-  for (const Variable* variable : global_variables()) {
-    const std::string& first = lasting<FirstValues>().of[variable];
+  for (const auto& [variable, first] : lasting<FirstValues>().of) {
     if (value_of(*variable) == first) continue;  // A const one must not be written.
     auto* const bytes = static_cast<char*>(variable->locate());
     std::fill(std::ranges::copy(first, bytes).out, bytes + variable->bytes, '\0');

@@ -7,6 +7,7 @@
 namespace isogrid::cc::runtime {
 
 void keep_first_value(const Variable& variable);
+void forget_first_value(const Variable& variable);
 void reset_variables();
 
 }  // namespace isogrid::cc::runtime

@@ -2,14 +2,18 @@
 # as it is installed.
 set(shape ${CMAKE_CURRENT_BINARY_DIR}/shape)
 file(REMOVE_RECURSE ${shape})
-file(MAKE_DIRECTORY ${shape}/bin ${shape}/lib)
+file(MAKE_DIRECTORY ${shape}/bin ${shape}/include ${shape}/lib)
 
 file(CREATE_LINK ../../../../bin/isogrid-cc ${shape}/bin/nvcc SYMBOLIC)
 file(CREATE_LINK lib ${shape}/lib64 SYMBOLIC)
+# CUDA's headers include some of the library's, and a host compiler is told of this folder alone.
+file(CREATE_LINK ../../../../include/isogrid ${shape}/include/isogrid SYMBOLIC)
 
-# Even the static runtime is the shared one, so that a process has one device.
+# Even the static runtime is the shared one, so that a process has one device. The linker finds a script's input
+# beside it and records that whole path, so a program that is linked with -lcudart needs no rpath.
 foreach(name cudart cudart_static)
-  file(CREATE_LINK libisogrid_cudart.so ${shape}/lib/lib${name}.so SYMBOLIC)
+  file(REMOVE ${toolkit}/lib/lib${name}.so)
+  file(WRITE ${shape}/lib/lib${name}.so "INPUT(libisogrid_cudart.so)\n")
 endforeach()
 
 # Many projects link libraries that they never call. Empty archives let those build, and keep real ones out.

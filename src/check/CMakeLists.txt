@@ -9,9 +9,14 @@ file(COPY_FILE ${ISOGRID_BACKTRACE_HEADER} ${CMAKE_CURRENT_BINARY_DIR}/backtrace
 
 # Shared, so that all the libraries of a process have one checker.
 add_library(isogrid_checker SHARED
-  accesses.cpp atomic_hooks.cpp call_paths.cpp checker.cpp copied_gaps.cpp describe.cpp faults.cpp flags.cpp
-  google_test.cpp heap_hooks.cpp hooks.cpp host_accesses.cpp host_layout.cpp knowledge.cpp launch_watcher.cpp
-  options.cpp regions.cpp reporter.cpp shadow.cpp symbols.cpp timelines.cpp wait_faults.cpp waits.cpp)
+  call_paths.cpp checker.cpp handovers.cpp modules.cpp program.cpp regions.cpp shadow.cpp symbols.cpp timelines.cpp
+  hooks/accesses.cpp hooks/atomics.cpp hooks/heap.cpp hooks/host_threads.cpp
+  host/accesses.cpp host/copied_gaps.cpp host/downloads.cpp host/heap.cpp host/layout.cpp host/threads.cpp
+  host/transfers.cpp
+  kernel/accesses.cpp kernel/async_copies.cpp kernel/happens_before.cpp kernel/launch_watcher.cpp kernel/memory.cpp
+  kernel/race_rules.cpp kernel/spins.cpp kernel/thread_clock.cpp kernel/unwritten.cpp kernel/waits.cpp
+  reports/describe.cpp reports/faults.cpp reports/google_test.cpp reports/options.cpp reports/reporter.cpp
+  reports/transfer_faults.cpp reports/verdict.cpp reports/wait_faults.cpp)
 # Unoptimised, a Dim3 calls this file's checks.
 target_sources(isogrid_checker PRIVATE ../core/extents.cpp)
 set_target_properties(isogrid_checker PROPERTIES

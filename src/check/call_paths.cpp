@@ -7,9 +7,16 @@
 namespace isogrid::check {
 namespace {
 
+struct Call {
+  ModuleAddress return_address;
+  Path caller;
+
+  auto operator<=>(const Call&) const = default;
+};
+
 struct Paths {
-  std::vector<PathStep> steps{1};  ///< By path.
-  std::map<std::pair<Path, Address>, Path> by_step;
+  std::vector<Call> calls{1};  ///< The innermost of each path.
+  std::map<Call, Path> by_call;
   std::map<std::pair<Path, Path>, bool> parted;
 };
 
@@ -18,30 +25,59 @@ Paths& paths() {
   return *all;
 }
 
+bool lines_part(Path one, Path other) {
+  const std::vector<Frame> first = frames_of(one), second = frames_of(other);
+  const auto alike = [](const Frame& a, const Frame& b) {
+    return !a.is_users() || a.line == 0 || b.line == 0 || a.place() == b.place();
+  };
+  return first.size() == second.size() && !std::ranges::equal(first, second, alike);
+}
+
+/// Two calls on one line, as from a macro, in one function of the user's that no optimizer has seen.
+bool are_two_calls_of_a_function(ModuleAddress one, ModuleAddress other) {
+  if (one == other || one.module == nullptr || one.module != other.module) return false;
+  if (!one.module->has_checked_files || one.module->has_optimized_files) return false;
+  const Frame &first = frames_at(one).back(), &second = frames_at(other).back();
+  return first.is_users() && first.symbol == second.symbol;
+}
+
+bool addresses_part(Path one, Path other) {
+  const std::vector<Call>& calls = paths().calls;
+  for (; one != other && one != 0 && other != 0; one = calls[one].caller, other = calls[other].caller)
+    if (are_two_calls_of_a_function(calls[one].return_address, calls[other].return_address)) return true;
+  return false;
+}
+
 }  // namespace
 
 std::array<PathStep, 4096> recent_steps{};
 
+void follow_loader() {
+  static std::uint64_t followed = 0;
+  if (const std::uint64_t changes = update_modules(); std::exchange(followed, changes) != changes)
+    recent_steps.fill({});
+}
+
 Path find_or_add_path(Path caller, Address return_address) {
   Paths& all = paths();
-  if (const auto found = all.by_step.find({caller, return_address}); found != all.by_step.end())
-    return found->second;
-  const auto path = static_cast<Path>(all.steps.size());
+  const Call call{in_module(return_address), caller};
+  if (const auto found = all.by_call.find(call); found != all.by_call.end()) return found->second;
+  const auto path = static_cast<Path>(all.calls.size());
   if (path >> path_bits != 0) return caller;
-  all.steps.push_back({return_address, caller, path});
-  all.by_step[{caller, return_address}] = path;
-  return path;
+  all.calls.push_back(call);
+  return all.by_call[call] = path;
 }
 
 Path host_path() {
+  follow_loader();
   const std::vector<Address> addresses = unwind();
   return std::accumulate(addresses.rbegin(), addresses.rend(), Path{0}, extend);
 }
 
 std::vector<Frame> frames_of(Path path) {
   std::vector<Frame> frames;
-  for (; path != 0; path = paths().steps[path].caller) {
-    const std::vector<Frame>& more = frames_at(paths().steps[path].return_address);
+  for (; path != 0; path = paths().calls[path].caller) {
+    const std::vector<Frame>& more = frames_at(paths().calls[path].return_address);
     frames.insert(frames.end(), more.begin(), more.end());
   }
   return frames;
@@ -50,13 +86,7 @@ std::vector<Frame> frames_of(Path path) {
 bool paths_part(Path one, Path other) {
   if (one == other) return false;
   const auto [entry, is_new] = paths().parted.try_emplace({one, other});
-  if (is_new) {
-    const std::vector<Frame> first = frames_of(one), second = frames_of(other);
-    const auto alike = [](const Frame& a, const Frame& b) {
-      return !a.is_users() || a.line == 0 || b.line == 0 || a.place() == b.place();
-    };
-    entry->second = first.size() == second.size() && !std::ranges::equal(first, second, alike);
-  }
+  if (is_new) entry->second = lines_part(one, other) || addresses_part(one, other);
   return entry->second;
 }
 

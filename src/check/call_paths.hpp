@@ -24,6 +24,9 @@ struct PathStep {
 /// The steps that were taken last.
 extern std::array<PathStep, 4096> recent_steps;
 
+/// Forgets them if a module has come or gone, since an address may then be another's.
+void follow_loader();
+
 /// Once there are too many paths, a new one is its caller's.
 Path find_or_add_path(Path caller, Address return_address);
 
@@ -40,8 +43,8 @@ Path host_path();
 /// Innermost first.
 std::vector<Frame> frames_of(Path path);
 
-/// Whether two paths of one depth pass through different lines. The optimiser may give one call several
-/// addresses.
+/// Whether two paths of one depth pass through different calls. An optimizer may give one call several
+/// addresses, so in optimized code only different lines tell.
 bool paths_part(Path one, Path other);
 
 /// The stack of one thread of a kernel, as the compiler's hooks tell it. It looks up a path only when asked.

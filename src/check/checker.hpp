@@ -1,41 +1,36 @@
 #pragma once
 
-// The checker of the process, and its view of the host: allocations, copies and the host's own accesses.
+// The checker of the process. It hears of the streams' work, and holds what outlasts a launch.
 
-#include <deque>
 #include <memory>
 #include <mutex>
 #include <unordered_set>
 
-#include "check/copied_gaps.hpp"
-#include "check/faults.hpp"
+#include "check/host/copied_gaps.hpp"
+#include "check/host/downloads.hpp"
 #include "check/regions.hpp"
-#include "check/reporter.hpp"
+#include "check/reports/reporter.hpp"
 #include "check/timelines.hpp"
 #include "engine/ordering.hpp"
 
 namespace isogrid::check {
 
-using detail::Rows;
-
 class Checker final : public detail::engine::Observer {
  public:
-  /// Held for every use of the checker, and by a launch for all its run.
+  /// Held for every use of the checker, and by a launch for all its run but its stalls.
   class Lock {
    public:
     Lock();
     Lock(const Lock&) = delete;
     Lock& operator=(const Lock&) = delete;
     ~Lock();
-
-    /// Lets other host threads have a turn.
-    static void yield();
   };
 
   bool checks() const override { return true; }
   std::unique_ptr<detail::engine::Watcher> watch(Stream stream, const detail::engine::Launch& launch,
                                                  const detail::engine::Controls& controls) override;
 
+  bool admits(const detail::engine::TransferSide& side) override;
   void on_copy(Stream stream, const Rows& from, const Rows& to) override;
   void on_fill(Stream stream, const Rows& to) override;
   void on_callback(Stream stream) override;
@@ -46,51 +41,51 @@ class Checker final : public detail::engine::Observer {
   void on_wait(Stream stream, Event event) override;
   void on_event_sync(Event event) override;
   void on_device_sync() override;
+  void forget(Stream stream) override;
+  void forget(Event event) override;
+  std::shared_ptr<const detail::engine::Caller> caller() override;
+  void act_for(const detail::engine::Caller* caller) override;
 
-  void* allocate(std::size_t bytes, Memory memory, Stream stream) override;
-  void release(void* memory, Stream stream) override;
+  void* allocate(std::size_t bytes, Memory memory) override;
+  bool release(void* memory, Stream stream) override;
+  void on_stream_allocation(void* memory, Stream stream) override;
+  void on_stream_free(void* memory, Stream stream) override;
   void on_register(const void* memory, std::size_t bytes, Memory kind, const char* name) override;
   void on_unregister(const void* memory) override;
+  void on_symbol_address(const void* memory) override;
   void on_read(const void* memory, std::size_t bytes) override;
 
-  /// For an address that `interest` covers.
-  void on_host_access(const Access& access);
-  /// The host gives its own heap an address in the arena.
-  void on_host_free(const void* memory);
+  /// Makes the operation its stream's latest, as asked for by the calling host thread.
+  Operation& begin(Operation operation);
 
-  /// Makes the operation the stream's latest. If the serials have run out, all accesses so far are forgotten.
-  const Operation& begin(Operation operation);
+  /// What happens before the calling host thread's present.
+  Clock host_clock() const;
+  /// The calling host thread has waited for all that the clock covers.
+  void advance_host(const Clock& clock);
 
-  /// Lists leaks and sums up. Returns whether there was an error.
-  bool finish() const;
+  /// Lists leaks and sums up.
+  void finish();
 
   Reporter reporter;
   Regions regions;
   Timelines timelines;
+  Downloads downloads;
+  CopiedGaps copied_gaps;
   std::unordered_set<Path> polling_reads;  ///< Seen to read a flag again and again.
   std::unordered_set<Path> peeks;          ///< Plain reads seen to feed a compare-and-swap.
+  std::uint64_t activity = 0;              ///< Goes up whenever any work gets on.
+  bool has_checked_files = false;
 
  private:
-  /// A copy into ordinary host memory that the host has not waited for yet.
-  struct Download {
-    Rows to;
-    Record record;
-  };
+  Region* allocation_at(const void* memory);
+  void free_in_stream(Region& region, Stream stream);
+  void collect_operations();
+  void begin_era();
 
-  /// Checks one side of a copy or fill. Returns its region, if it is all within one that is live.
-  Region* transfer(const Rows& rows, Record now, const Clock& clock);
-  void check_order(Region& region, const Access& access, Record now, const Clock& clock);
-  void check_written(const Region* region, const Access& access, Record now);
-  void hand_on_unwritten(const Region& source, const Rows& from, Region* destination, const Rows& to,
-                         Path copy);
-  void check_downloads(const Access& access, Record now, const Clock& clock);
-  void check_free(Region& region, Stream stream);
-  void drop_finished_downloads();
-
-  std::recursive_mutex mutex_;
+  std::recursive_timed_mutex mutex_;
   int locks_ = 0;
-  std::deque<Download> downloads_;
-  CopiedGaps copied_gaps_;
+  std::size_t operations_before_collection_ = 0;
+  bool has_watched_ = false;
 };
 
 /// Never destroyed, as a static object's destructor may still launch.

@@ -5,8 +5,10 @@
 #include <unistd.h>
 
 #include <algorithm>
+#include <cstring>
 #include <utility>
 
+#include "engine/poison.hpp"
 #include "isogrid/core/integers.hpp"
 
 namespace isogrid::check {
@@ -46,27 +48,33 @@ bool host_could_hold(std::size_t bytes) {
   return sysinfo(&host) != 0 || bytes / host.mem_unit <= host.totalram + host.totalswap;
 }
 
-Poison poison_for(std::size_t bytes, Memory memory) {
-  if (bytes > largest_poisoned) return no_poison;
-  // The host may fill its kinds of memory unseen, as an `ifstream` does, and a run of one byte is common in
-  // data.
-  constexpr Poison rare_nan{0x5B, 0xC3, 0xF7, 0xFF};
-  return memory == Memory::pinned || memory == Memory::managed ? rare_nan : device_poison;
-}
-
 }  // namespace
 
-bool holds_only(Poison poison, Address begin, Address end) {
-  while (begin < end && *memory_at(begin) == std::byte{poison[begin % word_bytes]}) ++begin;
+bool holds_only_poison(Address begin, Address end) {
+  while (begin < end && *memory_at(begin) == detail::engine::poison_at(begin)) ++begin;
   return begin >= end;
 }
 
-bool Region::holds_poison(Address address, std::size_t count) const {
-  // The host writes unseen more often, so there a byte's neighbours must agree.
+bool Region::looks_unwritten(Address address, std::size_t count) const {
+  // The host writes unseen more often, so there a byte's neighbors must agree.
   const Address first = host_may_touch() ? address & ~(word_bytes - 1) : address;
   const Address stop =
       std::min(end(), std::max(address + count, host_may_touch() ? first + word_bytes : first));
-  return holds_only(poison, first, stop);
+  if (is_poisoned) return holds_only_poison(first, stop);
+  return std::all_of(memory_at(first), memory_at(stop), [](std::byte byte) { return byte == std::byte{}; });
+}
+
+void Region::mark_unwritten(Address address, std::size_t count, Path read_at) {
+  shadow.set_written(shadow_offset(address), shadow_offset(address) + count, false);
+  if (read_at != 0) unwritten_from = read_at;
+}
+
+void renew(Region& region) {
+  region.state = Region::State::live;
+  region.keeps_address = false;
+  region.unwritten_from = 0;
+  region.shadow = {region.shadow_words(), false};
+  if (region.is_poisoned) detail::engine::fill_with_poison({memory_at(region.begin), region.bytes});
 }
 
 constinit Interest interest;
@@ -121,11 +129,9 @@ Region* Regions::allocate(std::size_t bytes, Memory memory) {
     Region& region = add({.begin = round_up(room + gap, alignment),
                           .bytes = bytes,
                           .memory = memory,
-                          .poison = poison_for(bytes, memory),
+                          .is_poisoned = bytes <= largest_poisoned,
                           .gap = gap});
-    region.shadow = {region.shadow_words(), false};
-    if (region.poison != no_poison)
-      std::fill_n(reinterpret_cast<Poison*>(memory_at(region.begin)), region.shadow_words(), region.poison);
+    renew(region);
     cursor_ = region.end() + gap;
     return &region;
   }
@@ -134,6 +140,7 @@ Region* Regions::allocate(std::size_t bytes, Memory memory) {
 
 void Regions::release(Region& region) {
   region.state = Region::State::freed;
+  region.keeps_address = false;
   region.shadow = {};
   if (region.gap > page_bytes())
     discard(region.begin - region.gap, region.end() + region.gap);
@@ -165,6 +172,7 @@ Region& Regions::add_variable(Address begin, std::size_t bytes, Memory memory, s
                         .gap = gap});
   region.shadow = {region.shadow_words(), true};
   interest.count(begin, bytes, 1);
+  has_device_variables_ |= region.is_out_of_hosts_reach();
   return region;
 }
 
@@ -195,6 +203,22 @@ std::pair<Address, Address> Regions::vacancy_around(Address address, Address beg
   if (next != by_address_.begin())
     begin = std::max(begin, std::prev(next)->second->end() + std::prev(next)->second->gap);
   return {std::min(begin, address), end};
+}
+
+void Regions::each_variable_pointed_to(Address begin, std::size_t bytes,
+                                       detail::FunctionRef<void(Region&)> visit) {
+  if (!has_device_variables_) return;
+  for (Address at = round_up(begin, sizeof(Address)); at + sizeof(Address) <= begin + bytes;
+       at += sizeof(Address)) {
+    Address pointer = 0;
+    std::memcpy(&pointer, memory_at(at), sizeof pointer);
+    Region* const region = !interest.in_arena(pointer) && interest.covers(pointer) ? near(pointer) : nullptr;
+    if (region != nullptr && region->holds(pointer, 1) && region->is_out_of_hosts_reach()) visit(*region);
+  }
+}
+
+void Regions::note_addresses_in(Address begin, std::size_t bytes) {
+  each_variable_pointed_to(begin, bytes, [](Region& variable) { variable.host_has_address = true; });
 }
 
 Region* Regions::near(Address address) {

@@ -15,16 +15,13 @@
 #include "check/gaps.hpp"
 #include "check/shadow.hpp"
 #include "engine/ordering.hpp"
+#include "isogrid/core/function_ref.hpp"
 
 namespace isogrid::check {
 
 using detail::engine::Memory;
 
-/// What each word holds until it is written.
-using Poison = std::array<std::uint8_t, word_bytes>;
-inline constexpr Poison no_poison{}, device_poison{0xFF, 0xFF, 0xFF, 0xFF};
-
-bool holds_only(Poison poison, Address begin, Address end);
+bool holds_only_poison(Address begin, Address end);
 
 /// An allocation or a variable.
 struct Region {
@@ -39,14 +36,17 @@ struct Region {
   Memory memory = Memory::device;
   State state = State::live;
   bool is_variable = false;
-  Poison poison = device_poison;
-  int shared_index = 0;  ///< Shared memory has its shadow in each block, under this index.
-  Serial born = 0;       ///< Of an allocation in stream order.
+  bool is_poisoned = true;        ///< Or else it is too large, and starts as zeros.
+  bool keeps_address = false;     ///< It is freed, but a graph may allocate it again.
+  bool host_has_address = false;  ///< The device's address of this variable has reached the host.
+  int shared_index = 0;           ///< Shared memory has its shadow in each block, under this index.
+  Serial born = 0;                ///< Of an allocation in stream order.
   Shadow shadow{};
   std::string name{};
   Path allocated_at = 0;
   Path freed_at = 0;
-  std::size_t gap = 0;  ///< On either side, an access within this distance is taken to be meant for it.
+  Path unwritten_from = 0;  ///< Where a kernel read the unwritten bytes that were last copied into it.
+  std::size_t gap = 0;      ///< On either side, an access within this distance is taken to be meant for it.
 
   Address end() const { return begin + bytes; }
   bool holds(Address address, std::size_t count) const {
@@ -59,12 +59,22 @@ struct Region {
   bool host_may_touch() const { return memory == Memory::pinned || memory == Memory::managed; }
   /// Code that is not instrumented, such as the math library, may have written what the shadow calls
   /// unwritten.
-  bool holds_poison(Address address, std::size_t count) const;
+  bool looks_unwritten(Address address, std::size_t count) const;
+  void mark_unwritten(Address address, std::size_t count, Path read_at);
+
+  /// On a GPU, what the host gets by `&variable` is not where the variable is. Here it is, so only an address
+  /// that the device never gave out tells the two apart.
+  bool is_out_of_hosts_reach() const {
+    return !name.empty() && is_variable && !host_may_touch() && !host_has_address;
+  }
 
   /// Counts from the start of the first word, which the region may not fill.
   std::size_t shadow_offset(Address address) const { return address - (begin & ~(word_bytes - 1)); }
   std::size_t shadow_words() const { return (shadow_offset(end()) + word_bytes - 1) / word_bytes; }
 };
+
+/// Makes an allocation live again, with nothing written.
+void renew(Region& region);
 
 /// Tells without a lock, and never wrongly says no, whether the checker may care about a host's access.
 class Interest {
@@ -111,6 +121,12 @@ class Regions {
   /// The part of a range, around an address that no region is near, that no region is near.
   std::pair<Address, Address> vacancy_around(Address address, Address begin, Address end) const;
 
+  /// Calls `visit` with each variable that is out of the host's reach, and that a pointer in these bytes
+  /// leads to.
+  void each_variable_pointed_to(Address begin, std::size_t bytes, detail::FunctionRef<void(Region&)> visit);
+  /// These bytes pass from the device to the host.
+  void note_addresses_in(Address begin, std::size_t bytes);
+
   const std::map<Address, Region*>& by_address() const { return by_address_; }
 
  private:
@@ -124,6 +140,7 @@ class Regions {
   std::deque<Region> all_;
   std::vector<Region*> spare_;
   std::deque<Region*> freed_;
+  bool has_device_variables_ = false;
   Address arena_begin_ = 0;
   Address arena_end_ = 0;
   Address cursor_ = 0;

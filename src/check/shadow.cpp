@@ -17,7 +17,8 @@ void* or_give_up(void* memory) {
 
 }  // namespace
 
-Shadow::Shadow(std::size_t words, bool written) : words_(words), starts_written_(written) {
+Shadow::Shadow(std::size_t words, bool written)
+    : words_(words), starts_written_(written), has_writes_(written) {
   const std::size_t count = detail::divide_up(std::max<std::size_t>(words, 1), chunk_words);
   chunks_ = {static_cast<Chunk*>(or_give_up(std::calloc(count, sizeof(Chunk)))), Free{count}};
 }
@@ -60,6 +61,7 @@ void Shadow::set_written(std::size_t first, std::size_t end, bool written) {
 }
 
 void Shadow::forget_writes() {
+  has_writes_ = false;
   for (std::size_t index = 0; index < chunks_.get_deleter().count; ++index) {
     Chunk& chunk = chunks_.get()[index];
     chunk.differs = starts_written_;

@@ -13,8 +13,7 @@
 
 namespace isogrid::check {
 
-/// Numbers the copies, fills and callbacks of the process and the blocks of its launches, from 1 and in the
-/// order of their calls.
+/// Numbers the operations of the process and the blocks of its launches, from 1 and in the order they begin.
 using Serial = std::uint32_t;
 
 /// A thread's clock, which goes up at each barrier, warp sync and fence.
@@ -26,6 +25,7 @@ enum class Use : std::uint8_t {
   volatile_read,
   atomic_read,
   write,
+  async_copy,  ///< The write of a copy that a thread starts, and waits for later.
   volatile_write,
   flag_write,  ///< The first volatile write after a fence.
   atomic_write,
@@ -33,7 +33,7 @@ enum class Use : std::uint8_t {
 };
 
 constexpr bool writes(Use use) { return use >= Use::write; }
-constexpr bool is_plain(Use use) { return use == Use::read || use == Use::write; }
+constexpr bool is_plain(Use use) { return use == Use::read || use == Use::write || use == Use::async_copy; }
 constexpr bool is_atomic(Use use) { return use == Use::atomic_read || use >= Use::atomic_write; }
 constexpr bool stores(Use use) { return writes(use) && !is_atomic(use); }
 
@@ -101,6 +101,14 @@ struct Cell {
     records[0] = now;
   }
 
+  /// Makes `now` the only record of its bytes.
+  void replace(Record now) {
+    const auto overlaps = [&](const Record& old) { return (old.bytes() & now.bytes()) != 0; };
+    // NOLINTNEXTLINE(modernize-use-ranges): clang 14 cannot compile the subrange that ranges::remove_if gives
+    std::fill(std::remove_if(records.begin(), records.end(), overlaps), records.end(), Record{});
+    add(now, [](const Record&) { return false; }, [](const Record& old) { return old.serial(); });
+  }
+
  private:
   template <class Worth>
   int least(const Worth& worth) const {
@@ -148,21 +156,28 @@ class Shadow {
     }
   }
 
-  /// Calls `visit(record, offset)` for every record, and allocates nothing.
+  /// Calls `visit(record, offset)` for every record, and allocates nothing. Returns how many cells it looked
+  /// at.
   template <class Visit>
-  void each_record(const Visit& visit) {
-    for (std::size_t index = 0; index < words_;) {
+  std::size_t each_record(const Visit& visit) {
+    std::size_t cells = 0;
+    for (std::size_t index = 0; index < words_; ++cells) {
       Chunk& chunk = chunks_.get()[index / chunk_words];
       for (Record& record : (chunk.cells != nullptr ? chunk.cells[index % chunk_words] : chunk.all).records)
         if (record.serial() != 0) visit(record, index * word_bytes);
       index += chunk.cells != nullptr ? 1 : chunk_words;
     }
+    return cells;
   }
 
   /// The first byte from `first` on that is not `written`, or is; `end` at most.
   std::size_t end_of_run(std::size_t first, std::size_t end, bool written) const;
   void set_written(std::size_t first, std::size_t end, bool written);
   void forget_writes();
+
+  /// Whether any byte at all has been written. Whoever writes first must say so.
+  bool has_writes() const { return has_writes_; }
+  void note_write() { has_writes_ = true; }
 
   /// Of two offsets within one word.
   static unsigned bytes_between(std::size_t first, std::size_t end) {
@@ -197,6 +212,7 @@ class Shadow {
   std::unique_ptr<Chunk, Free> chunks_{nullptr, Free{0}};
   std::size_t words_ = 0;
   bool starts_written_ = false;
+  bool has_writes_ = false;
 };
 
 }  // namespace isogrid::check

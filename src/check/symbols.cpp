@@ -2,12 +2,13 @@
 
 #include <backtrace.h>
 #include <cxxabi.h>
+#include <unwind.h>
 
 #include <algorithm>
 #include <array>
 #include <cstdlib>
+#include <map>
 #include <memory>
-#include <unordered_map>
 
 #include "core/kernel_name.hpp"
 #include "core/text.hpp"
@@ -20,9 +21,18 @@ constexpr std::size_t deepest_unwind = 48;
 /// A frame without debug information is still of use, so errors need no handling.
 void ignore_error(void*, const char*, int) {}
 
-backtrace_state* state() {
-  static backtrace_state* const one = backtrace_create_state(nullptr, 0, ignore_error, nullptr);
-  return one;
+/// Its `begin` is an offset in the module.
+std::optional<Symbol> symbol_in_module(ModuleAddress address) {
+  backtrace_state* const state = address.module != nullptr ? debug_information_of(*address.module) : nullptr;
+  if (state == nullptr) return {};
+  std::optional<Symbol> found;
+  const auto keep = [](void* result, Address, const char* name, Address begin, Address bytes) {
+    if (name != nullptr) *static_cast<std::optional<Symbol>*>(result) = Symbol{name, begin, bytes};
+  };
+  const Address base = address.module->base_in_debug_information;
+  backtrace_syminfo(state, base + address.offset, keep, ignore_error, &found);
+  if (found) found->begin -= base;
+  return found;
 }
 
 int add_frame(void* frames, Address, const char* file, int line, const char* function) {
@@ -76,18 +86,22 @@ bool Frame::is_users() const {
 
 std::string Frame::place() const { return file.empty() ? "no source line" : detail::text(file, ":", line); }
 
-const std::vector<Frame>& frames_at(Address return_address) {
-  static auto* const known = new std::unordered_map<Address, std::vector<Frame>>;
+const std::vector<Frame>& frames_at(ModuleAddress return_address) {
+  static auto* const known = new std::map<ModuleAddress, std::vector<Frame>>;
+  static const auto* const unknown = new std::vector<Frame>(1);
+  const auto [module, offset] = return_address;
+  backtrace_state* const state = module != nullptr ? debug_information_of(*module) : nullptr;
+  if (state == nullptr) return *unknown;
   const auto [entry, is_new] = known->try_emplace(return_address);
   std::vector<Frame>& frames = entry->second;
   if (!is_new) return frames;
 
-  backtrace_pcinfo(state(), return_address - 1, add_frame, ignore_error, &frames);
+  backtrace_pcinfo(state, module->base_in_debug_information + offset - 1, add_frame, ignore_error, &frames);
   if (const auto made = std::ranges::adjacent_find(frames, is_generated); made != frames.end())
     frames.erase(made);
   if (frames.empty()) frames.emplace_back();
   // The debug information of a local function has only its bare name.
-  if (const auto symbol = symbol_at(return_address - 1)) {
+  if (const auto symbol = symbol_in_module({module, offset - 1})) {
     frames.back().symbol = symbol->name;
     frames.back().function = demangle(symbol->name);
   }
@@ -96,22 +110,20 @@ const std::vector<Frame>& frames_at(Address return_address) {
 
 std::vector<Address> unwind() {
   std::vector<Address> addresses;
-  const auto add = [](void* list, Address address) {
+  const auto add = [](_Unwind_Context* frame, void* list) {
     auto& so_far = *static_cast<std::vector<Address>*>(list);
-    so_far.push_back(address + 1);
-    return static_cast<int>(so_far.size() == deepest_unwind);
+    if (const Address address = _Unwind_GetIP(frame)) so_far.push_back(address);
+    return so_far.size() == deepest_unwind ? _URC_END_OF_STACK : _URC_NO_REASON;
   };
-  backtrace_simple(state(), 1, add, ignore_error, &addresses);
+  _Unwind_Backtrace(add, &addresses);
   return addresses;
 }
 
 std::optional<Symbol> symbol_at(Address address) {
-  std::optional<Symbol> found;
-  const auto keep = [](void* result, Address, const char* name, Address begin, Address bytes) {
-    if (name != nullptr) *static_cast<std::optional<Symbol>*>(result) = Symbol{name, begin, bytes};
-  };
-  backtrace_syminfo(state(), address, keep, ignore_error, &found);
-  return found;
+  const ModuleAddress place = in_module(address);
+  std::optional<Symbol> symbol = symbol_in_module(place);
+  if (symbol) symbol->begin += place.module->base;
+  return symbol;
 }
 
 std::string demangle(const std::string& symbol) {

@@ -9,15 +9,9 @@
 #include <string_view>
 #include <vector>
 
+#include "check/modules.hpp"
+
 namespace isogrid::check {
-
-using Address = std::uintptr_t;
-
-inline Address address_of(const volatile void* pointer) { return reinterpret_cast<Address>(pointer); }
-
-inline std::byte* memory_at(Address address) {
-  return reinterpret_cast<std::byte*>(address);  // NOLINT(performance-no-int-to-ptr): it was a pointer
-}
 
 struct Frame {
   std::string symbol;  ///< As the linker knows the function, where the compiler says so.
@@ -31,7 +25,7 @@ struct Frame {
 };
 
 /// The frames of the call that returns to an address, innermost first: several where calls were inlined.
-const std::vector<Frame>& frames_at(Address return_address);
+const std::vector<Frame>& frames_at(ModuleAddress return_address);
 
 /// The return addresses of the caller's real stack, innermost first.
 std::vector<Address> unwind();

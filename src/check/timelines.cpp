@@ -1,51 +1,61 @@
 #include "check/timelines.hpp"
 
-#include <algorithm>
 #include <limits>
+#include <unordered_set>
 #include <utility>
 
 namespace isogrid::check {
-namespace {
-
-constexpr std::size_t remembered_operations = 4096;
-constexpr std::size_t few_clocks = 64;
-
-}  // namespace
 
 void Clock::join(const Clock& other) {
+  if (other.era > era) *this = other;
+  if (other.era < era) return;
   floor = std::max(floor, other.floor);
-  for (const auto& [stream, serial] : other.latest) latest[stream] = std::max(latest[stream], serial);
+  latest.join(other.latest);
 }
 
 bool Clock::covers(const Operation& operation) const {
   if (operation.last < floor) return true;
-  const auto found = latest.find(operation.stream);
-  return found != latest.end() && found->second >= operation.last;
+  const Serial* const found = latest.find(operation.slot);
+  return found != nullptr && *found >= operation.last;
+}
+
+Clock Operation::after() const {
+  Clock clock = before;
+  clock.latest.join({slot, last});
+  return clock;
 }
 
 bool Timelines::has_room(Index blocks) const {
   return blocks < Index{std::numeric_limits<Serial>::max() - next_};
 }
 
-const Operation& Timelines::begin(Operation operation) {
+void Timelines::begin_era() {
+  const int era = era_ + 1;
+  *this = {};
+  era_ = era;
+}
+
+Operation& Timelines::begin(Operation operation, const Clock& host) {
+  Clock& clock = clock_of(operation.stream);
+  clock.join(clock_of_nothing());
+  clock.join(host);
+  raise_floor(clock);
+  operation.before = clock;
+  operation.slot = slot_of(operation.stream);
   operation.first = next_;
   next_ += static_cast<Serial>(operation.grid.blocks.count());
   operation.last = next_ - 1;
-  if (operations_.size() == remembered_operations) {
-    host_.floor = std::max(host_.floor, operations_.front().last + 1);
-    operations_.pop_front();
-    raise_floor(host_);
-  }
-  drop_what_the_host_covers();
-  clock_of(operation.stream).latest[operation.stream] = operation.last;
+  clock = operation.after();
   return operations_.emplace_back(std::move(operation));
 }
 
-Clock& Timelines::clock_of(Stream stream) {
-  Clock& clock = streams_[stream];
-  clock.join(host_);
-  raise_floor(clock);
-  return clock;
+std::uint32_t Timelines::slot_of(Stream stream) {
+  const auto [entry, is_new] = slots_.try_emplace(stream, slots_.size());
+  if (is_new && !free_slots_.empty()) {
+    entry->second = free_slots_.back();
+    free_slots_.pop_back();
+  }
+  return entry->second;
 }
 
 Operation* Timelines::find(Serial serial) {
@@ -54,47 +64,29 @@ Operation* Timelines::find(Serial serial) {
 }
 
 void Timelines::raise_floor(Clock& clock) {
-  for (const Operation* next = find(clock.floor); next != nullptr && clock.covers(*next);
-       next = find(clock.floor))
-    clock.floor = next->last + 1;
-  std::erase_if(clock.latest, [&](const auto& entry) { return entry.second < clock.floor; });
+  auto next = std::ranges::lower_bound(operations_, clock.floor, {}, &Operation::last);
+  while (next != operations_.end() && clock.covers(*next)) ++next;
+  clock.floor = std::max(clock.floor, next != operations_.end() ? next->first : next_);
+  if (clock.floor == next_) clock.latest = {};
 }
 
-void Timelines::record(Stream stream, Event event) {
-  drop_what_the_host_covers();
-  events_[event] = clock_of(stream);
+void Timelines::keep(Serial serial) {
+  if (Operation* const operation = find(serial)) operation->is_in_use = true;
 }
 
-void Timelines::wait(Stream stream, Event event) {
-  if (const auto found = events_.find(event); found != events_.end()) streams_[stream].join(found->second);
-}
-
-void Timelines::sync(Stream stream) { advance_host(clock_of(stream)); }
-
-void Timelines::sync(Event event) {
-  if (const auto found = events_.find(event); found != events_.end()) advance_host(found->second);
-}
-
-void Timelines::sync_all() { advance_host({next_, {}}); }
-
-void Timelines::sync(const Operation& operation) { advance_host({1, {{operation.stream, operation.last}}}); }
-
-void Timelines::advance_host(const Clock& clock) {
-  host_.join(clock);
-  raise_floor(host_);
-}
-
-/// Nothing says when a stream or an event is given up, so this is what keeps their number down.
-void Timelines::drop_what_the_host_covers() {
-  if (streams_.size() + events_.size() <= clocks_before_cleaning_) return;
-  const auto adds_nothing = [&](const auto& entry) {
-    const Clock& clock = entry.second;
-    return clock.floor <= host_.floor &&
-           std::ranges::all_of(clock.latest, [&](const auto& latest) { return latest.second < host_.floor; });
-  };
-  std::erase_if(streams_, adds_nothing);
-  std::erase_if(events_, adds_nothing);
-  clocks_before_cleaning_ = few_clocks + 2 * (streams_.size() + events_.size());
+void Timelines::drop_all_but_kept() {
+  std::erase_if(operations_,
+                [](const Operation& operation) { return !operation.is_in_use && !operation.is_running; });
+  std::unordered_set<std::uint32_t> slots_in_use;
+  for (Operation& operation : operations_) {
+    operation.is_in_use = false;
+    slots_in_use.insert(operation.slot);
+  }
+  std::erase_if(slots_, [&](const auto& entry) {
+    if (slots_in_use.contains(entry.second)) return false;
+    free_slots_.push_back(entry.second);
+    return true;
+  });
 }
 
 }  // namespace isogrid::check

@@ -1,13 +1,15 @@
 #pragma once
 
-// What streams, events and syncs order.
+// Happens-before between whole operations: what streams, events and syncs order.
 
+#include <algorithm>
 #include <deque>
-#include <map>
 #include <string>
 #include <unordered_map>
+#include <vector>
 
 #include "check/shadow.hpp"
+#include "check/vector_clock.hpp"
 #include "engine/ordering.hpp"
 
 namespace isogrid::check {
@@ -15,45 +17,62 @@ namespace isogrid::check {
 using detail::engine::Event;
 using detail::engine::Stream;
 
-/// One piece of a stream's work. A launch has a serial for each block, and is a new one after a grid sync.
-struct Operation {
-  enum class Type { launch, copy, fill, callback, allocation };
+struct Operation;
 
-  Type type;
-  Stream stream;
-  Path path = 0;  ///< Of the call on the host.
-  Grid grid{};
-  std::string name{};       ///< Of the kernel, or else of the call that launched it.
-  bool is_named = false;    ///< Whether `name` is the kernel's.
-  bool has_fenced = false;  ///< Whether its flags may hand data to others.
-  Serial first = 0;
-  Serial last = 0;
-};
+constexpr Serial later_serial(Serial one, Serial other) { return std::max(one, other); }
 
-/// The operations that are ordered before some point.
+/// The operations that happen before some point.
 struct Clock {
-  Serial floor = 1;                 ///< All below it are.
-  std::map<Stream, Serial> latest;  ///< And each stream's up to this one.
+  Serial floor = 1;                          ///< All below it do.
+  VectorClock<Serial, later_serial> latest;  ///< And each timeline's up to this one, by its slot.
+  int era = 0;                               ///< How often the serials had run out.
 
   void join(const Clock& other);
   bool covers(const Operation& operation) const;
+  bool operator==(const Clock&) const = default;
 };
 
-/// All host threads share one clock: the checker does not see what orders them, and so trusts that something
-/// does.
+/// One piece of a stream's work, or a stretch of a host thread's accesses. A launch has a serial for each
+/// block, and is a new operation after each grid sync.
+struct Operation {
+  enum class Type { launch, copy, fill, callback, allocation, host };
+
+  Type type;
+  Stream stream;  ///< A host thread has a timeline like a stream's.
+  Path path = 0;  ///< Of the call on the host.
+  Grid grid{};
+  std::string name{};     ///< Of the kernel, or else of the call that launched it.
+  bool is_named = false;  ///< Whether `name` is the kernel's.
+  Stream host_thread{};   ///< The timeline of the one that asked for it.
+
+  bool is_running = false;     ///< A launch that may make more accesses.
+  bool has_fenced = false;     ///< A launch whose flags may hand its data to others.
+  bool has_stalled = false;    ///< A launch that has let others run.
+  bool is_flag_sized = false;  ///< A copy or fill of 8 bytes at most.
+
+  Serial first = 0;
+  Serial last = 0;
+  std::uint32_t slot = 0;  ///< Of its stream, in clocks.
+  Clock before{};
+  bool is_in_use = false;  ///< See `Timelines::keep`.
+
+  /// `before`, and the operation itself.
+  Clock after() const;
+  bool is_on_host() const { return type == Type::host || type == Type::callback; }
+};
+
 class Timelines {
  public:
   /// Whether there are serials left for so many blocks.
   bool has_room(Index blocks) const;
+  /// Forgets all operations, and starts the serials anew.
+  void begin_era();
 
-  /// Gives the operation its serials and makes it the stream's latest.
-  const Operation& begin(Operation operation);
+  /// Gives the operation its serials, and puts it after the stream's work so far and after `host`. The result
+  /// is valid until the next operation begins.
+  Operation& begin(Operation operation, const Clock& host);
 
-  /// For the stream's next operation.
-  Clock& clock_of(Stream stream);
-  const Clock& host_clock() const { return host_; }
-
-  /// Null for one so old that it is forgotten, and counts as ordered before all.
+  /// Null for one that no access is recorded under.
   Operation* find(Serial serial);
   bool precedes(Serial serial, const Clock& clock) {
     if (serial < clock.floor) return true;
@@ -61,28 +80,35 @@ class Timelines {
     return operation == nullptr || clock.covers(*operation);
   }
 
-  Serial next_serial() const { return next_; }
+  /// Changes nothing that the clock covers, but lets `precedes` answer by the floor more often.
+  void raise_floor(Clock& clock);
 
-  void record(Stream stream, Event event);
-  void wait(Stream stream, Event event);
-  void sync(Stream stream);
-  void sync(Event event);
-  void sync_all();
-  /// The host has seen a flag that the operation raised.
-  void sync(const Operation& operation);
+  Clock clock_of_nothing() const { return {.latest = {}, .era = era_}; }
+  Clock clock_of_all() const { return {.floor = next_, .latest = {}, .era = era_}; }
+  Clock& clock_of(Stream stream) { return streams_[stream]; }
+  Clock& clock_of(Event event) { return events_[event]; }
+  void forget(Stream stream) { streams_.erase(stream); }
+  void forget(Event event) { events_.erase(event); }
+
+  // An operation matters only as long as an access is recorded under it, however old it is. The rest are
+  // collected by mark and sweep.
+  std::size_t size() const { return operations_.size(); }
+  void keep(Serial serial);
+  void drop_all_but_kept();
 
  private:
-  void advance_host(const Clock& clock);
-  void raise_floor(Clock& clock);
-  void drop_what_the_host_covers();
+  std::uint32_t slot_of(Stream stream);
 
+  int era_ = 0;
   Serial next_ = 1;
   std::deque<Operation> operations_;
-  Clock host_;
-  // One that is missing knows no more than the host.
   std::unordered_map<Stream, Clock> streams_;
   std::unordered_map<Event, Clock> events_;
-  std::size_t clocks_before_cleaning_ = 0;
+
+  // A slot passes to another stream once its operations are gone. What clocks still hold in it is then older
+  // than any serial of the new stream, and so covers nothing.
+  std::unordered_map<Stream, std::uint32_t> slots_;
+  std::vector<std::uint32_t> free_slots_;
 };
 
 }  // namespace isogrid::check

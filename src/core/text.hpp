@@ -2,6 +2,7 @@
 
 #include <sstream>
 #include <string>
+#include <string_view>
 
 namespace isogrid::detail {
 
@@ -11,6 +12,12 @@ std::string text(const Parts&... parts) {
   std::ostringstream out;
   (out << ... << parts);
   return out.str();
+}
+
+/// Some editors start a file of UTF-8 with this mark.
+inline std::string_view without_byte_order_mark(std::string_view content) {
+  constexpr std::string_view mark = "\xEF\xBB\xBF";
+  return content.substr(content.starts_with(mark) ? mark.size() : 0);
 }
 
 }  // namespace isogrid::detail

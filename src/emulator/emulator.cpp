@@ -1,6 +1,8 @@
 #include "isogrid/executors/emulator.hpp"
 
 #include <cstring>
+#include <map>
+#include <mutex>
 
 #include "core/text.hpp"
 #include "engine/cuda_waits.hpp"
@@ -20,6 +22,7 @@ namespace {
 class EmulatorMarker final : public Marker {
  public:
   explicit EmulatorMarker(std::shared_ptr<Workspace> workspace) : workspace_{std::move(workspace)} {}
+  ~EmulatorMarker() override { engine::observer().forget(event); }
 
   void sync() const override { engine::observer().on_event_sync(event); }
 
@@ -39,7 +42,27 @@ class EmulatorMarker final : public Marker {
   std::shared_ptr<Workspace> workspace_;
 };
 
-bool is_checked(Space space) { return space != Space::host && engine::observer().checks(); }
+engine::Memory kind_of(Space space) {
+  if (space == Space::device) return engine::Memory::device;
+  return space == Space::pinned ? engine::Memory::pinned : engine::Memory::managed;
+}
+
+/// The memory for kernels that did not come from the checker, which a library may yet bring in.
+struct UncheckedMemory {
+  struct Entry {
+    std::size_t bytes;
+    Space space;
+  };
+
+  std::mutex mutex;
+  std::map<void*, Entry> entries;
+};
+
+/// Never destroyed, because static Buffers may go after it would have.
+UncheckedMemory& unchecked_memory() {
+  static auto* const all = new UncheckedMemory;
+  return *all;
+}
 
 void end_kernel(bool) noexcept {
   engine::fail(std::make_exception_ptr(
@@ -51,7 +74,10 @@ class EmulatorBackend final : public Backend {
   EmulatorBackend(ThreadOrder order, std::uint64_t seed)
       : schedule{.order = order, .seed = seed, .poison_shared = true} {}
 
-  ~EmulatorBackend() override { workspace_->release(); }
+  ~EmulatorBackend() override {
+    workspace_->release();
+    engine::observer().forget(stream);
+  }
 
   std::string_view name() const override { return "emulator"; }
   Space space() const override { return Space::device; }
@@ -65,13 +91,16 @@ class EmulatorBackend final : public Backend {
 
   /// Fresh memory reads as NaN or -1, so that a missing copy shows.
   void* obtain(std::size_t bytes, Space space) const {
-    if (!is_checked(space)) return std::memset(allocate_host(bytes), 0xff, bytes);
-    const engine::Memory host_side =
-        space == Space::pinned ? engine::Memory::pinned : engine::Memory::managed;
-    void* const memory = space == Space::device
-                             ? engine::observer().allocate(bytes, engine::Memory::device, stream)
-                             : engine::observer().allocate(bytes, host_side, engine::at_once);
-    if (memory != nullptr) return memory;
+    if (space == Space::host || !engine::observer().checks()) {
+      void* const memory = std::memset(allocate_host(bytes), 0xff, bytes);
+      const std::scoped_lock lock{unchecked_memory().mutex};
+      if (space != Space::host) unchecked_memory().entries[memory] = {bytes, space};
+      return memory;
+    }
+    if (void* const memory = engine::observer().allocate(bytes, kind_of(space))) {
+      if (space == Space::device) engine::observer().on_stream_allocation(memory, stream);
+      return memory;
+    }
     throw OutOfMemory{
         text("Buffer: the checker cannot give ", bytes, " bytes; use smaller extents or free other buffers")};
   }
@@ -79,10 +108,10 @@ class EmulatorBackend final : public Backend {
   /// As on a GPU, device memory is freed in stream order, and any other after a wait.
   void release(void* memory, Space space) noexcept {
     if (space != Space::device && engine::observer().checks()) sync();
-    if (is_checked(space))
-      engine::observer().release(memory, space == Space::device ? stream : engine::at_once);
-    else
-      release_host(memory);
+    if (engine::observer().release(memory, space == Space::device ? stream : engine::at_once)) return;
+    const std::scoped_lock lock{unchecked_memory().mutex};
+    if (unchecked_memory().entries.erase(memory) != 0) engine::observer().on_unregister(memory);
+    release_host(memory);
   }
 
   void copy(const Rows& from, const Rows& to) override {
@@ -122,6 +151,15 @@ const EmulatorBackend& state_of(const Emulator& exec) {
 }
 
 }  // namespace
+
+/// Each checked file calls this as it is loaded; see check/prelude.h.
+extern "C" [[gnu::visibility("default")]] void isogrid_emulator_attach_checker(engine::Observer* checker) {
+  if (engine::observer().checks()) return;
+  const std::scoped_lock lock{unchecked_memory().mutex};
+  engine::attach_checker(*checker);
+  for (const auto& [memory, entry] : unchecked_memory().entries)
+    checker->on_register(memory, entry.bytes, kind_of(entry.space), nullptr);
+}
 
 void emulate(const Emulator& exec, const engine::Launch& launch, std::size_t body_bytes) {
   engine::observer().on_launch(state_of(exec).stream, launch);

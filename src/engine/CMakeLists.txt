@@ -1,6 +1,6 @@
 target_sources(isogrid PRIVATE
   block.cpp context_sanitizers.cpp convergence.cpp cuda_waits.cpp describe.cpp fiber_pool.cpp ordering.cpp run.cpp
-  stack.cpp stack_overflow.cpp reserved_shared.cpp warp.cpp watcher.cpp)
+  stack.cpp stack_overflow.cpp stalls.cpp reserved_shared.cpp warp.cpp watcher.cpp)
 
 # The gdb script reads a block's records, in release builds too.
 set_property(SOURCE block.cpp TARGET_DIRECTORY isogrid APPEND PROPERTY COMPILE_OPTIONS -g -fno-semantic-interposition)

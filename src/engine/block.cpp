@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "engine/describe.hpp"
+#include "engine/poison.hpp"
 #include "engine/watcher.hpp"
 #include "isogrid/core/error.hpp"
 
@@ -19,7 +20,7 @@ constexpr int polls_of_a_spin = 32;
 constexpr int turns_to_catch_up = 8;
 
 /// Reads as NaN or -1, so that a kernel that counts on zeroed shared memory goes wrong at once.
-constexpr int poison = 0xFF;
+constexpr std::byte unchecked_poison{0xFF};
 
 /// isogrid-cc's `prefetch_stack` looks this far past a thread's record.
 constexpr int spare_lanes = 3;
@@ -127,10 +128,18 @@ void Block::begin() {
   started_ = 0;
   polls_.clear();
   if (schedule_.order == ThreadOrder::shuffled) source_.random().shuffle(std::span{order_});
-  if (!schedule_.poison_shared) return;
-  std::memset(shared_.data(), poison, launch_.grid.dynamic_shared_bytes);
-  for (const std::span<std::byte> piece : launch_.block_memory)
-    std::memset(piece.data(), poison, piece.size());
+  if (schedule_.poison_shared) poison_shared_memory();
+}
+
+void Block::poison_shared_memory() {
+  const auto poison = [](std::span<std::byte> piece) {
+    if (watcher != nullptr)
+      fill_with_poison(piece);
+    else
+      std::ranges::fill(piece, unchecked_poison);
+  };
+  poison({shared_.data(), launch_.grid.dynamic_shared_bytes});
+  std::ranges::for_each(launch_.block_memory, poison);
 }
 
 bool Block::resume() {
@@ -164,6 +173,20 @@ void Block::restore_block_memory() {
     saved += piece.size();
   }
   saved_memory_.clear();
+}
+
+// A stack also holds AddressSanitizer's red zones.
+[[gnu::no_sanitize_address]] std::uint64_t Block::fingerprint() const {
+  constexpr std::uint64_t fnv_prime = 0x100'0000'01B3;
+  std::uint64_t hash = 0;
+  for (const Lane& lane : lanes_) {
+    if (lane.state == Lane::State::absent) continue;
+    const StackInfo& stack = *lane.context.stack;
+    const void* const top = static_cast<const std::byte*>(stack.bottom) + stack.bytes;
+    for (const auto* word = static_cast<const std::uint32_t*>(lane.context.stack_pointer); word < top; ++word)
+      hash = (hash ^ *word) * fnv_prime;
+  }
+  return hash;
 }
 
 Position Block::position() const { return {row_.first.block_idx, thread_idx_[running_rank()]}; }

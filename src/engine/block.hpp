@@ -35,6 +35,12 @@ class Block {
   /// Throws what a thread threw, or a LaunchError if the threads wait for good.
   bool resume();
 
+  // Of a block that does not run.
+  int waiting_threads() const { return live_lanes_; }
+  std::size_t spinning_threads() const { return pollers_.size(); }
+  /// A hash of its threads' stacks, which hold their registers too. A thread that gets on changes it.
+  std::uint64_t fingerprint() const;
+
   std::byte* reserved_shared(std::size_t bytes) { return reserved_.piece(bytes, launch_); }
 
   // Called on a fiber, for the running thread.
@@ -62,6 +68,7 @@ class Block {
   Lane* release_convergers();
   Lane* release_pollers();
   Lane* release_barrier();
+  void poison_shared_memory();
   void save_block_memory();
   void restore_block_memory();
   std::string describe_deadlock() const;

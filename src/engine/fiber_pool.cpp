@@ -18,7 +18,9 @@ Fiber::Fiber(std::size_t stack_bytes, std::size_t index)
 FiberPool& FiberPool::of_this_thread() {
   thread_local const StackOverflowReporter reporter;
   thread_local FiberPool pool;
-  // The destructor of a static object runs after that of the pool, and may still launch.
+  if (pool_of_this_thread != nullptr) return *pool_of_this_thread;
+  // The destructor of a thread-local or static object may run after that of the pool, and still launch.
+  thread_local FiberPool late_pool;
   return pool_of_this_thread != nullptr ? *pool_of_this_thread : *new FiberPool;
 }
 
@@ -37,6 +39,10 @@ FiberPool::~FiberPool() {
 void FiberPool::update_stack_size() {
   if (stack_bytes_ == wanted_stack_bytes()) return;
   stack_bytes_ = wanted_stack_bytes();
+  clear();
+}
+
+void FiberPool::clear() {
   idle_ = nullptr;
   fibers_.clear();
 }

@@ -34,6 +34,9 @@ class FiberPool {
   /// Follows a change of the stack size. No fiber may be in use.
   void update_stack_size();
 
+  /// Gives all stacks back to the system. No fiber may be in use.
+  void clear();
+
   /// The fiber that was used last, whose stack is the most likely to be in cache.
   Fiber& take(const Context& caller) {
     Fiber& fiber = idle_ != nullptr ? *idle_ : add();

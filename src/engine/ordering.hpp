@@ -1,8 +1,8 @@
 #pragma once
 
-// The ordering hooks. Emulated work is done at once, in the order of the calls. A GPU promises less: only
-// what streams, events and syncs say. An observer hears of all of these, and so can tell what is really
-// ordered.
+// The ordering hooks. Emulated work is done in the order of the calls, unless it has to wait. A GPU promises
+// less: only what streams, events and syncs say. An observer hears of all of these, and so can tell what is
+// really ordered.
 
 #include <cstddef>
 #include <cstdint>
@@ -21,6 +21,13 @@ enum class Event : std::uint64_t {};
 Stream new_stream();
 Event new_event();
 
+inline constexpr int stream_number_bits = 40;
+
+/// What messages call a stream. An engine's first is 1.
+constexpr std::uint64_t number_of(Stream stream) {
+  return static_cast<std::uint64_t>(stream) % (std::uint64_t{1} << stream_number_bits);
+}
+
 enum class Memory : std::uint8_t {
   device,
   pinned,
@@ -33,7 +40,22 @@ enum class Memory : std::uint8_t {
 /// Stands for no stream.
 inline constexpr Stream at_once{};
 
-/// Each hook is called before the work that it announces, on the host thread that asked for it.
+/// The memory that a call of the CUDA runtime gives a copy or a fill to read or to write.
+struct TransferSide {
+  /// Where the call says that it lies.
+  enum class Claim : std::uint8_t { anywhere, host, device, symbol };
+
+  const void* data;
+  std::size_t bytes;
+  Claim claim;
+  bool is_written;
+};
+
+/// An observer's record of the host thread that asked for some work, and of where it did.
+struct Caller;
+
+/// Each hook is called before the work that it announces, on the host thread that asked for it or on one that
+/// acts for that thread.
 class Observer {
  public:
   virtual ~Observer() = default;
@@ -51,24 +73,44 @@ class Observer {
   virtual void on_event_sync(Event) {}
   /// The host waits for all streams.
   virtual void on_device_sync() {}
-  /// Until `on_callback_end`, the calling host thread runs as work of the stream.
+  /// Until `on_callback_end`, the calling thread runs the function as work of the stream.
   virtual void on_callback(Stream) {}
   virtual void on_callback_end() {}
+  /// No hook will name it again.
+  virtual void forget(Stream) {}
+  virtual void forget(Event) {}
 
   // The rest matters only to the checker.
 
   /// If so, all memory that kernels can reach must come from `allocate`, or be told to `on_register`.
   virtual bool checks() const { return false; }
 
+  /// For work that may be done later, or by another thread.
+  virtual std::shared_ptr<const Caller> caller() { return nullptr; }
+  /// The calling thread's hooks count as that caller's, until it passes null.
+  virtual void act_for(const Caller*) {}
+
   /// Aligned to 512 bytes, or to 16 on the heap, and already filled with a pattern that must be left in it.
   /// Null if there is no room.
-  virtual void* allocate(std::size_t /*bytes*/, Memory, Stream) { return nullptr; }
-  /// Takes any pointer that the program frees, and reports those that it should not.
-  virtual void release(void*, Stream) {}
+  virtual void* allocate(std::size_t /*bytes*/, Memory) { return nullptr; }
+  /// Takes any pointer that the program frees, and reports those that it should not. Returns whether it was
+  /// from `allocate`.
+  virtual bool release(void*, Stream) { return false; }
 
-  /// A variable, or host memory that the program pins. It counts as written. The name may be null.
+  /// Memory from `allocate` may be used from this place in the stream on, and holds nothing yet.
+  virtual void on_stream_allocation(void*, Stream) {}
+  /// It may not be used after this place, but keeps its address until `release`, as a graph's memory does.
+  virtual void on_stream_free(void*, Stream) {}
+
+  /// Reports what is wrong with it. Returns false if the transfer must not be made.
+  virtual bool admits(const TransferSide&) { return true; }
+
+  /// A variable, host memory that the program pins, or an allocation that is older than the checker. It
+  /// counts as written. The name may be null.
   virtual void on_register(const void*, std::size_t /*bytes*/, Memory, const char* /*name*/) {}
   virtual void on_unregister(const void*) {}
+  /// The host has asked for a variable's address on the device.
+  virtual void on_symbol_address(const void*) {}
 
   /// The running thread of a kernel reads through code that is not instrumented, as a texture fetch does.
   virtual void on_read(const void*, std::size_t /*bytes*/) {}
@@ -77,10 +119,13 @@ class Observer {
   virtual std::unique_ptr<Watcher> watch(Stream, const Launch&, const Controls&) { return nullptr; }
 };
 
-/// The one that is set, or else the checker if the program is linked to it, or else one that does nothing.
+/// The one that is set, or else the checker once a checked file is loaded, or else one that does nothing.
 Observer& observer();
 
 /// For the whole process; null sets none.
 void set_observer(Observer* observer);
+
+/// For a checker that comes into the process after this engine. Its caller registers the memory so far.
+void attach_checker(Observer& checker);
 
 }  // namespace isogrid::detail::engine

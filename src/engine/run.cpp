@@ -1,75 +1,116 @@
 #include "engine/run.hpp"
 
 #include <algorithm>
-#include <chrono>
-#include <cstdio>
 #include <list>
+#include <unordered_set>
+#include <utility>
 
-#include "core/text.hpp"
 #include "engine/block.hpp"
 #include "engine/watcher.hpp"
 
 namespace isogrid::detail::engine {
 namespace {
 
-/// Bounds the fibers of the suspended blocks on one OS thread.
-constexpr int most_resident_threads = 16'384;
+/// Bounds the fibers of the suspended blocks on one OS thread, unless they turn out to wait for more blocks.
+constexpr Index usual_resident_threads = 16'384;
 
 /// Enough to even out the load, and few enough that dealing costs nothing.
 constexpr Index hands_per_worker = 32;
 
-/// Spinning may be in order, so a launch that ends no block for long gets one line, and goes on.
-class StallNote {
+/// Blocks have stalled once each has had this many turns without progress, and their threads this many in
+/// all.
+constexpr std::size_t block_turns_of_a_stall = 8;
+constexpr std::size_t thread_turns_of_a_stall = 256;
+
+constexpr std::size_t longest_cycle_of_stalls = 256;
+
+/// Runs the blocks that one OS thread is dealt. A block is suspended while it spins, and others run in its
+/// place.
+class BlockRunner {
  public:
-  void after_turn(const Launch& launch, bool block_ended) {
-    if (block_ended) deadline_ = never;
-    if (block_ended || said_ || launch.cooperative) return;
-    const Clock::time_point now = Clock::now();
-    deadline_ = std::min(deadline_, now + std::chrono::seconds{patience});
-    said_ = now > deadline_;
-    if (!said_) return;
-    std::fputs(
-        text("isogrid: ", launch.call, ": threads have been spinning for ", patience,
-             " s. Here a launch ends before its caller goes on, so it cannot wait for the caller or for a "
-             "later launch\n")
-            .c_str(),
-        stderr);
+  BlockRunner(const Launch& launch, const Schedule& schedule, BlockDealer& dealer)
+      : launch_(launch), schedule_(schedule), dealer_(dealer), source_(dealer, schedule) {}
+
+  void run() {
+    do {
+      if (!suspended_.empty()) resume_first_of(suspended_);
+      if (has_room() && !source_.empty()) start_block();
+      if (has_stalled()) stall();
+    } while (!dealer_.cancelled() && (!suspended_.empty() || !source_.empty()));
   }
 
  private:
-  using Clock = std::chrono::steady_clock;
-  static constexpr int patience = 5;
-  static constexpr Clock::time_point never = Clock::time_point::max();
+  Index most_resident() const { return most_resident_blocks(launch_.grid.threads.count()); }
 
-  Clock::time_point deadline_ = never;
-  bool said_ = false;
-};
+  bool has_room() const {
+    const Index threads = std::max<Index>(launch_.grid.threads.count(), warp_size);
+    return launch_.cooperative || (std::ssize(suspended_) + 1) * threads <= usual_resident_threads ||
+           (waits_for_later_blocks_ && dealer_.stalls.suspended_blocks < most_resident());
+  }
 
-/// A block is suspended while it spins, and others run in its place.
-void run_all(const Launch& launch, const Schedule& schedule, BlockDealer& dealer) {
-  const std::size_t most_resident =
-      launch.cooperative ? launch.grid.blocks.count()
-                         : most_resident_threads / std::max<Index>(launch.grid.threads.count(), warp_size);
-  BlockSource source{dealer, schedule};
-  std::list<Block> suspended, spare;
-  StallNote stall;
-  const auto resume_first_of = [&](std::list<Block>& blocks) {
-    const bool ended = blocks.front().resume();
-    stall.after_turn(launch, ended);
-    std::list<Block>& destination = ended ? spare : suspended;
+  void start_block() {
+    if (spare_.empty()) spare_.emplace_back(launch_, schedule_, source_);
+    spare_.front().begin();
+    resume_first_of(spare_);
+  }
+
+  void resume_first_of(std::list<Block>& blocks) {
+    Block& block = blocks.front();
+    const int threads_before = block.waiting_threads();
+    const bool ended = block.resume();
+    std::list<Block>& destination = ended ? spare_ : suspended_;
     destination.splice(destination.end(), blocks, blocks.begin());
-    source.some_block_spins = !suspended.empty();
-  };
+    if (&destination != &blocks) dealer_.stalls.suspended_blocks += ended ? -1 : 1;
+    source_.some_block_spins = !suspended_.empty();
 
-  do {
-    if (!suspended.empty()) resume_first_of(suspended);
-    if (suspended.size() < most_resident && !source.empty()) {
-      if (spare.empty()) spare.emplace_back(launch, schedule, source);
-      spare.front().begin();
-      resume_first_of(spare);
+    if (ended || block.waiting_threads() != threads_before) {
+      progressed_ = true;
+      idle_block_turns_ = idle_thread_turns_ = 0;
+    } else {
+      ++idle_block_turns_;
+      idle_thread_turns_ += block.spinning_threads();
     }
-  } while (!dealer.cancelled() && (!suspended.empty() || !source.empty()));
-}
+  }
+
+  bool has_stalled() const {
+    return idle_thread_turns_ >= thread_turns_of_a_stall &&
+           idle_block_turns_ >= block_turns_of_a_stall * suspended_.size();
+  }
+
+  void stall() {
+    idle_block_turns_ = idle_thread_turns_ = 0;
+    const bool fits = launch_.grid.blocks.count() <= most_resident(), holds_blocks_back = !source_.empty();
+    if (holds_blocks_back && fits && dealer_.stalls.may_wait() &&
+        !std::exchange(waits_for_later_blocks_, true))
+      return;
+
+    if (progressed_) fingerprints_.clear();
+    const bool cycles = (holds_blocks_back || !fits) && repeats_an_earlier_stall();
+    const bool lacks_room = holds_blocks_back && waits_for_later_blocks_ && !has_room();
+    const bool host_waits =
+        dealer_.stalls.meet(launch_, {std::exchange(progressed_, false), cycles, lacks_room});
+    // Fibers for a whole GPU take gigabytes, which a kernel that is only slow must not be made to pay.
+    if (cycles && host_waits) waits_for_later_blocks_ = true;
+  }
+
+  bool repeats_an_earlier_stall() {
+    std::uint64_t fingerprint = 0;
+    for (const Block& block : suspended_) fingerprint += block.fingerprint();
+    if (fingerprints_.size() == longest_cycle_of_stalls) fingerprints_.clear();
+    return !fingerprints_.insert(fingerprint).second;
+  }
+
+  const Launch& launch_;
+  const Schedule& schedule_;
+  BlockDealer& dealer_;
+  BlockSource source_;
+  std::list<Block> suspended_, spare_;
+
+  std::size_t idle_block_turns_ = 0, idle_thread_turns_ = 0;
+  bool progressed_ = false;  ///< Since the last stall.
+  bool waits_for_later_blocks_ = false;
+  std::unordered_set<std::uint64_t> fingerprints_;  ///< Of the stalls since the last progress.
+};
 
 }  // namespace
 
@@ -92,8 +133,9 @@ KeepTurn::~KeepTurn() {
   if (block_ != nullptr) --block_->kept_turns_;
 }
 
-BlockDealer::BlockDealer(Dim3 blocks, int workers)
-    : count_(blocks.count()),
+BlockDealer::BlockDealer(Dim3 blocks, int workers, StallPolicy policy)
+    : stalls(std::move(policy)),
+      count_(blocks.count()),
       hand_size_(workers == 1 ? count_ : std::max<Index>(1, count_ / (workers * hands_per_worker))) {}
 
 BlockDealer::Hand BlockDealer::deal() {
@@ -106,9 +148,15 @@ BlockDealer::Hand BlockDealer::deal() {
 }
 
 void run_blocks(const Launch& launch, const Schedule& schedule, BlockDealer& dealer) {
-  if (running.block == nullptr) FiberPool::of_this_thread().update_stack_size();
+  FiberPool* const pool = running.block == nullptr ? &FiberPool::of_this_thread() : nullptr;
+  if (pool != nullptr) pool->update_stack_size();
+  const auto trim = [](FiberPool* used) {
+    if (used->size() > 2 * usual_resident_threads) used->clear();
+  };
+  const std::unique_ptr<FiberPool, decltype(trim)> trim_at_exit{pool};
   try {
-    run_all(launch, schedule, dealer);
+    const Stalls::Member member{dealer.stalls};
+    BlockRunner{launch, schedule, dealer}.run();
   } catch (...) {
     dealer.cancel();
     throw;

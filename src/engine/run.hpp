@@ -9,6 +9,7 @@
 #include <new>
 #include <optional>
 
+#include "engine/stalls.hpp"
 #include "isogrid/kernel/engine.hpp"
 
 namespace isogrid::detail::engine {
@@ -79,13 +80,15 @@ class BlockDealer {
     Index end = 0;
   };
 
-  BlockDealer(Dim3 blocks, int workers);
+  BlockDealer(Dim3 blocks, int workers, StallPolicy policy = {});
 
   /// Empty when all have been dealt, or after `cancel`.
   Hand deal();
 
   void cancel() { cancelled_ = true; }
   bool cancelled() const { return cancelled_; }
+
+  Stalls stalls;
 
  private:
   Index count_;

@@ -5,7 +5,6 @@
 #include <array>
 #include <csignal>
 #include <cstdio>
-#include <mutex>
 
 #include "engine/block.hpp"
 #include "engine/fiber_pool.hpp"
@@ -41,8 +40,7 @@ void install_handler_unless_taken() {
 }  // namespace
 
 StackOverflowReporter::StackOverflowReporter() {
-  static std::once_flag installed;
-  std::call_once(installed, install_handler_unless_taken);
+  [[maybe_unused]] static const bool installed = (install_handler_unless_taken(), true);
 
   stack_t stack{};
   if (sigaltstack(nullptr, &stack) != 0 || (stack.ss_flags & SS_DISABLE) == 0) return;

@@ -1,15 +1,18 @@
 #include "engine/watcher.hpp"
 
-#include <utility>
-
+#include "engine/fiber_pool.hpp"
 #include "engine/ordering.hpp"
 
 namespace isogrid::detail::engine {
 
 __thread Watcher* watcher = nullptr;
 
-Watch::Watch(Stream stream, const Launch& launch, const Controls& controls)
-    : own_(observer().watch(stream, launch, controls)), outer_(std::exchange(watcher, own_.get())) {}
+Watch::Watch(Stream stream, const Launch& launch, const Controls& controls) : outer_(watcher) {
+  // A thread's first call of this needs the loader's lock, whose holder may be waiting for the checker's.
+  FiberPool::of_this_thread();
+  own_ = observer().watch(stream, launch, controls);
+  watcher = own_.get();
+}
 
 Watch::~Watch() { watcher = outer_; }
 

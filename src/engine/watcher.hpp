@@ -31,7 +31,7 @@ class Watcher {
 
   /// The kernel's name, where the launch knows it.
   virtual void set_name(std::string_view name) = 0;
-  /// Each block has these bytes to itself, filled with 0xFF or else never reported as unwritten.
+  /// Each block has these bytes to itself, filled with poison or else never reported as unwritten.
   virtual void add_shared(const void* memory, std::size_t bytes, const char* name) = 0;
   /// Host memory that the kernel may read: its parameters.
   virtual void allow(const void* memory, std::size_t bytes) = 0;
@@ -48,6 +48,10 @@ class Watcher {
   virtual void come_back_from_barrier(void* thread) noexcept = 0;
 
   virtual void on_deadlock() = 0;
+
+  /// The launch has stalled, and other work may run until `resume`.
+  virtual void suspend() noexcept = 0;
+  virtual void resume(bool host_waits) noexcept = 0;
 };
 
 /// Null unless this OS thread runs a launch that is checked.

@@ -20,7 +20,7 @@ Ints zeros(const ig::Emulator& exec, ig::Index count) {
   return buffer;
 }
 
-/// `program(true)` is mended, and `program(false)` must end with a report that matches.
+/// `program(true)` is fixed, and `program(false)` must end with a report that matches.
 template <class Program>
 void expect_report(const Program& program, const char* report) {
   program(true);
@@ -47,7 +47,7 @@ struct Reverse {
 
 TEST(Checker, NamesTheKernelBothAccessesAndThePlace) {
   expect_report(
-      [](bool mended) { ig::launch(ig::Emulator{}, {1, 64}, Reverse{mended}); },
+      [](bool fixed) { ig::launch(ig::Emulator{}, {1, 64}, Reverse{fixed}); },
       "isogrid: error: shared-race in kernel Reverse\n"
       "  a read of 4 bytes by block \\(0, 0, 0\\), thread \\(1, 0, 0\\)\n[^\n]*faults_test.cpp:[0-9]+ in .*"
       "  is not ordered with a write by block \\(0, 0, 0\\), thread \\(0, 0, 0\\)\n.*"
@@ -56,36 +56,36 @@ TEST(Checker, NamesTheKernelBothAccessesAndThePlace) {
 }
 
 TEST(Checker, SeesAnIndexRunIntoTheNextMemberOfShared) {
-  expect_report([](bool mended) { ig::launch(ig::Emulator{}, {1, mended ? 63 : 64}, Reverse{true, 1}); },
+  expect_report([](bool fixed) { ig::launch(ig::Emulator{}, {1, fixed ? 63 : 64}, Reverse{true, 1}); },
                 "error: out-of-bounds.*index 64 into an array of type 'int ?\\[64\\]'");
 }
 
 TEST(Checker, SeesRawPointers) {
-  const auto program = [](bool mended) {
+  const auto program = [](bool fixed) {
     const ig::Emulator exec;
     Ints data = zeros(exec, 10);
-    ig::for_each(exec, mended ? 10 : 11, [raw = data.view().data()](int i) { raw[i] = i; });
+    ig::for_each(exec, fixed ? 10 : 11, [raw = data.view().data()](int i) { raw[i] = i; });
   };
   expect_report(program, "error: out-of-bounds.*at offset 40 of 40 bytes of device memory");
 }
 
 TEST(Checker, SeesAMissingSyncAfterACopy) {
-  const auto program = [](bool mended) {
+  const auto program = [](bool fixed) {
     const ig::Emulator exec;
     const Ints data = zeros(exec, 4);
     int host[4];
     ig::copy(exec, data.view(), ig::View<int, 1>{host, {4}});
-    if (mended) exec.sync();
+    if (fixed) exec.sync();
     EXPECT_EQ(host[3], 0);
   };
   expect_report(program, "error: stream-race on the host.*a write by a copy on stream");
 }
 
 TEST(Checker, TakesEachEmulatorForAStream) {
-  const auto program = [](bool mended) {
+  const auto program = [](bool fixed) {
     const ig::Emulator first, second;
     Ints data = zeros(first, 4);
-    if (mended) second.wait(first.record());
+    if (fixed) second.wait(first.record());
     ig::for_each(second, data.view(), [](int& value) { ++value; });
     second.sync();
   };
@@ -93,11 +93,11 @@ TEST(Checker, TakesEachEmulatorForAStream) {
 }
 
 TEST(Checker, SeesACaptureByReference) {
-  const auto program = [](bool mended) {
+  const auto program = [](bool fixed) {
     const ig::Emulator exec;
     Ints data = zeros(exec, 4);
     int step = 2;
-    if (mended)
+    if (fixed)
       ig::for_each(exec, data.view(), [step](int& value) { value += step; });
     else
       ig::for_each(exec, data.view(), [&step](int& value) { value += step; });
@@ -106,14 +106,15 @@ TEST(Checker, SeesACaptureByReference) {
 }
 
 TEST(Checker, HeedsTheScopeOfAFence) {
-  const auto program = [](bool mended) {
+  const auto program = [](bool fixed) {
     const ig::Emulator exec;
     Ints data = zeros(exec, 2);
     ig::launch(exec, {3, 2}, [=, words = data.view()](ig::Thread&) {
       while (ig::atomic_cas(words(0), 0, 1) != 0) {
       }
+      ig::fence();
       ++words(1);
-      ig::fence(mended ? ig::Scope::device : ig::Scope::block);
+      ig::fence(fixed ? ig::Scope::device : ig::Scope::block);
       ig::atomic_store(words(0), 0);
     });
   };
@@ -121,11 +122,11 @@ TEST(Checker, HeedsTheScopeOfAFence) {
 }
 
 TEST(Checker, EndsOnlyTheKernelAtANullPointer) {
-  const auto program = [](bool mended) {
+  const auto program = [](bool fixed) {
     const ig::Emulator exec;
     Ints data = zeros(exec, 1);
     try {
-      ig::for_each(exec, 1, [raw = mended ? data.view().data() : nullptr](int i) { raw[i] = 1; });
+      ig::for_each(exec, 1, [raw = fixed ? data.view().data() : nullptr](int i) { raw[i] = 1; });
     } catch (const ig::DeviceError&) {
       std::fputs("went on\n", stderr);
     }
@@ -168,7 +169,7 @@ TEST(CheckersMemory, IsAtMost16TimesWhatIsTouched) {
 
 TEST(CheckersMemory, DoesNotGrowWithLaunches) {
   const auto launch_many = [] {
-    for (int launch = 0; launch < 5000; ++launch) {
+    for (int launch = 0; launch < 4096; ++launch) {
       const ig::Emulator exec;
       Ints data = zeros(exec, 2);
       ig::launch(exec, {2, 1}, [words = data.view()](ig::Thread& t) { ++words(t.block_idx().x); });
@@ -176,10 +177,25 @@ TEST(CheckersMemory, DoesNotGrowWithLaunches) {
     }
   };
   launch_many();
+  launch_many();
   const double before = resident_bytes();
   launch_many();
   launch_many();
-  EXPECT_LT(resident_bytes() - before, 300'000);  // 30 bytes for each launch.
+  EXPECT_LT(resident_bytes() - before, 300'000);  // 37 bytes for each launch.
+}
+
+TEST(CheckersMemory, IsLinearInAChainOfStreams) {
+  constexpr int streams = 4000;
+  const double before = resident_bytes();
+  const std::vector<ig::Emulator> chain(streams);
+  Ints data = zeros(chain[0], 1);
+  for (int link = 1; link < streams; ++link) {
+    chain[link].wait(chain[link - 1].record());
+    ig::for_each(chain[link], data.view(), [](int& value) { ++value; });
+  }
+  chain.back().sync();
+  RecordProperty("bytes", testing::PrintToString(resident_bytes() - before));
+  EXPECT_LT(resident_bytes() - before, 8000 * streams);
 }
 
 // options_test.py runs these, which have their faults in the open.

@@ -24,8 +24,8 @@ class Run:
         self.reports = re.findall(r"^isogrid: ((?:error|warning): \S+)", self.errors, re.MULTILINE)
 
 
-def suppressed(lines: str) -> Run:
-    with tempfile.NamedTemporaryFile("w", encoding="utf-8") as file:
+def suppressed(lines: str, encoding: str = "utf-8") -> Run:
+    with tempfile.NamedTemporaryFile("w", encoding=encoding) as file:
         print(lines, file=file, flush=True)
         return Run(suppressions=file.name)
 
@@ -68,6 +68,10 @@ class Options(unittest.TestCase):
         [place] = re.findall(r"uninitialized, 1 time: .*/(.*)", Run().errors)
         self.assertEqual(suppressed(f"*:{place}").reports, [SAME_VALUE, RACE])
 
+    def test_a_comment_may_follow_a_suppression(self) -> None:
+        run = suppressed("shared-race:Reverse  # known\runinitialized:Reads*#harmless")
+        self.assertEqual((run.status, run.reports), (0, [SAME_VALUE]))
+
     def test_leaks(self) -> None:
         run = Run("Unwritten*", leaks="1")
         self.assertEqual(run.reports, [UNWRITTEN, "warning: leak"])
@@ -79,6 +83,7 @@ class Options(unittest.TestCase):
             (Run(kinds="races"), "the kinds are shared-race"),
             (Run(suppressions="/"), "cannot read /"),
             (suppressed("\nshared-race"), ":2: 'shared-race' is no suppression"),
+            (suppressed("leak:*", "utf-16"), ":1: it holds zero bytes, as UTF-16 does"),
         ):
             self.assertEqual((run.status, run.output), (2, ""))
             self.assertIn(words, run.errors)

@@ -20,32 +20,39 @@ foreach(name IN ITEMS declarations launch_syntax progress two_sides)
 endforeach()
 add_conform_test(conform.launch_syntax.debug ${CMAKE_CURRENT_SOURCE_DIR}/conform/launch_syntax.cu -G -rdc=true)
 
-# Under --check, faults/KIND__NAME.cu must get its report and its mended twin none; nor may any correct program.
+# Under --check, faults/KIND__NAME.cu must get its report and its fixed twin none; nor may any correct program.
 function(add_checked_test name case)
   add_test(NAME checked.${name}
     COMMAND Python3::Interpreter ${CMAKE_CURRENT_SOURCE_DIR}/checked.py $<TARGET_FILE:isogrid-cc> ${case} ${ARGN})
 endfunction()
 
 file(GLOB cases CONFIGURE_DEPENDS faults/*.cu clean/*.cu)
-foreach(name IN ITEMS atomics coop_tiles declarations forms groups launch_errors progress shared_memory shuffles spin_lock
-    streams_events textures tiled_matmul warp_votes)
+foreach(name IN ITEMS atomics coop_tiles declarations forms groups host_releases_kernel launch_errors progress shared_memory shuffles spin_lock
+    streams_events textures tiled_matmul waiting warp_votes)
   list(APPEND cases ${CMAKE_CURRENT_SOURCE_DIR}/conform/${name}.cu)
 endforeach()
 foreach(case IN LISTS cases)
   cmake_path(GET case STEM name)
   add_checked_test(${name} ${case} -ccbin ${CMAKE_CXX_COMPILER})
   # The two compilers instrument these differently.
-  if(ISOGRID_CLANG AND name MATCHES "memory$|vector_load|struct_by_value|const_table|warp_tail|shared_padding")
+  if(ISOGRID_CLANG AND name MATCHES "memory$|^padding|two_host_threads|one_macro|vector_load|struct_by_value|const_table|warp_tail|shared_padding")
     add_checked_test(${name}.clang ${case} -ccbin ${ISOGRID_CLANG})
   endif()
 endforeach()
+# Each mutant would wait anew, for seconds.
+list(FILTER cases EXCLUDE REGEX "/waiting\\.cu$")
 add_test(NAME checked.mutations COMMAND Python3::Interpreter ${PROJECT_SOURCE_DIR}/tests/check/mutations.py
   cuda $<TARGET_FILE:isogrid-cc> ${cases})
 
-foreach(part IN ITEMS Building Refusing Running)
-  add_test(NAME isogrid-cc.${part} COMMAND Python3::Interpreter ${CMAKE_CURRENT_SOURCE_DIR}/driver/driver_test.py ${part})
-  set_tests_properties(isogrid-cc.${part} PROPERTIES ENVIRONMENT "ISOGRID_CC=$<TARGET_FILE:isogrid-cc>")
-endforeach()
+function(add_driver_tests script)
+  foreach(part IN LISTS ARGN)
+    add_test(NAME isogrid-cc.${part} COMMAND Python3::Interpreter ${CMAKE_CURRENT_SOURCE_DIR}/driver/${script} ${part})
+    set_tests_properties(isogrid-cc.${part} PROPERTIES ENVIRONMENT "ISOGRID_CC=$<TARGET_FILE:isogrid-cc>")
+  endforeach()
+endfunction()
+
+add_driver_tests(driver_test.py Building Refusing Running)
+add_driver_tests(runtime_test.py Loading Stalling)
 
 add_executable(test-rewriter rewriter/rewriter_test.cpp)
 target_link_libraries(test-rewriter PRIVATE isogrid_cc_rewriter GTest::gtest_main)

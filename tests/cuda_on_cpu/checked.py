@@ -2,8 +2,10 @@
 
 Usage: checked.py COMPILER CASE.cu [FLAG...]
 
-KIND__NAME.cu must get a report of that kind which names a line marked FAULT, and none with -DFIXED. Where the
-manual shows that report, it must be the same. Any other case must get none, in any order of its threads.
+KIND__NAME.cu must get a report of that kind which names a line marked FAULT, and none with -DFIXED. If the
+marks are numbered, each number must be named. Where the manual shows the report, it must be the same. Any
+other case must get none, in any order of its threads.
+A first line "// flags: ..." adds flags.
 """
 
 import os
@@ -20,6 +22,8 @@ PAGES = [Path(__file__).parents[2] / name for name in ("README.md", "docs/checke
 SHOWN = re.compile(r"^```text\n(.*?)^```", re.MULTILINE | re.DOTALL)
 # Folders, addresses, and the names that a compiler gives to the functions of frames.
 INCIDENTAL = re.compile(r"\S*/|(?<=address )0x\w+|(?<=\d) in .*")
+OWN_FLAGS = re.compile(r"// flags: (.*)")
+MARK = re.compile(r"// FAULT( \d+)?")
 AFTER_ERROR = 66
 ORDERS = ["forward", "reversed", "1"]
 
@@ -28,6 +32,8 @@ Run = subprocess.CompletedProcess[str]
 
 def build(compiler: str, case: Path, program: Path, *flags: str) -> None:
     options = ["--check", "-std=c++17", "-arch=sm_90", "--extended-lambda", *flags]
+    if own := OWN_FLAGS.match(case.read_text()):
+        options += own[1].split()
     subprocess.run([compiler, *options, case, "-o", program], check=True)
 
 
@@ -66,7 +72,7 @@ def expect_as_in_the_manual(case: Path, result: Run) -> None:
 def expect_fault(program: Path, case: Path) -> None:
     kind = case.name.split("__")[0]
     lines = enumerate(case.read_text().splitlines(), 1)
-    marked = {str(number) for number, line in lines if "// FAULT" in line}
+    marks = {str(number): mark[0] for number, line in lines if (mark := MARK.search(line))}
     result = run(program)
     reports = REPORT.findall(result.stderr)
     named = {
@@ -75,7 +81,8 @@ def expect_fault(program: Path, case: Path) -> None:
         if found == kind
         for line in re.findall(rf"{re.escape(case.name)}:(\d+)", text)
     }
-    require(bool(marked & named), f"a report of {kind} at a marked line", result)
+    missed = set(marks.values()) - {marks.get(line) for line in named}
+    require(bool(marks) and not missed, f"a report of {kind} at each mark, but none is at {missed}", result)
     require(not OWN_FRAME.search(result.stderr), "no frame of isogrid-cc's headers or rewriter", result)
     has_error = any(severity == "error" for severity, _, _ in reports)
     require((result.returncode == AFTER_ERROR) == has_error, f"{AFTER_ERROR} just after an error", result)

@@ -39,6 +39,16 @@ class Layers(unittest.TestCase):
             for header in (INCLUDE / layer).rglob("*.hpp"):
                 self.assertLessEqual(set(included_by(header, "<")), first, header)
 
+    def test_the_cuda_runtime_has_no_circle(self) -> None:
+        page = (ROOT / "docs/architecture.md").read_text()
+        table = page.split("| Files of `runtime` |")[1].split("\n\n")[0]
+        order = re.findall(r"`(\w+)`", " ".join(re.findall(r"^\|(.*?)\|", table, re.MULTILINE)))
+        files = list((ROOT / "cuda_on_cpu/runtime").glob("*.?pp"))
+        self.assertCountEqual(order, {file.stem for file in files})
+        for file in files:
+            for name in included_by(file, '"runtime/'):
+                self.assertIn(Path(name).stem, order[: order.index(file.stem) + 1], f"{file} includes {name}")
+
 
 if __name__ == "__main__":
     unittest.main()

@@ -125,9 +125,11 @@ std::string describe(const Unit& unit, const Function& kernel, const std::string
   const int device_loops = may_vectorise(unit, kernel.body) ? 2 : 1;
   return text("struct isogrid_kernel { using Signature = isogrid_signature; ",
               "static constexpr int loops() { return ", unit.options.side == Side::host ? 0 : device_loops,
-              "; } ", "static Signature stub() { return isogrid_self; } ",
-              "static const char* name() { return \"", name.text, "\"; } ",
-              "static ::isogrid::cc::Site site() { return {", name.file, ", ", name.line, "}; } ",
+              "; } ", "static bool may_wait() { return ",
+              unit.waiting_kernels.contains(kernel.name) ? "true" : "false", "; } ",
+              "static Signature stub() { return isogrid_self; } ", "static const char* name() { return \"",
+              name.text, "\"; } ", "static ::isogrid::cc::Site site() { return {", name.file, ", ", name.line,
+              "}; } ",
               "__attribute__((always_inline, artificial)) static void run(const ::isogrid::cc::Indexes& "
               "isogrid_indexes",
               parameters.empty() ? "" : ", ", parameters, ") { ", call, " } }; ",

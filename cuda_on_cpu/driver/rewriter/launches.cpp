@@ -79,8 +79,9 @@ void rewrite_launches(Unit& unit) {
     }
 
     source.erase({callee.first, at + 3});
-    source.replace(at, detail::text("(::isogrid::cc::Configuration(::isogrid::cc::Site::here(), ",
-                                    unit.options.per_thread_stream ? "true, " : "false, "));
+    source.replace(at,
+                   "(::isogrid::cc::Configuration(::isogrid::cc::Site::here(), "
+                   "::isogrid::cc::file_has_per_thread_streams, ");
     source.erase({closing, closing + 3});
     source.replace(closing, "), " + source.spell(callee));
     source.insert_after(source.partner(closing + 3), ")");

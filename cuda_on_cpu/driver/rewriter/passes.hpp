@@ -2,6 +2,7 @@
 
 // The parts of `rewrite`. Each reads the original tokens, so their order matters only where edits nest.
 
+#include <set>
 #include <string>
 
 #include "rewriter/declarations.hpp"
@@ -14,6 +15,8 @@ struct Unit {
   Source source;
   RewriteOptions options;
   Declarations declarations = find_declarations(source);
+  std::set<int> polling_loops{};    ///< By their keywords.
+  std::set<int> waiting_kernels{};  ///< By their names.
 };
 
 /// The attribute by which the two sides of a file mark the kernels and variables that they have in common.
@@ -34,6 +37,8 @@ void rewrite_launches(Unit& unit);
 void rewrite_variables(Unit& unit);
 void rewrite_kernels(Unit& unit);
 void poll_in_spins(Unit& unit);
+/// After `poll_in_spins`, and before `rewrite_kernels`.
+void find_waiting_kernels(Unit& unit);
 void prefetch_after_loops(Unit& unit);
 void track_control_flow(Unit& unit);
 

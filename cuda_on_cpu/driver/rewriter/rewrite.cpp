@@ -11,6 +11,7 @@ Rewritten rewrite(std::string_view preprocessed, const RewriteOptions& options) 
   if (options.side != Side::host) {
     track_control_flow(unit);
     poll_in_spins(unit);
+    find_waiting_kernels(unit);
     if (options.optimised) prefetch_after_loops(unit);
   }
   rewrite_kernels(unit);

@@ -14,7 +14,6 @@ enum class Side { both, host, device };
 struct RewriteOptions {
   Side side = Side::both;
   bool lock_step = false;
-  bool per_thread_stream = false;
   bool clang = false;
   bool optimised = false;
 };

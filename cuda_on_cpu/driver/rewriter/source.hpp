@@ -49,6 +49,11 @@ class Source {
   /// The first of `any` outside the groups of `span`, or `span.end`.
   int find(Span span, Spellings any) const;
 
+  /// The statement that starts here: a block, or else all up to the next semicolon.
+  Span statement_at(int first) const {
+    return {first, (*this)[first] == "{" ? after(first) : find({first, size()}, {";", "}"})};
+  }
+
   /// On one line.
   std::string spell(Span span) const;
 

@@ -68,39 +68,37 @@ class VolatileNames {
       "__ldcv",   "__ldcg",        "__atomic_load_n"};
 };
 
-Span statement_at(const Source& source, int first) {
-  return {first,
-          source[first] == "{" ? source.after(first) : source.find({first, source.size()}, {";", "}"})};
-}
-
-void poll_in_while(Source& source, int keyword, const VolatileNames& names) {
+/// Returns whether the loop got a poll.
+bool poll_in_while(Source& source, int keyword, const VolatileNames& names) {
   const Span condition{keyword + 2, source.partner(keyword + 1)};
-  if (source.find(condition, {"="}) != condition.end) return;  // It may be a declaration.
+  if (source.find(condition, {"="}) != condition.end) return false;  // It may be a declaration.
   const bool ends_do = source[keyword - 1] == "}" && source[source.partner(keyword - 1) - 1] == "do";
   const bool ends_short_do = source[keyword - 1] == ";" && source[condition.end + 1] == ";";
-  Span body = statement_at(source, ends_do ? source.partner(keyword - 1) : condition.end + 1);
+  Span body = source.statement_at(ends_do ? source.partner(keyword - 1) : condition.end + 1);
   if (ends_short_do) body = {std::max(source.enclosing(keyword), keyword - tokens_of_a_spin), keyword};
-  if (source.spell(condition) == "0" || source.spell(condition) == "false") return;
+  if (source.spell(condition) == "0" || source.spell(condition) == "false") return false;
 
   const bool body_decides =
       ends_do || condition.end - condition.first <= 2 || body.end - body.first <= tokens_of_a_spin;
   const bool does_nothing =
       !ends_do && !ends_short_do &&
       (body.empty() || source.spell({body.first, std::min(body.end, body.first + 2)}) == "{}");
-  if (does_nothing || names.used_in(condition) || (body_decides && names.used_in(body)))
-    source.insert_after(keyword + 1, "::isogrid::cc::poll(), ");
+  const bool may_spin = does_nothing || names.used_in(condition) || (body_decides && names.used_in(body));
+  if (may_spin) source.insert_after(keyword + 1, "::isogrid::cc::poll(), ");
+  return may_spin;
 }
 
-void poll_in_for(Source& source, int keyword, const VolatileNames& names) {
+bool poll_in_for(Source& source, int keyword, const VolatileNames& names) {
   const int close = source.partner(keyword + 1);
   const int first = source.find({keyword + 2, close}, {";"});
   const int second = source.find({first + 1, close}, {";"});
-  if (second == close) return;
+  if (second == close) return false;
   const bool counts = second + 1 != close;
   const bool endless = first + 1 == second;
-  if (names.used_in({first, close}) ||
-      ((!counts || endless) && names.used_in(statement_at(source, close + 1))))
-    source.insert_after(second, counts ? "::isogrid::cc::poll(), " : "::isogrid::cc::poll()");
+  const bool may_spin = names.used_in({first, close}) ||
+                        ((!counts || endless) && names.used_in(source.statement_at(close + 1)));
+  if (may_spin) source.insert_after(second, counts ? "::isogrid::cc::poll(), " : "::isogrid::cc::poll()");
+  return may_spin;
 }
 
 }  // namespace
@@ -112,8 +110,9 @@ void poll_in_spins(Unit& unit) {
     if (function.constant_expression && function.name >= 0) continue;
     for (int at = std::max(done, function.body.first); at < function.body.end; ++at) {
       if (unit.source[at + 1] != "(") continue;
-      if (unit.source[at] == "while") poll_in_while(unit.source, at, names);
-      if (unit.source[at] == "for") poll_in_for(unit.source, at, names);
+      if ((unit.source[at] == "while" && poll_in_while(unit.source, at, names)) ||
+          (unit.source[at] == "for" && poll_in_for(unit.source, at, names)))
+        unit.polling_loops.insert(at);
     }
     done = std::max(done, function.body.end);
   }

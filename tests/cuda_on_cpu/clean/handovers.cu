@@ -9,6 +9,7 @@ namespace cg = cooperative_groups;
 __global__ void locked_add(int* lock, int* total) {
   while (atomicExch(lock, 1) != 0) {
   }
+  __threadfence();
   *total += 1;
   __threadfence();
   *static_cast<volatile int*>(lock) = 0;
@@ -16,9 +17,11 @@ __global__ void locked_add(int* lock, int* total) {
 
 // One thread takes the lock for its whole block.
 __global__ void block_locked_add(int* lock, int* totals) {
-  if (threadIdx.x == 0)
+  if (threadIdx.x == 0) {
     while (*lock != 0 || atomicCAS(lock, 0, 1) != 0) {
     }
+    __threadfence();
+  }
   __syncthreads();
   totals[(threadIdx.x + blockIdx.x) % blockDim.x] += 1;
   __threadfence();
@@ -39,7 +42,8 @@ __global__ void shared_lock(int* out) {
   if (threadIdx.x == 0) out[blockIdx.x] = total;
 }
 
-// The ticket goes round the warp by a shuffle, and the last warp resets the counter with a plain store.
+// The ticket goes round the warp by a shuffle, and the last warp resets the counter with a plain store. A
+// load that passes the first cache by needs no fence.
 __global__ void last_warp_sums(int* parts, unsigned* tickets, int* out) {
   parts[blockIdx.x * 32 + threadIdx.x] = 1;
   __syncwarp();
@@ -49,7 +53,7 @@ __global__ void last_warp_sums(int* parts, unsigned* tickets, int* out) {
     ticket = atomicAdd(tickets, 1);
   }
   if (__shfl_sync(~0U, ticket, 0) != gridDim.x - 1) return;
-  for (unsigned at = threadIdx.x; at < gridDim.x * 32; at += 32) atomicAdd(out, parts[at ^ 1]);
+  for (unsigned at = threadIdx.x; at < gridDim.x * 32; at += 32) atomicAdd(out, __ldcg(&parts[at ^ 1]));
   if (threadIdx.x == 0) *tickets = 0;
 }
 
@@ -64,6 +68,7 @@ __global__ void look_back(volatile int* flags, volatile int* partials, int* pref
   for (int before = block - 1, flag = partial; before >= 0 && flag != inclusive; --before) {
     while ((flag = flags[before]) == absent) {
     }
+    if (flag == inclusive) __threadfence();
     sum += flag == inclusive ? prefixes[before] : partials[before];
   }
   prefixes[block] = sum;

@@ -1,48 +1,23 @@
-"""isogrid-cc as its users call it. ISOGRID_CC names the program."""
+"""isogrid-cc as its users call it."""
 
 from __future__ import annotations
 
 import os
 import re
 import shutil
+import signal
 import subprocess
-import tempfile
 import unittest
 from pathlib import Path
 
-HERE = Path(__file__).resolve().parent
-CC = os.environ["ISOGRID_CC"]
+from harness import CC, HERE, InFolder, marked_lines
+
+SCRATCH = re.compile(r"isogrid-cc-\w+")
 HELLO = r"""#include <cstdio>
 __global__ void k() { printf("%d\n", \
   __LINE__); }
 int main() { k<<<1, 1>>>(); }
 """
-
-
-def marked_lines(source: Path) -> dict[str, int]:
-    """The number of each line, by its comment."""
-    return {text.rpartition("// ")[2]: n for n, text in enumerate(source.read_text().splitlines(), 1)}
-
-
-class InFolder(unittest.TestCase):
-    def setUp(self) -> None:
-        self.folder = Path(tempfile.mkdtemp(prefix="déjà vu "))
-        self.addCleanup(shutil.rmtree, self.folder)
-
-    def call(self, *command: str | Path, status: int = 0, **environment: str) -> str:
-        """All that the command prints, on both streams."""
-        done = subprocess.run(
-            command,
-            cwd=self.folder,
-            env=os.environ | environment,
-            stdout=subprocess.PIPE,
-            stderr=subprocess.STDOUT,
-            text=True,
-            timeout=120,
-            check=False,
-        )
-        self.assertEqual(done.returncode, status, done.stdout)
-        return done.stdout
 
 
 class Building(InFolder):
@@ -69,8 +44,9 @@ class Building(InFolder):
         self.call(CC, *flags.split(), "hello.txt", "-o", "hello.o")
         self.assertRegex((self.folder / "deps").read_text(), r"^target: hello.txt")
         libraries = Path(CC).parents[1] / "lib/isogrid/cuda/lib"
-        self.call("g++", "hello.o", f"-L{libraries}", "-lisogrid_cudart", f"-Wl,-rpath,{libraries}")
-        self.assertEqual(self.call("./a.out"), "862\n")
+        for runtime in "-lcudart", "-lcudart_static":
+            self.call("g++", "hello.o", f"-L{libraries}", runtime)
+            self.assertEqual(self.call("./a.out"), "862\n")
 
     def test_an_output_folder_and_a_partial_link(self) -> None:
         (self.folder / "app.cu").write_text(HELLO)
@@ -83,7 +59,7 @@ class Building(InFolder):
         self.assertEqual(self.call("out/a.out"), "3\n")
 
     def commands(self, flags: str) -> str:
-        return re.sub(r"isogrid-cc-\w+", "", self.call(CC, "--dryrun", "app.cu", *flags.split()))
+        return SCRATCH.sub("", self.call(CC, "--dryrun", "app.cu", *flags.split()))
 
     def test_a_dry_run_touches_nothing(self) -> None:
         (self.folder / "a.a").write_text("old")
@@ -103,6 +79,17 @@ class Building(InFolder):
         ):
             with self.subTest(flags):
                 self.assertEqual(self.commands(flags), plain)
+
+    def test_files_of_options(self) -> None:
+        wanted = self.call(CC, "--dryrun", "app.cu", "-Ivendor/it's/include", "-DA=b c", "-O1")
+        for text in (
+            '-Ivendor/it\'s/include "-DA=b c" -O1',
+            '\ufeff-Ivendor/it\'s/include\r\n-DA="b c"\r\n-O1\r\n',
+            "-Ivendor/it's/include \\\n  -DA=b\\ c\t-O1",
+        ):
+            with self.subTest(text):
+                (self.folder / "flags").write_bytes(text.encode())
+                self.assertEqual(self.commands("--options-file flags"), SCRATCH.sub("", wanted))
 
     def test_lists_of_architectures(self) -> None:
         self.assertIn("compute_90", self.call(CC, "--list-gpu-arch").split())
@@ -153,6 +140,51 @@ class Refusing(InFolder):
         }.items():
             with self.subTest(flags):
                 self.assertIn(words, self.call(CC, *flags.split(), status=1))
+
+    def test_bad_files_of_options(self) -> None:
+        (self.folder / "folder").mkdir()
+        (self.folder / "open").write_text('-DA="b -O1\n')
+        (self.folder / "wide").write_text("-O1", encoding="utf-16")
+        for name, words in {
+            "folder": 'cannot read "folder": Is a directory',
+            "open": 'open: a quote is never closed: "b -O1',
+            "wide": "wide holds zero bytes, as UTF-16 does",
+        }.items():
+            with self.subTest(name):
+                self.assertIn(words, self.call(CC, "--options-file", name, "app.cu", status=1))
+
+    def host_compiler(self, script: str) -> list[str | Path]:
+        """The start of a command whose host compiler runs `script` where it should compile rewritten code."""
+        (self.folder / "app.cu").write_text(HELLO)
+        (self.folder / "scratch").mkdir(exist_ok=True)
+        compiler = self.folder / "g++"
+        compiler.write_text(f'#!/bin/sh\ncase " $* " in *" -c "*) {script};; esac\nexec g++ "$@"\n')
+        compiler.chmod(0o755)
+        return ["env", f"TMPDIR={self.folder / 'scratch'}", CC, "-ccbin", compiler, "-c", "app.cu"]
+
+    def assert_nothing_is_left(self) -> None:
+        self.assertEqual({file.name for file in self.folder.rglob("*")}, {"app.cu", "g++", "scratch"})
+
+    def test_an_interrupted_build_leaves_nothing(self) -> None:
+        command = self.host_compiler("echo compiling; exec sleep 100")
+        for number in signal.SIGINT, signal.SIGTERM:
+            with subprocess.Popen(
+                command, cwd=self.folder, stdout=subprocess.PIPE, start_new_session=True
+            ) as build:
+                assert build.stdout is not None
+                self.assertEqual(build.stdout.readline(), b"compiling\n")
+                # A terminal signals the whole group, and `kill` only the driver.
+                (os.killpg if number == signal.SIGINT else os.kill)(build.pid, number)
+                self.assertEqual(build.wait(60), -number)
+            self.assert_nothing_is_left()
+
+    def test_a_full_disk_leaves_no_object(self) -> None:
+        # The second limits the files of the driver, which writes a checked object again.
+        for script in 'g++ "$@"; exit 1', "prlimit --pid $PPID --fsize=1000":
+            with self.subTest(script):
+                said = self.call(*self.host_compiler(script), "--check", "-MD", status=1)
+                self.assert_nothing_is_left()
+        self.assertIn('cannot write "app.o": File too large', said)
 
 
 class Running(InFolder):

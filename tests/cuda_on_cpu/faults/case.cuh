@@ -1,6 +1,6 @@
 #pragma once
 
-// Each case has one bug, on the lines marked FAULT, which -DFIXED mends.
+// Each case has a bug on the lines marked FAULT, which -DFIXED removes. One with several bugs numbers them.
 
 #ifdef FIXED
 constexpr bool fixed = true;

@@ -104,8 +104,8 @@ TEST_F(Rewriter, FindsTheCalleeAndTheShapeOfEveryLaunch) {
     const std::string code = text(before, kernel, gap(), one_of({"<<<", "<< <"}), gap(), shape, gap(),
                                   one_of({">>>", ">> >"}), gap(), "(a, b<c>(d))", after);
     const std::string wanted =
-        text(before, "(::isogrid::cc::Configuration(::isogrid::cc::Site::here(), false, ", shape, "), ",
-             kernel, "(a, b<c>(d)))", after);
+        text(before, "(::isogrid::cc::Configuration(::isogrid::cc::Site::here(), ",
+             "::isogrid::cc::file_has_per_thread_streams, ", shape, "), ", kernel, "(a, b<c>(d)))", after);
     ASSERT_EQ(tokens_of(rewrite(code, {}).text), tokens_of(wanted)) << code;
   }
 }
@@ -126,6 +126,28 @@ TEST_F(Rewriter, KeepsEveryTokenOnItsLineAndEveryBracketPaired) {
     ASSERT_EQ(seen,
               std::ranges::count_if(tokens_of(code), [](auto word) { return word.starts_with("on_line_"); }));
   }
+}
+
+TEST_F(Rewriter, FindsTheKernelsThatMayWait) {
+  const auto may_wait = [](std::string_view helper, std::string_view body) {
+    const std::string code =
+        text("# 1 \"app.cu\"\n", helper, "\n__global__ void k(int* p, volatile int* v) { ", body, " }");
+    return rewrite(code, {}).text.find("may_wait() { return true;") != std::string::npos;
+  };
+  for (const char* body :
+       {"while (*v == 0) {}", "do {} while (atomicAdd(p, 0) == 0);",
+        "for (;;) if (atomicCAS(p, 0, 1) == 0) break;", "again: if (!__ldcv(p)) goto again;"})
+    EXPECT_TRUE(may_wait("", body)) << body;
+  for (const char* body : {"*p = atomicAdd(p, 1);", "for (int i = 0; i < 9; ++i) atomicAdd(p, i);",
+                           "while (*p < 9) { ++*p; __syncthreads(); }"})
+    EXPECT_FALSE(may_wait("", body)) << body;
+
+  const char* const peek = "__device__ int peek(int* p) { return atomicOr(p, 0); }";
+  EXPECT_TRUE(may_wait(peek, "while (!peek(p)) {}"));
+  EXPECT_FALSE(may_wait(peek, "*p = peek(p);"));
+  EXPECT_TRUE(may_wait("__device__ void of_another_file(int* p);", "of_another_file(p);"));
+  EXPECT_TRUE(
+      may_wait("struct Lock { __device__ Lock(int* p) { while (atomicExch(p, 1)) {} } };", "Lock l{p};"));
 }
 
 TEST_F(Rewriter, FindsTheNameOfAParameterOrWhereItWouldGo) {

@@ -7,6 +7,9 @@
 #include "isogrid_cc/device/atomic_access.h"
 #include "isogrid_cc/device/warp.h"
 
+extern "C" void isogrid_check_coherent_load(void* to, const void* from, std::size_t bytes,
+                                            std::size_t alignment);
+
 namespace isogrid::cc {
 
 /// Keeps an argument out of deduction, so that it converts.
@@ -14,6 +17,21 @@ template <class T>
 struct Same {
   using Type = T;
 };
+
+/// A load that passes the first cache by, so that a thread can wait on it.
+template <class T>
+ISOGRID_CC_BY_VALUE T coherent_load(const T* address, bool likely_spins) {
+  may_spin(likely_spins);
+#ifdef ISOGRID_CC_CHECK
+  struct alignas(T) {
+    unsigned char bytes[sizeof(T)];
+  } loaded;
+  isogrid_check_coherent_load(&loaded, address, sizeof loaded, alignof(T));
+  return __builtin_bit_cast(T, loaded);
+#else
+  return *address;
+#endif
+}
 
 bool is_constant(const void* address) noexcept;
 
@@ -27,8 +45,8 @@ bool is_local(const void* address) noexcept;
 #define ISOGRID_CC_LOAD(name, ...)                        \
   template <class T>                                      \
   ISOGRID_CC_BY_VALUE T name(const volatile T* address) { \
-    __VA_ARGS__;                                          \
-    return *const_cast<const T*>(address);                \
+    const T* const plain = const_cast<const T*>(address); \
+    return __VA_ARGS__;                                   \
   }
 #define ISOGRID_CC_STORE(name)                                       \
   template <class T>                                                 \
@@ -36,13 +54,12 @@ bool is_local(const void* address) noexcept;
     *address = value;                                                \
   }
 
-ISOGRID_CC_LOAD(__ldg, )
-ISOGRID_CC_LOAD(__ldca, )
-ISOGRID_CC_LOAD(__ldcs, )
-ISOGRID_CC_LOAD(__ldlu, )
-// These two pass the first cache by, so a thread can wait on them.
-ISOGRID_CC_LOAD(__ldcg, isogrid::cc::may_spin(false))
-ISOGRID_CC_LOAD(__ldcv, isogrid::cc::may_spin(true))
+ISOGRID_CC_LOAD(__ldg, *plain)
+ISOGRID_CC_LOAD(__ldca, *plain)
+ISOGRID_CC_LOAD(__ldcs, *plain)
+ISOGRID_CC_LOAD(__ldlu, *plain)
+ISOGRID_CC_LOAD(__ldcg, isogrid::cc::coherent_load(plain, false))
+ISOGRID_CC_LOAD(__ldcv, isogrid::cc::coherent_load(plain, true))
 ISOGRID_CC_STORE(__stwb)
 ISOGRID_CC_STORE(__stcg)
 ISOGRID_CC_STORE(__stcs)

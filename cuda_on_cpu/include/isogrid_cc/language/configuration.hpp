@@ -5,6 +5,13 @@
 
 namespace isogrid::cc {
 
+/// Whether stream 0 is the calling thread's own in this file's launches.
+#ifdef CUDA_API_PER_THREAD_DEFAULT_STREAM
+constexpr bool file_has_per_thread_streams = true;
+#else
+constexpr bool file_has_per_thread_streams = false;
+#endif
+
 /// `kernel<<<shape>>>(arguments)` becomes `(Configuration(..., shape), kernel(arguments))`, and the kernel's
 /// own function calls `launch`. So overloads, deduction and conversions work as in any call.
 class Configuration {

@@ -155,7 +155,8 @@ struct KernelOf<Description, Bounds, void (*)(Parameters...)> {
                                parameters,
                                sizeof...(Parameters),
                                runner(std::integral_constant<int, Description::loops()>{}),
-                               is_wide()};
+                               is_wide(),
+                               Description::may_wait()};
     return kernel;
   }
 };

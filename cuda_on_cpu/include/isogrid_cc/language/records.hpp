@@ -27,6 +27,8 @@ struct Kernel {
   /// Runs `count` threads along x, from `threadIdx` on. Null if the kernel has no device side.
   void (*run)(void* const* arguments, int count);
   bool wide = false;  ///< `run` uses registers that an inlined barrier would not keep.
+  /// It may spin until the host or another stream acts, so it must not run on the thread that launches it.
+  bool may_wait = false;
 };
 
 enum class Space : int { device, constant, managed, shared };

@@ -20,7 +20,17 @@
 #define ISOGRID_CC_LINKED_AS(name) __asm__("isogrid_" #name) __attribute__((visibility("default")))
 #define ISOGRID_CC_RETURNING(Result, name, ...) \
   ISOGRID_CC_EXTERN Result name(__VA_ARGS__) ISOGRID_CC_LINKED_AS(name)
+
+// Each call has a twin in which stream 0 is the calling thread's own. runtime/per_thread_calls.cpp makes them
+// all.
+#ifndef ISOGRID_CC_CALL
+#ifdef CUDA_API_PER_THREAD_DEFAULT_STREAM
+#define ISOGRID_CC_CALL(name, ...) \
+  ISOGRID_CC_EXTERN cudaError_t name(__VA_ARGS__) ISOGRID_CC_LINKED_AS(name##_per_thread)
+#else
 #define ISOGRID_CC_CALL(name, ...) ISOGRID_CC_RETURNING(cudaError_t, name, __VA_ARGS__)
+#endif
+#endif
 
 // A use of the function is a compile error, with the user's line and this reason.
 #define ISOGRID_CC_REFUSED(name, reason)                       \

@@ -18,23 +18,25 @@ inline cudaMemLocation location_of(int device) {
 }  // namespace cc
 }  // namespace isogrid
 
-inline cudaError_t cudaMemPrefetchAsync(const void* memory, size_t bytes, int device,
-                                        cudaStream_t stream = nullptr) {
+static inline cudaError_t cudaMemPrefetchAsync(const void* memory, size_t bytes, int device,
+                                               cudaStream_t stream = nullptr) {
   return cudaMemPrefetchAsync(memory, bytes, isogrid::cc::location_of(device), 0, stream);
 }
-inline cudaError_t cudaMemAdvise(const void* memory, size_t bytes, cudaMemoryAdvise advice, int device) {
+static inline cudaError_t cudaMemAdvise(const void* memory, size_t bytes, cudaMemoryAdvise advice,
+                                        int device) {
   return cudaMemAdvise(memory, bytes, advice, isogrid::cc::location_of(device));
 }
-inline cudaError_t cudaGraphInstantiate(cudaGraphExec_t* ready, cudaGraph_t graph, cudaGraphNode_t*, char*,
-                                        size_t) {
+static inline cudaError_t cudaGraphInstantiate(cudaGraphExec_t* ready, cudaGraph_t graph, cudaGraphNode_t*,
+                                               char*, size_t) {
   return cudaGraphInstantiate(ready, graph);
 }
-inline cudaError_t cudaGraphAddDependencies(cudaGraph_t graph, const cudaGraphNode_t* from,
-                                            const cudaGraphNode_t* to, size_t count) {
+static inline cudaError_t cudaGraphAddDependencies(cudaGraph_t graph, const cudaGraphNode_t* from,
+                                                   const cudaGraphNode_t* to, size_t count) {
   return cudaGraphAddDependencies(graph, from, to, nullptr, count);
 }
-inline cudaError_t cudaGraphExecUpdate(cudaGraphExec_t ready, cudaGraph_t graph, cudaGraphNode_t* error_node,
-                                       cudaGraphExecUpdateResult* result) {
+static inline cudaError_t cudaGraphExecUpdate(cudaGraphExec_t ready, cudaGraph_t graph,
+                                              cudaGraphNode_t* error_node,
+                                              cudaGraphExecUpdateResult* result) {
   cudaGraphExecUpdateResultInfo info = {cudaGraphExecUpdateError, nullptr, nullptr};
   const cudaError_t answer = cudaGraphExecUpdate(ready, graph, &info);
   if (error_node) *error_node = info.errorNode;

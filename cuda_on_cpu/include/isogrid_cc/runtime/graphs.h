@@ -29,6 +29,8 @@ enum cudaGraphNodeType {
   cudaGraphNodeTypeHost,
   cudaGraphNodeTypeGraph,
   cudaGraphNodeTypeEmpty,
+  cudaGraphNodeTypeWaitEvent,
+  cudaGraphNodeTypeEventRecord,
   cudaGraphNodeTypeMemAlloc = 10,
   cudaGraphNodeTypeMemFree
 };

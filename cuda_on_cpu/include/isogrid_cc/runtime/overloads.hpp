@@ -1,6 +1,7 @@
 #pragma once
 
 // The C++ forms of the runtime's functions: typed pointers, symbols by reference and kernels by name.
+// They are static, since files that differ in their default stream must not share a copy.
 
 #include "channels.hpp"
 #include "graphs.h"
@@ -20,7 +21,8 @@ const void* address_in(T* pointer) {
 
 /// Naming the parameters' types converts the arguments to them.
 template <class... Parameters>
-cudaError_t launch_with(const cudaLaunchConfig_t* config, const void* kernel, Parameters... values) {
+static inline cudaError_t launch_with(const cudaLaunchConfig_t* config, const void* kernel,
+                                      Parameters... values) {
   void* arguments[] = {(void*)__builtin_addressof(values)..., nullptr};
   return cudaLaunchKernelExC(config, kernel, arguments);
 }
@@ -29,150 +31,156 @@ cudaError_t launch_with(const cudaLaunchConfig_t* config, const void* kernel, Pa
 }  // namespace isogrid
 
 template <class T>
-cudaError_t cudaMalloc(T** memory, size_t bytes) {
+static inline cudaError_t cudaMalloc(T** memory, size_t bytes) {
   return cudaMalloc(isogrid::cc::untyped(memory), bytes);
 }
 template <class T>
-cudaError_t cudaMallocPitch(T** memory, size_t* pitch, size_t row_bytes, size_t rows) {
+static inline cudaError_t cudaMallocPitch(T** memory, size_t* pitch, size_t row_bytes, size_t rows) {
   return cudaMallocPitch(isogrid::cc::untyped(memory), pitch, row_bytes, rows);
 }
 template <class T>
-cudaError_t cudaMallocManaged(T** memory, size_t bytes, unsigned flags = cudaMemAttachGlobal) {
+static inline cudaError_t cudaMallocManaged(T** memory, size_t bytes, unsigned flags = cudaMemAttachGlobal) {
   return cudaMallocManaged(isogrid::cc::untyped(memory), bytes, flags);
 }
 template <class T>
-cudaError_t cudaHostAlloc(T** memory, size_t bytes, unsigned flags) {
+static inline cudaError_t cudaHostAlloc(T** memory, size_t bytes, unsigned flags) {
   return cudaHostAlloc(isogrid::cc::untyped(memory), bytes, flags);
 }
 template <class T>
-cudaError_t cudaMallocHost(T** memory, size_t bytes, unsigned flags = 0) {
+static inline cudaError_t cudaMallocHost(T** memory, size_t bytes, unsigned flags = 0) {
   return cudaHostAlloc(memory, bytes, flags);
 }
 template <class T>
-cudaError_t cudaHostGetDevicePointer(T** on_device, void* on_host, unsigned flags) {
+static inline cudaError_t cudaHostGetDevicePointer(T** on_device, void* on_host, unsigned flags) {
   return cudaHostGetDevicePointer(isogrid::cc::untyped(on_device), on_host, flags);
 }
 template <class T>
-cudaError_t cudaMallocAsync(T** memory, size_t bytes, cudaStream_t stream) {
+static inline cudaError_t cudaMallocAsync(T** memory, size_t bytes, cudaStream_t stream) {
   return cudaMallocAsync(isogrid::cc::untyped(memory), bytes, stream);
 }
 template <class T>
-cudaError_t cudaMallocFromPoolAsync(T** memory, size_t bytes, cudaMemPool_t pool, cudaStream_t stream) {
+static inline cudaError_t cudaMallocFromPoolAsync(T** memory, size_t bytes, cudaMemPool_t pool,
+                                                  cudaStream_t stream) {
   return cudaMallocFromPoolAsync(isogrid::cc::untyped(memory), bytes, pool, stream);
 }
 template <class T>
-cudaError_t cudaMallocAsync(T** memory, size_t bytes, cudaMemPool_t pool, cudaStream_t stream) {
+static inline cudaError_t cudaMallocAsync(T** memory, size_t bytes, cudaMemPool_t pool, cudaStream_t stream) {
   return cudaMallocFromPoolAsync(memory, bytes, pool, stream);
 }
 template <class T>
-cudaError_t cudaStreamAttachMemAsync(cudaStream_t stream, T* memory, size_t bytes = 0,
-                                     unsigned flags = cudaMemAttachSingle) {
+static inline cudaError_t cudaStreamAttachMemAsync(cudaStream_t stream, T* memory, size_t bytes = 0,
+                                                   unsigned flags = cudaMemAttachSingle) {
   return cudaStreamAttachMemAsync(stream, (void*)memory, bytes, flags);
 }
 
-inline cudaError_t cudaEventCreate(cudaEvent_t* event, unsigned flags) {
+static inline cudaError_t cudaEventCreate(cudaEvent_t* event, unsigned flags) {
   return cudaEventCreateWithFlags(event, flags);
 }
 
 #define ISOGRID_CC_SYMBOL isogrid::cc::address_in(__builtin_addressof(symbol))
 
 template <class T>
-cudaError_t cudaMemcpyToSymbol(const T& symbol, const void* from, size_t bytes, size_t offset = 0,
-                               cudaMemcpyKind kind = cudaMemcpyHostToDevice) {
+static inline cudaError_t cudaMemcpyToSymbol(const T& symbol, const void* from, size_t bytes,
+                                             size_t offset = 0,
+                                             cudaMemcpyKind kind = cudaMemcpyHostToDevice) {
   return cudaMemcpyToSymbol(ISOGRID_CC_SYMBOL, from, bytes, offset, kind);
 }
 template <class T>
-cudaError_t cudaMemcpyToSymbolAsync(const T& symbol, const void* from, size_t bytes, size_t offset = 0,
-                                    cudaMemcpyKind kind = cudaMemcpyHostToDevice,
-                                    cudaStream_t stream = nullptr) {
+static inline cudaError_t cudaMemcpyToSymbolAsync(const T& symbol, const void* from, size_t bytes,
+                                                  size_t offset = 0,
+                                                  cudaMemcpyKind kind = cudaMemcpyHostToDevice,
+                                                  cudaStream_t stream = nullptr) {
   return cudaMemcpyToSymbolAsync(ISOGRID_CC_SYMBOL, from, bytes, offset, kind, stream);
 }
 template <class T>
-cudaError_t cudaMemcpyFromSymbol(void* to, const T& symbol, size_t bytes, size_t offset = 0,
-                                 cudaMemcpyKind kind = cudaMemcpyDeviceToHost) {
+static inline cudaError_t cudaMemcpyFromSymbol(void* to, const T& symbol, size_t bytes, size_t offset = 0,
+                                               cudaMemcpyKind kind = cudaMemcpyDeviceToHost) {
   return cudaMemcpyFromSymbol(to, ISOGRID_CC_SYMBOL, bytes, offset, kind);
 }
 template <class T>
-cudaError_t cudaMemcpyFromSymbolAsync(void* to, const T& symbol, size_t bytes, size_t offset = 0,
-                                      cudaMemcpyKind kind = cudaMemcpyDeviceToHost,
-                                      cudaStream_t stream = nullptr) {
+static inline cudaError_t cudaMemcpyFromSymbolAsync(void* to, const T& symbol, size_t bytes,
+                                                    size_t offset = 0,
+                                                    cudaMemcpyKind kind = cudaMemcpyDeviceToHost,
+                                                    cudaStream_t stream = nullptr) {
   return cudaMemcpyFromSymbolAsync(to, ISOGRID_CC_SYMBOL, bytes, offset, kind, stream);
 }
 template <class T>
-cudaError_t cudaGetSymbolAddress(void** address, const T& symbol) {
+static inline cudaError_t cudaGetSymbolAddress(void** address, const T& symbol) {
   return cudaGetSymbolAddress(address, ISOGRID_CC_SYMBOL);
 }
 template <class T>
-cudaError_t cudaGetSymbolSize(size_t* bytes, const T& symbol) {
+static inline cudaError_t cudaGetSymbolSize(size_t* bytes, const T& symbol) {
   return cudaGetSymbolSize(bytes, ISOGRID_CC_SYMBOL);
 }
 
 #undef ISOGRID_CC_SYMBOL
 
 template <class Kernel>
-cudaError_t cudaLaunchKernel(Kernel* kernel, dim3 blocks, dim3 threads, void** arguments,
-                             size_t shared_bytes = 0, cudaStream_t stream = nullptr) {
+static inline cudaError_t cudaLaunchKernel(Kernel* kernel, dim3 blocks, dim3 threads, void** arguments,
+                                           size_t shared_bytes = 0, cudaStream_t stream = nullptr) {
   return cudaLaunchKernel(isogrid::cc::address_in(kernel), blocks, threads, arguments, shared_bytes, stream);
 }
 template <class Kernel>
-cudaError_t cudaLaunchCooperativeKernel(Kernel* kernel, dim3 blocks, dim3 threads, void** arguments,
-                                        size_t shared_bytes = 0, cudaStream_t stream = nullptr) {
+static inline cudaError_t cudaLaunchCooperativeKernel(Kernel* kernel, dim3 blocks, dim3 threads,
+                                                      void** arguments, size_t shared_bytes = 0,
+                                                      cudaStream_t stream = nullptr) {
   return cudaLaunchCooperativeKernel(isogrid::cc::address_in(kernel), blocks, threads, arguments,
                                      shared_bytes, stream);
 }
 template <class... Parameters, class... Values>
-cudaError_t cudaLaunchKernelEx(const cudaLaunchConfig_t* config, void (*kernel)(Parameters...),
-                               Values&&... values) {
+static inline cudaError_t cudaLaunchKernelEx(const cudaLaunchConfig_t* config, void (*kernel)(Parameters...),
+                                             Values&&... values) {
   return isogrid::cc::launch_with<Parameters...>(config, isogrid::cc::address_in(kernel),
                                                  static_cast<Values&&>(values)...);
 }
 
 template <class Kernel>
-cudaError_t cudaFuncGetAttributes(cudaFuncAttributes* attributes, Kernel* kernel) {
+static inline cudaError_t cudaFuncGetAttributes(cudaFuncAttributes* attributes, Kernel* kernel) {
   return cudaFuncGetAttributes(attributes, isogrid::cc::address_in(kernel));
 }
 template <class Kernel>
-cudaError_t cudaFuncGetName(const char** name, Kernel* kernel) {
+static inline cudaError_t cudaFuncGetName(const char** name, Kernel* kernel) {
   return cudaFuncGetName(name, isogrid::cc::address_in(kernel));
 }
 template <class Kernel>
-cudaError_t cudaFuncSetAttribute(Kernel* kernel, cudaFuncAttribute attribute, int value) {
+static inline cudaError_t cudaFuncSetAttribute(Kernel* kernel, cudaFuncAttribute attribute, int value) {
   return cudaFuncSetAttribute(isogrid::cc::address_in(kernel), attribute, value);
 }
 template <class Kernel>
-cudaError_t cudaFuncSetCacheConfig(Kernel* kernel, cudaFuncCache config) {
+static inline cudaError_t cudaFuncSetCacheConfig(Kernel* kernel, cudaFuncCache config) {
   return cudaFuncSetCacheConfig(isogrid::cc::address_in(kernel), config);
 }
 template <class Kernel>
-cudaError_t cudaFuncSetSharedMemConfig(Kernel* kernel, cudaSharedMemConfig config) {
+static inline cudaError_t cudaFuncSetSharedMemConfig(Kernel* kernel, cudaSharedMemConfig config) {
   return cudaFuncSetSharedMemConfig(isogrid::cc::address_in(kernel), config);
 }
 
 template <class Kernel>
-cudaError_t cudaOccupancyMaxActiveBlocksPerMultiprocessor(int* blocks, Kernel kernel, int threads,
-                                                          size_t shared_bytes) {
+static inline cudaError_t cudaOccupancyMaxActiveBlocksPerMultiprocessor(int* blocks, Kernel kernel,
+                                                                        int threads, size_t shared_bytes) {
   return cudaOccupancyMaxActiveBlocksPerMultiprocessor(blocks, isogrid::cc::address_in(kernel), threads,
                                                        shared_bytes);
 }
 template <class Kernel>
-cudaError_t cudaOccupancyMaxActiveBlocksPerMultiprocessorWithFlags(int* blocks, Kernel kernel, int threads,
-                                                                   size_t shared_bytes, unsigned flags) {
+static inline cudaError_t cudaOccupancyMaxActiveBlocksPerMultiprocessorWithFlags(int* blocks, Kernel kernel,
+                                                                                 int threads,
+                                                                                 size_t shared_bytes,
+                                                                                 unsigned flags) {
   return cudaOccupancyMaxActiveBlocksPerMultiprocessorWithFlags(blocks, isogrid::cc::address_in(kernel),
                                                                 threads, shared_bytes, flags);
 }
 template <class Kernel>
-cudaError_t cudaOccupancyAvailableDynamicSMemPerBlock(size_t* shared_bytes, Kernel* kernel, int blocks,
-                                                      int threads) {
+static inline cudaError_t cudaOccupancyAvailableDynamicSMemPerBlock(size_t* shared_bytes, Kernel* kernel,
+                                                                    int blocks, int threads) {
   return cudaOccupancyAvailableDynamicSMemPerBlock(shared_bytes, isogrid::cc::address_in(kernel), blocks,
                                                    threads);
 }
 
 /// Finds the largest block among those that keep most threads resident.
 template <class SharedBytesOfBlock, class Kernel>
-cudaError_t cudaOccupancyMaxPotentialBlockSizeVariableSMemWithFlags(int* full_grid, int* threads,
-                                                                    Kernel kernel,
-                                                                    SharedBytesOfBlock shared_bytes,
-                                                                    int limit = 0, unsigned flags = 0) {
+static inline cudaError_t cudaOccupancyMaxPotentialBlockSizeVariableSMemWithFlags(
+    int* full_grid, int* threads, Kernel kernel, SharedBytesOfBlock shared_bytes, int limit = 0,
+    unsigned flags = 0) {
   if (!full_grid || !threads) return cudaErrorInvalidValue;
   cudaFuncAttributes attributes;
   if (const cudaError_t error = cudaFuncGetAttributes(&attributes, kernel)) return error;
@@ -193,20 +201,22 @@ cudaError_t cudaOccupancyMaxPotentialBlockSizeVariableSMemWithFlags(int* full_gr
   return cudaSuccess;
 }
 template <class SharedBytesOfBlock, class Kernel>
-cudaError_t cudaOccupancyMaxPotentialBlockSizeVariableSMem(int* full_grid, int* threads, Kernel kernel,
-                                                           SharedBytesOfBlock shared_bytes, int limit = 0) {
+static inline cudaError_t cudaOccupancyMaxPotentialBlockSizeVariableSMem(int* full_grid, int* threads,
+                                                                         Kernel kernel,
+                                                                         SharedBytesOfBlock shared_bytes,
+                                                                         int limit = 0) {
   return cudaOccupancyMaxPotentialBlockSizeVariableSMemWithFlags(full_grid, threads, kernel, shared_bytes,
                                                                  limit);
 }
 template <class Kernel>
-cudaError_t cudaOccupancyMaxPotentialBlockSizeWithFlags(int* full_grid, int* threads, Kernel kernel,
-                                                        size_t shared_bytes = 0, int limit = 0,
-                                                        unsigned flags = 0) {
+static inline cudaError_t cudaOccupancyMaxPotentialBlockSizeWithFlags(int* full_grid, int* threads,
+                                                                      Kernel kernel, size_t shared_bytes = 0,
+                                                                      int limit = 0, unsigned flags = 0) {
   return cudaOccupancyMaxPotentialBlockSizeVariableSMemWithFlags(
       full_grid, threads, kernel, [shared_bytes](int) { return shared_bytes; }, limit, flags);
 }
 template <class Kernel>
-cudaError_t cudaOccupancyMaxPotentialBlockSize(int* full_grid, int* threads, Kernel kernel,
-                                               size_t shared_bytes = 0, int limit = 0) {
+static inline cudaError_t cudaOccupancyMaxPotentialBlockSize(int* full_grid, int* threads, Kernel kernel,
+                                                             size_t shared_bytes = 0, int limit = 0) {
   return cudaOccupancyMaxPotentialBlockSizeWithFlags(full_grid, threads, kernel, shared_bytes, limit);
 }

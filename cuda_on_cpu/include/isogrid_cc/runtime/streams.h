@@ -48,11 +48,3 @@ ISOGRID_CC_CALL(cudaEventRecordWithFlags, cudaEvent_t event, cudaStream_t stream
 ISOGRID_CC_CALL(cudaEventSynchronize, cudaEvent_t event);
 ISOGRID_CC_CALL(cudaEventQuery, cudaEvent_t event);
 ISOGRID_CC_CALL(cudaEventElapsedTime, float* milliseconds, cudaEvent_t start, cudaEvent_t end);
-
-// From then on, stream 0 is the calling thread's own stream, in the whole program.
-ISOGRID_CC_RETURNING(void, cudaUsePerThreadDefaultStream, void);
-#ifdef CUDA_API_PER_THREAD_DEFAULT_STREAM
-__attribute__((constructor(101))) static void isogrid_cc_choose_default_stream(void) {
-  cudaUsePerThreadDefaultStream();
-}
-#endif

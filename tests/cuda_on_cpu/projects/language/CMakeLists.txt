@@ -18,5 +18,10 @@ target_compile_options(lax PRIVATE -Xcompiler=-Wall,-Werror,-Werror=sign-compare
 add_executable(program ../sources/main.cpp)
 target_link_libraries(program squares sum $ENV{CUDA_PATH}/lib64/libcudart.so)
 
+find_package(CUDAToolkit REQUIRED)
+add_executable(host_thrust ../sources/host_thrust.cpp)
+target_link_libraries(host_thrust CUDA::cudart)
+
 enable_testing()
+add_test(NAME host_thrust COMMAND host_thrust)
 add_test(NAME program COMMAND program)

@@ -3,6 +3,7 @@
 // Cooperative groups: reductions, scans, invoke_one and copies. Values are combined in the order that a GPU
 // combines them, so that sums of floats have its bits.
 
+#include "cuda_pipeline_primitives.h"
 #include "isogrid_cc/device/groups/partitions.h"
 
 namespace cooperative_groups {
@@ -151,7 +152,7 @@ auto invoke_one_broadcast(const tile_of_warps<Size>& tile, Function&& function, 
   return isogrid::cc::from_first_thread(tile, call, isogrid::cc::Site::here());
 }
 
-// --- Copies. Each thread copies its share at once, and a wait is the group's barrier.
+// --- Copies. Each call is a batch, of which each thread copies its share.
 
 template <class Group, class T>
 void memcpy_async(const Group& group, T* to, const T* from, size_t bytes) {
@@ -159,7 +160,9 @@ void memcpy_async(const Group& group, T* to, const T* from, size_t bytes) {
   const size_t first = bytes / unit * group.thread_rank() / group.size() * unit;
   const size_t end = bytes / unit * (group.thread_rank() + 1) / group.size() * unit;
   if (first < end)
-    memcpy(reinterpret_cast<char*>(to) + first, reinterpret_cast<const char*>(from) + first, end - first);
+    __pipeline_memcpy_async(reinterpret_cast<char*>(to) + first, reinterpret_cast<const char*>(from) + first,
+                            end - first);
+  __pipeline_commit();
 }
 
 template <class Group, class T>
@@ -169,11 +172,13 @@ void memcpy_async(const Group& group, T* to, size_t room, const T* from, size_t 
 
 template <class Group>
 void wait(const Group& group, ISOGRID_CC_SITE) {
+  __pipeline_wait_prior(0);
   group.sync(site);
 }
 
 template <unsigned Stages, class Group>
 void wait_prior(const Group& group, ISOGRID_CC_SITE) {
+  __pipeline_wait_prior(Stages);
   group.sync(site);
 }
 

@@ -1,0 +1,23 @@
+#pragma once
+
+// A thread's asynchronous copies. The bytes move at once here, but on a GPU at any time until that same
+// thread waits for them: no barrier does. So any access to them in between is a race, and the write counts as
+// made at the wait.
+
+#include "check/kernel/threads.hpp"
+
+namespace isogrid::check {
+
+/// For a write that has been checked as any other.
+void start_copy(Thread& thread, Region& region, const Access& to);
+
+/// The thread's copies since the last call become a batch.
+void commit_copies(Thread& thread);
+
+/// Ends all the batches but the latest `left_in_flight`.
+void wait_for_copies(Thread& thread, std::size_t left_in_flight);
+
+/// For the copies that no thread has waited for, once all have returned.
+void end_copies(BlockState& block);
+
+}  // namespace isogrid::check
