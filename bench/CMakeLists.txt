@@ -41,6 +41,16 @@ target_link_libraries(isogrid-bench PRIVATE $<LINK_ONLY:isogrid_cudart>)
 isogrid_add_program(isogrid-scaling scaling.cpp)
 target_include_directories(isogrid-scaling PRIVATE ${PROJECT_SOURCE_DIR}/examples)
 
+# Its 324 chains take several minutes to compile, so it is built only when asked for by name.
+set(rows "")
+foreach(kind RANGE 1 17)
+  list(APPEND rows ${CMAKE_CURRENT_BINARY_DIR}/pairs/row${kind}.cpp)
+  file(CONFIGURE OUTPUT pairs/row${kind}.cpp CONTENT "#define FIRST_KIND ${kind}\n#include \"pairs/row.cpp\"\n")
+endforeach()
+isogrid_add_program(isogrid-pairs pairs/row.cpp ${rows} HOST pairs/main.cpp)
+target_include_directories(isogrid-pairs PRIVATE .)
+set_target_properties(isogrid-pairs PROPERTIES EXCLUDE_FROM_ALL ON)
+
 set(MPI_CXX_SKIP_MPICXX ON)
 find_package(MPI QUIET COMPONENTS CXX)
 if(MPI_FOUND)

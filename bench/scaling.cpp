@@ -1,4 +1,4 @@
-// Runs three chains at their workloads' sizes and at ten times those. Prints the time for each output pixel,
+// Runs four chains at their workloads' sizes and at ten times those. Prints the time for each output pixel,
 // and how much more memory the larger launch took.
 
 #include <sys/resource.h>
@@ -105,6 +105,18 @@ void measure(const Exec& exec, Index edges_rows, Index frame_count) {
     ig::transform(exec, ig::read(frame) | ig::warp(some, {.width = patch_side, .height = patch_side}),
                   ig::planar(ig::View<float, 4>{
                       warped.view().data(), {some.size(), 3, patch_side, patch_side}, space}));
+  });
+
+  // The blur is stored, and at ten times the frames it would overfill the workspace.
+  using Bgr = ig::Vec<std::uint8_t, 3>;
+  auto colors = noise(exec, factor * frame_count * rows, 3 * cols),
+       turned = noise(exec, factor * frame_count * rows, 3 * cols);
+  report(exec, "blur_warp", frame_count * rows * cols, [&](Index times) {
+    const ig::Extents extents{times * frame_count, rows, cols};
+    const auto chain =
+        ig::read(ig::View<const Bgr, 3>{colors.view().data(), extents, space}) | ig::gaussian<7>(1.4f) |
+        ig::warp(ig::Affine{{{0.98f, -0.2f, 130}, {0.2f, 0.98f, -180}}}, {.width = cols, .height = rows});
+    ig::transform(exec, chain, ig::write(ig::View<Bgr, 3>{turned.view().data(), extents, space}));
   });
 }
 

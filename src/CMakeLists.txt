@@ -3,30 +3,34 @@ find_package(hwy REQUIRED)
 
 add_library(isogrid
   chain/binding.cpp
-  chain/frame_ring.cpp
-  chain/geometry.cpp
-  chain/shape.cpp
-  chain/sources.cpp
-  chain/stencils.cpp
-  chain/where.cpp
-  chain/yuv.cpp
   core/extents.cpp
   cpu/cpu.cpp
   cpu/instruction_set.cpp
   cpu/launch.cpp
-  cpu/linear_taps.cpp
+  cpu/passes.cpp
   cpu/scratch.cpp
   cpu/simd/simd.cpp
+  cpu/stages/bilinear.cpp
+  cpu/stages/bordered.cpp
+  cpu/stages/convert.cpp
+  cpu/stages/crop.cpp
+  cpu/stages/gather.cpp
+  cpu/stages/orient.cpp
+  cpu/stages/points.cpp
+  cpu/stages/resize.cpp
+  cpu/stages/sinks.cpp
+  cpu/stages/sources.cpp
+  cpu/stages/stage.cpp
+  cpu/stages/windows.cpp
   cpu/threads.cpp
-  cpu/whole_weights.cpp
   emulator/emulator.cpp
+  executors/choose.cpp
   interop/dlpack.cpp
   interop/foreign.cpp
   interop/opencv.cpp
   kernel/bounds.cpp
   kernel/groups.cpp
   kernel/limits.cpp
-  executors/choose.cpp
   memory/allocations.cpp
   memory/copy.cpp
   memory/executor.cpp
@@ -34,15 +38,27 @@ add_library(isogrid
   memory/mirror.cpp
   memory/region.cpp
   memory/staging.cpp
-  ops/refusals.cpp
   memory/workspace.cpp
-  patterns/describe.cpp
+  ops/refusals.cpp
+  ops/threshold.cpp
   patterns/domain.cpp
-  patterns/schedule.cpp
   patterns/patch_layout.cpp
   patterns/pending.cpp
   patterns/reduction.cpp
+  patterns/schedule.cpp
   patterns/teams.cpp
+  planner/cpu_plan.cpp
+  planner/describe.cpp
+  planner/grid_plan.cpp
+  planner/node.cpp
+  planner/shape.cpp
+  planner/storage.cpp
+  steps/geometry/shapes.cpp
+  steps/points/where.cpp
+  steps/sinks/frame_ring.cpp
+  steps/sources/shapes.cpp
+  steps/sources/yuv.cpp
+  steps/stencils/parameters.cpp
 )
 add_library(isogrid::isogrid ALIAS isogrid)
 set_target_properties(isogrid PROPERTIES

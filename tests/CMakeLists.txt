@@ -1,5 +1,9 @@
 find_package(GTest REQUIRED)
 
+# Compiling is most of the tests' time. The CPU's loops set their own level, and device code has none.
+string(REPLACE -O2 -O1 CMAKE_CXX_FLAGS_RELEASE "${CMAKE_CXX_FLAGS_RELEASE}")
+string(REPLACE -O2 -O1 CMAKE_CUDA_FLAGS_RELEASE "${CMAKE_CUDA_FLAGS_RELEASE}")
+
 # NumPy and Pillow make pictures and judge results. The first python3 on the PATH may not have them.
 function(has_numpy_and_pillow verdict python)
   execute_process(COMMAND ${python} -c "import numpy, PIL" RESULT_VARIABLE failed OUTPUT_QUIET ERROR_QUIET)
@@ -49,14 +53,19 @@ function(isogrid_add_suite name)
   endforeach()
 endfunction()
 
-# isogrid_sanitize_suite(name [ADDRESSES_ONLY]): the presets asan and tsan build and run these suites alone.
+# isogrid_sanitize_suite(name [SIMD]): the presets asan and tsan build and run these suites alone. One that is there
+# for its SIMD code is only for asan, and only on Cpu.
 add_custom_target(sanitized-tests)
 function(isogrid_sanitize_suite name)
-  if("ADDRESSES_ONLY" IN_LIST ARGN AND CMAKE_CXX_FLAGS MATCHES "-fsanitize=thread")
+  if(NOT "SIMD" IN_LIST ARGN)
+    set_tests_properties(${name}.emulator PROPERTIES LABELS sanitized)
+  elseif(CMAKE_CXX_FLAGS MATCHES "-fsanitize=address")
+    target_compile_definitions(test-${name} PRIVATE ISOGRID_TEST_CPU_ALONE)
+  else()
     return()
   endif()
   add_dependencies(sanitized-tests test-${name})
-  set_tests_properties(${name} ${name}.emulator ${name}.cpu.baseline ${name}.cpu.avx2 PROPERTIES LABELS sanitized)
+  set_tests_properties(${name} ${name}.cpu.baseline ${name}.cpu.avx2 PROPERTIES LABELS sanitized)
 endfunction()
 
 isogrid_add_suite(memory memory/copy_test.cpp HOST memory/view_test.cpp)
@@ -66,6 +75,7 @@ add_subdirectory(executors)
 add_subdirectory(for_each)
 add_subdirectory(core)
 add_subdirectory(chain)
+add_subdirectory(nvrtc)
 add_subdirectory(stereo)
 add_subdirectory(compile_errors)
 add_subdirectory(reduce)
@@ -79,6 +89,6 @@ add_subdirectory(compat)
 
 # The preset aarch64 builds and runs these alone.
 add_custom_target(portable-tests)
-foreach(suite IN ITEMS memory core for_each kernel collectives chain steps reduce)
+foreach(suite IN ITEMS memory core for_each kernel collectives chain steps plans reduce)
   add_dependencies(portable-tests test-${suite})
 endforeach()

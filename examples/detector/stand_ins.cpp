@@ -1,8 +1,9 @@
 #include "detector/stand_ins.hpp"
 
-#include <isogrid/chain/sinks/nv12.hpp>
 #include <isogrid/memory/copy.hpp>
 #include <isogrid/patterns/transform.hpp>
+#include <isogrid/steps/sinks/nv12.hpp>
+#include <isogrid/steps/sources/read.hpp>
 
 namespace examples::detector {
 namespace {

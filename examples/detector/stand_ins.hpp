@@ -1,8 +1,8 @@
 #pragma once
 
 #include <cstdint>
-#include <isogrid/chain/geometry/letterbox.hpp>
 #include <isogrid/memory/buffer.hpp>
+#include <isogrid/steps/geometry/letterbox.hpp>
 #include <vector>
 
 #include "common/image.hpp"

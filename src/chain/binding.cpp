@@ -1,5 +1,7 @@
 #include "isogrid/chain/binding.hpp"
 
+#include <algorithm>
+
 #include "core/text.hpp"
 #include "isogrid/memory/buffer.hpp"
 #include "isogrid/memory/copy.hpp"
@@ -32,6 +34,8 @@ void Binding::add_output(const Region& output, std::string_view role, bool in_pl
     if (overlap(other, output))
       throw SpaceError{text(call_, ": one output overlaps another; give each its own memory")};
   outputs_.push_back(output);
+  works_in_place_ = works_in_place_ ||
+                    std::ranges::any_of(inputs_, [&](const Input& input) { return input.region == output; });
 }
 
 void Binding::next_chain() {

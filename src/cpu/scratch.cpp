@@ -1,5 +1,7 @@
 #include "isogrid/patterns/cpu/scratch.hpp"
 
+#include <algorithm>
+#include <bit>
 #include <utility>
 
 #include "memory/host_memory.hpp"
@@ -14,18 +16,25 @@ struct alignas(64) Header {
   Header* next_free;
 };
 
-/// Blocks come and go as on a stack, so each depth of nesting meets its own block again.
+/// A list for each power of two. Of the large blocks, which hold stored steps, only the latest is kept.
 class FreeBlocks {
  public:
-  Header* take() { return top_ != nullptr ? std::exchange(top_, top_->next_free) : nullptr; }
+  static constexpr int lists = 23;
+
+  static int list_for(std::size_t bytes) { return std::min(64 - std::countl_zero(bytes), lists - 1); }
+
+  Header* take(int list) {
+    return tops_[list] != nullptr ? std::exchange(tops_[list], tops_[list]->next_free) : nullptr;
+  }
 
   /// The destructor of a static object may still launch after the thread's own objects have gone.
   void give_back(Header* block) {
     thread_local const Closer closer{*this};
-    if (closed_) {
+    const int list = list_for(block->bytes);
+    if (closed_ || (list == lists - 1 && tops_[list] != nullptr)) {
       release_host(block);
     } else {
-      block->next_free = std::exchange(top_, block);
+      block->next_free = std::exchange(tops_[list], block);
     }
   }
 
@@ -35,18 +44,19 @@ class FreeBlocks {
 
     ~Closer() {
       blocks.closed_ = true;
-      while (Header* const block = blocks.take()) release_host(block);
+      for (int list = 0; list < lists; ++list)
+        while (Header* const block = blocks.take(list)) release_host(block);
     }
   };
 
-  Header* top_ = nullptr;
+  Header* tops_[lists] = {};
   bool closed_ = false;
 };
 
 thread_local constinit FreeBlocks free_blocks;
 
 Header* block_of(std::size_t bytes) {
-  Header* const kept = free_blocks.take();
+  Header* const kept = free_blocks.take(FreeBlocks::list_for(bytes));
 #ifdef __SANITIZE_ADDRESS__
   // A block with room to spare would hide an access past the end of what was asked for.
   if (kept != nullptr && kept->bytes == bytes) return kept;

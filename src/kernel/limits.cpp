@@ -32,10 +32,11 @@ bool check_shape(std::string_view call, const Grid& grid, int kernel_max_threads
 }
 
 void check_shared(std::string_view call, std::size_t static_bytes, std::size_t dynamic_bytes,
-                  std::size_t limit, std::string_view mend) {
+                  std::size_t limit) {
   if (static_bytes <= limit && dynamic_bytes <= limit - static_bytes) return;
   throw LaunchError{text(call, ": ", static_bytes > 0 ? text(static_bytes, " + ") : "", dynamic_bytes,
-                         " bytes of shared memory are over the limit of ", limit, " for a block; ", mend)};
+                         " bytes of shared memory are over the limit of ", limit,
+                         " for a block; use smaller tiles")};
 }
 
 void throw_bad_shuffle_width(int width, Site site) {

@@ -77,6 +77,23 @@ LaunchScratch WorkspaceLease::scratch(Index counters, std::size_t state_bytes) {
   return {static_cast<Index*>(held.counters_.memory), held.states_.memory};
 }
 
+std::byte* WorkspaceLease::intermediates(std::size_t bytes) {
+  if (bytes == 0) return nullptr;
+  if (backend_.capturing()) return static_cast<std::byte*>(backend_.scratch_of_graph(bytes));
+  if (bytes > kept_intermediates_bytes) {
+    oversized_ = backend_.allocate(bytes, Space::device);
+    return static_cast<std::byte*>(oversized_.get());
+  }
+  Workspace& held = workspace();
+  if (bytes > held.intermediates_.bytes) {
+    // Each size is four times the last, so the blocks that have been outgrown are a third of the one in use.
+    std::size_t size = kept_intermediates_bytes >> 12;
+    while (size < bytes) size *= 4;
+    held.intermediates_ = held.allocate(backend_, size, Space::device);
+  }
+  return static_cast<std::byte*>(held.intermediates_.memory);
+}
+
 std::shared_ptr<void> WorkspaceLease::result_slot(std::size_t bytes) {
   if (backend_.space() == Space::host) return {allocate_host(bytes), release_host};
   Workspace& held = workspace();

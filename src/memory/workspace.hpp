@@ -36,7 +36,7 @@ class Workspace : public std::enable_shared_from_this<Workspace> {
   Block allocate(Backend& backend, std::size_t bytes, Space space);
 
   std::recursive_mutex mutex_;
-  Block counters_, states_;
+  Block counters_, states_, intermediates_;
   std::vector<Block> free_slots_;
   std::atomic<OverflowReport*> overflow_report_ = nullptr;
   std::vector<std::shared_ptr<void>> all_;

@@ -3,15 +3,21 @@
 
 #include "core/text.hpp"
 #include "isogrid/patterns/grid/transform.hpp"
+#include "isogrid/planner/shape.hpp"
 
 namespace isogrid::detail {
 
 namespace {
 
-std::uint32_t count_patches(const Shape& shape, Size patch, int threads_per_patch) {
+Bounds bounds_of(const Shape& shape) {
+  const Size largest = shape.largest().value_or(Size{});
+  return shape.uniform() ? Bounds{shape.rows(), shape.cols()} : Bounds{largest.height, largest.width};
+}
+
+std::uint32_t count_patches(const Shape& shape, Bounds bounds, Size patch, int threads_per_patch) {
   const Index most_patches = std::numeric_limits<int>::max() / threads_per_patch;
   constexpr Index most_items = Index{max_blocks_yz} * max_blocks_yz;
-  const Index patches = divide_up(shape.rows(), patch.height) * divide_up(shape.cols(), patch.width);
+  const Index patches = divide_up(bounds.rows, patch.height) * divide_up(bounds.cols, patch.width);
   if (patches > most_patches || shape.items() > most_items)
     throw ShapeError{text("transform: ", shape_text(shape.extents()), " is over a launch's limits of ",
                           most_items, " images, each of ", most_patches, " patches of ", patch.height, " x ",
@@ -21,19 +27,19 @@ std::uint32_t count_patches(const Shape& shape, Size patch, int threads_per_patc
 
 }  // namespace
 
-PatchLayout::PatchLayout(const Shape& shape, Size patch, int threads_per_patch)
-    : items{shape.items()},
-      rows{shape.rows()},
-      cols{shape.cols()},
-      patches_per_image{count_patches(shape, patch, threads_per_patch)},
-      patches_across{static_cast<std::uint32_t>(divide_up(cols, patch.width))},
+PatchLayout::PatchLayout(const Shape& shape, Items part, Size patch, int threads_per_patch)
+    : items{part},
+      bounds{bounds_of(shape)},
+      patches_per_image{count_patches(shape, bounds, patch, threads_per_patch)},
+      patches_across{static_cast<std::uint32_t>(divide_up(bounds.cols, patch.width))},
       threads_per_image{patches_per_image * threads_per_patch} {}
 
 Grid PatchLayout::grid() const {
   const Index per_image = round_up(Index{threads_per_image}, warp_size);
   const Index threads = std::min<Index>(128, per_image);
-  const Index layers = divide_up(items, max_blocks_yz);
-  return {.blocks = {divide_up(per_image, threads), divide_up(items, layers), layers}, .threads = {threads}};
+  const Index layers = divide_up(items.count, max_blocks_yz);
+  return {.blocks = {divide_up(per_image, threads), divide_up(items.count, layers), layers},
+          .threads = {threads}};
 }
 
 }  // namespace isogrid::detail

@@ -4,9 +4,9 @@
 #include <string>
 #include <vector>
 
-#include "isogrid/chain/geometry/filters.hpp"
-#include "isogrid/chain/sources/read.hpp"
 #include "isogrid/patterns/transform.hpp"
+#include "isogrid/steps/geometry/resize.hpp"
+#include "isogrid/steps/sources/read.hpp"
 
 namespace ig = isogrid;
 

@@ -261,28 +261,16 @@ TEST(StencilSteps, TheParenthesesOfAStepWithNoArgumentsAreOptional) {
   expect_default(median3x3, median3x3(Border::replicate));
 }
 
-TEST(StencilSteps, TilesShrinkToFitSharedMemory) {
-  // The usual tiles of these two would take 244 KiB.
+TEST(StencilSteps, ThoseThatOverfillSharedMemoryRunInSeveralKernels) {
   const auto make = [](Scene& s) {
+    const auto far_right = [](const auto& window) { return window(0, 15); };
     const auto far_below = [](const auto& window) { return window(15, 0); };
-    const auto image = s.image<Vec<double, 8>>({.width = 37, .height = 90});
-    return read(image) | stencil<31, 1>(far_below) | stencil<31, 1>(far_below);
+    const auto image = s.image<Vec<double, 8>>({.width = 17, .height = 20});
+    return read(image) | stencil<1, 31>(far_right) | stencil<31, 1>(far_below) | stencil<31, 1>(far_below);
   };
   const Emulator exec;
   Scene there{exec, 1}, here{Cpu{}, 1};
   EXPECT_TRUE(same_bits(run(exec, make(there)), by_definition(make(here))));
-}
-
-TEST(StencilSteps, TilesThatOverfillSharedMemoryAreToldWhereToSplit) {
-  const Emulator exec;
-  Buffer<Vec<double, 8>, 2> from{exec, {4, 4}}, to{exec, {4, 4}}, tapped{exec, {4, 4}};
-  fill(exec, from.view(), {1});
-  fill(exec, tapped.view(), {2});
-  const auto centre = [](const auto& window) { return window(0, 0); };
-  const auto chain = read(from.view()) | tap(tapped.view()) | stencil<1, 31>(centre) |
-                     stencil<31, 1>(centre) | stencil<31, 1>(centre);
-  EXPECT_TRUE(refuses<LaunchError>([&] { transform(exec, chain, write(to.view())); }, {"split the chain"}));
-  EXPECT_EQ(download(exec, tapped.view()).at(0)[0], 2);
 }
 
 }  // namespace

@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <vector>
 
+#include "chain/definition.hpp"
 #include "chain/reference.hpp"
 #include "support/support.hpp"
 
@@ -73,7 +74,7 @@ template <class Chain>
 std::vector<typename Chain::Value> by_definition(const Chain& chain) {
   const Cpu host;
   detail::Binding binding{host, "by_definition"};
-  const auto plan = chain.bind(binding);
+  const auto plan = definition_of(chain.steps(), binding);
   std::vector<typename Chain::Value> values;
   for (Index item = 0; item < chain.shape().items(); ++item)
     for (Index i = 0; i < chain.shape().rows() * chain.shape().cols(); ++i)

@@ -37,49 +37,33 @@ std::vector<std::string> described(const Chain& chain) {
   return lines;
 }
 
-TEST(Describe, GivesStepsTypesShapesAndPaths) {
+TEST(Describe, GivesStepsTypesShapesAndEdges) {
   const Buffer<Bgr, 2> frame{Cpu{}, {40, 60}};
   EXPECT_THAT(described(read(frame.view()) | crop({Rect{0, 0, 9, 9}, Rect{0, 0, 5, 9}}) |
                         resize({.width = 8, .height = 6}) | each_channel(Halved{}) | divide(2) | cast<Half>),
-              ElementsAre("0 read|Vec<uint8, 3>|40 x 60|SIMD strips|runs of pixels",
-                          "1 crop boxes|Vec<uint8, 3>|2 of any size|SIMD strips|runs of pixels",
-                          "2 resize linear|Vec<float, 3>|2 x 6 x 8|SIMD strips, kept rows|runs of pixels",
-                          StartsWith("3 each_channel Halved|Vec<float, 3>|2 x 6 x 8|"),
-                          StartsWith("4 divide|"), StartsWith("5 cast|Vec<Half, 3>|")));
+              ElementsAre("0 read|Vec<uint8, 3>|40 x 60|inlined|inlined",
+                          "1 crop|Vec<uint8, 3>|2 of any size|line buffer|inlined",
+                          "2 resize linear|Vec<float, 3>|2 x 6 x 8|inlined|inlined",
+                          StartsWith("3 each_channel|Vec<float, 3>|2 x 6 x 8|"), StartsWith("4 divide|"),
+                          StartsWith("5 cast|Vec<Half, 3>|"), "in all|one pass|one pass"));
 }
 
-/// A step that has only its definition, as every step has at first.
-struct Untuned : detail::Rearranging<> {
-  template <class Input>
-  struct Image {
-    using Value = typename Input::Value;
-
-    Input input;
-  };
-
-  static detail::Shape shape(const detail::Shape& input) { return input; }
-
-  template <class Plan>
-  auto image(const Plan& before, Index item) const {
-    return Image<decltype(before.image(item))>{before.image(item)};
-  }
-};
-
-TEST(Describe, AStepsPathDependsOnWhatFollowsIt) {
-  const Buffer<float, 2> image{Cpu{}, {4, 6}};
-  const auto edges = read(image.view()) | gaussian<7>() | sobel_magnitude() | threshold(9);
-  EXPECT_THAT(described(edges),
-              ElementsAre(EndsWith("runs of pixels"),
-                          StartsWith("1 separable filter|float|4 x 6|SIMD strips, kept rows|"),
-                          StartsWith("2 sobel|"), EndsWith("shared-memory tiles")));
-  EXPECT_THAT(described(edges | Untuned{}), ::testing::Each(EndsWith("|single pixels|single pixels")));
+TEST(Describe, AStepsEdgeDependsOnWhatFollowsIt) {
+  const Buffer<float, 2> image{Cpu{}, {1024, 1024}};
+  const auto blurred = read(image.view()) | gaussian<7>();
+  EXPECT_THAT(described(blurred), ElementsAre(StartsWith("0 read|"),
+                                              "1 filter across|float|1024 x 1024|line buffer|shared memory",
+                                              EndsWith("|inlined|inlined"), "in all|one pass|one pass"));
+  EXPECT_THAT(described(blurred | warp(Affine{}, {.width = 1024, .height = 1024})),
+              ElementsAre(StartsWith("0 read|"), StartsWith("1 filter across|"), EndsWith("|stored"),
+                          StartsWith("2 warp|"), EndsWith("|4096 KiB stored")));
 }
 
 TEST(Describe, IndentsTheOtherChainsThatAStepReads) {
   const Buffer<float, 2> image{Cpu{}, {4, 6}};
   EXPECT_THAT(described(read(image.view()) | select(read(image.view()) | flip_up_down, 0)),
               ElementsAre(StartsWith("0 read|"), StartsWith("  0 read|"), StartsWith("  1 flip|"),
-                          StartsWith("1 select|")));
+                          StartsWith("1 zip|"), StartsWith("1 select|"), StartsWith("in all|")));
 }
 
 TEST(ExtentsOf, AddsAndDropsLeadingAxesOfOne) {
@@ -140,11 +124,11 @@ TEST_F(Taps, AreRefusedUnlessTheyFitAndStandApart) {
       refuses<ShapeError>([&] { return read(input) | tap(one.slice(0, 0, 1)); }, {"tap", "2 x 3", "1 x 3"}));
   EXPECT_TRUE(refuses<SpaceError>([&] { transform(exec, read(input) | tap(input) | add(1), write(one)); },
                                   {"tap", "overlaps"}));
-  EXPECT_TRUE(refuses<SpaceError>([&] { by_definition(zip(read(input) | tap(one), one) | plus); },
-                                  {"overlaps a tap"}));
+  EXPECT_TRUE(
+      refuses<SpaceError>([&] { run(exec, zip(read(input) | tap(one), one) | plus); }, {"tap overlaps"}));
   const View<float, 2> on_device{first.data(), {2, 3}, Space::device};
   EXPECT_TRUE(
-      refuses<SpaceError>([&] { by_definition(read(input) | tap(on_device)); }, {"tap", "device memory"}));
+      refuses<SpaceError>([&] { run(exec, read(input) | tap(on_device)); }, {"tap", "device memory"}));
   EXPECT_EQ(first, Floats(6));
 }
 

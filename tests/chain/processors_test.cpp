@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "chain/fixtures.hpp"
+#include "cpu/simd/simd.hpp"
 
 namespace isogrid::test {
 namespace {

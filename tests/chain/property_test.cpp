@@ -18,7 +18,7 @@ auto step_by_step(const Chain& so_far, const Step& step, const Later&... later) 
   using Value = typename Chain::Value;
   const Cpu host;
   detail::Binding binding{host, "step_by_step"};
-  const auto plan = so_far.bind(binding);
+  const auto plan = definition_of(so_far.steps(), binding);
   std::vector<std::vector<Value>> pixels(so_far.shape().items());
   std::vector<View<const Value, 2>> stored;
   for (std::vector<Value>& values : pixels) {

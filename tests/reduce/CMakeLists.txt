@@ -4,4 +4,4 @@ if(NOT CMAKE_CXX_FLAGS MATCHES "-fsanitize")
 endif()
 isogrid_add_suite(reduce reducers_test.cpp axes_test.cpp fused_test.cpp
   HOST types_test.cpp ${large} refusal_test.cpp reference.cpp)
-isogrid_sanitize_suite(reduce ADDRESSES_ONLY)
+isogrid_sanitize_suite(reduce SIMD)

@@ -17,7 +17,9 @@ namespace ig = isogrid;
 
 namespace isogrid::test {
 
-#ifdef __CUDACC__
+#ifdef ISOGRID_TEST_CPU_ALONE
+using Executors = ::testing::Types<Cpu>;
+#elif defined(__CUDACC__)
 using Executors = ::testing::Types<Cpu, Emulator, Cuda>;
 #else
 using Executors = ::testing::Types<Cpu, Emulator>;

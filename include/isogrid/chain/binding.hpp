@@ -28,6 +28,9 @@ class Binding {
   void writes(const Region& output) { add_output(output, "sink", in_place_is_safe_); }
   /// The same for the view of a tap, which is written first and so never in place.
   void taps(const Region& output) { add_output(output, "tap", false); }
+  /// Whether a sink is also a source.
+  bool works_in_place() const { return works_in_place_; }
+
   /// Says that what is bound from now on belongs to another chain, which runs at the same time.
   void next_chain();
 
@@ -59,7 +62,7 @@ class Binding {
   std::vector<Region> outputs_;
   std::vector<Index*> counters_;
   std::vector<std::shared_ptr<void>> staged_;
-  bool in_place_is_safe_ = true;
+  bool in_place_is_safe_ = true, works_in_place_ = false;
 };
 
 }  // namespace isogrid::detail

@@ -1,76 +1,83 @@
 #pragma once
 
 #include <concepts>
-#include <tuple>
-#include <type_traits>
+#include <cstddef>
 #include <utility>
 
-#include "isogrid/chain/binding.hpp"
-#include "isogrid/chain/map.hpp"
-#include "isogrid/chain/shape.hpp"
+#include "isogrid/chain/step.hpp"
+#include "isogrid/core/tuple.hpp"
 
-// A chain is a source followed by steps. It lives on the host and owns its lists. For each launch, `bind`
-// turns it into a plan: plain bytes that a kernel can take, whose `image(item)` is the chain's result for one
-// item.
-//
-//   A source has  Value,  Shape shape(),  bind(Binding&) -> something with image(item).
-//   A step has    Takes, takes<Value>, Gives<Value>,  Shape shape(input),
-//                 and image(plan before it, item); or bind(Binding&) -> something that has it.
-//
-// One that reads other chains lists them in a std::tuple, `inputs()`.
+// A chain is a list of steps, the first of which is a source. `operator|` checks a step's type while the
+// program is compiled, and its shape when it runs.
 namespace isogrid::detail {
 
-/// The base of every step but Map. Whatever else follows a `|` is an operation.
-struct Step {
-  /// Whether a value depends on input at other positions than its own.
-  static constexpr bool moves_pixels = false;
+/// A step in its place in a chain.
+template <class AnyStep, class Given>
+struct Link {
+  using Step = AnyStep;
+  using Value = Given;
+
+  Step step;
+  Shape shape;
+  int number;  ///< As users count.
 };
 
-/// The base of what is called to make a step, if all its arguments are optional. It may stand in a chain
-/// uncalled, as the steps with no arguments do.
-struct StepMaker {};
+template <std::size_t I, class T>
+T type_at(const TupleSlot<I, T>&);
 
-template <class AnyStep>
-auto bind_step(const AnyStep& step, [[maybe_unused]] Binding& binding) {
-  if constexpr (requires { requires AnyStep::moves_pixels; }) binding.moves_pixels();
-  if constexpr (requires { step.bind(binding); })
-    return step.bind(binding);
+template <class... All>
+struct Links {
+  static constexpr int count = sizeof...(All);
+  static_assert(count <= max_steps,
+                "isogrid: a chain may have 100 steps, of which a separable filter is two");
+  static constexpr Declaration declarations[count] = {
+      {All::Step::traits, pixel_type_of<typename All::Value>}...};
+
+  using Slots = TupleSlots<std::index_sequence_for<All...>, All...>;
+
+  template <int I>
+  using At = decltype(type_at<I>(std::declval<Slots>()));
+  using Value = typename At<count - 1>::Value;
+
+  Slots links;
+
+  const Shape& shape() const { return get<count - 1>(links).shape; }
+};
+
+template <class... All, class Next>
+auto append(const Links<All...>& chain, Next step, int number);
+
+template <class Steps, class First, class... Rest>
+auto append_all(const Steps& chain, int number, const First& first, const Rest&... rest) {
+  if constexpr (sizeof...(Rest) == 0)
+    return append(chain, first, number);
   else
-    return step;
+    return append_all(append(chain, first, number), number, rest...);
 }
 
-/// Calls `visit(chain)` for each other chain that a source or a step reads.
-template <class Part, class Visit>
-void each_input([[maybe_unused]] const Part& part, [[maybe_unused]] const Visit& visit) {
-  if constexpr (requires { part.inputs(); })
-    std::apply([&](const auto&... input) { (visit(input), ...); }, part.inputs());
-}
-
-template <class Before, class BoundStep>
-struct Plan {
-  Before before;
-  BoundStep step;
-
-  ISOGRID_HD ISOGRID_INLINE auto image(Index item) const { return step.image(before, item); }
-};
-
-template <class Before, class BoundStep>
-inline constexpr bool travels_as_bytes<Plan<Before, BoundStep>> =
-    travels_as_bytes<Before> && travels_as_bytes<BoundStep>;
-
-/// A source and all the steps after it.
-template <class Before, class Last>
-struct Then {
-  using Value = typename Last::template Gives<typename Before::Value>;
-
-  Before before;
-  Last last;
-
-  auto bind(Binding& binding) const {
-    return Plan<decltype(before.bind(binding)), decltype(bind_step(last, binding))>{before.bind(binding),
-                                                                                    bind_step(last, binding)};
+template <class... All, class Next>
+// NOLINTNEXTLINE(performance-unnecessary-value-param): most steps note something of their input in this copy
+auto append(const Links<All...>& chain, Next step, int number) {
+  using Value = typename Links<All...>::Value;
+  if constexpr (std::derived_from<Next, CompoundStep>) {
+    return std::apply([&](const auto&... parts) { return append_all(chain, number, parts...); },
+                      step.template parts<Value>());
+  } else {
+    using Added = Link<Next, typename Next::template Gives<Value>>;
+    Shape shape = step.shape(chain.shape());
+    const Added added{std::move(step), std::move(shape), number};
+    return with_elements(chain.links,
+                         [&](const All&... before) { return Links<All..., Added>{{{before}..., {added}}}; });
   }
-};
+}
+
+/// The first `Count` steps.
+template <int Count, class... All>
+auto first_steps(const Links<All...>& chain) {
+  return [&]<int... I>(std::integer_sequence<int, I...>) {
+    return Links<typename Links<All...>::template At<I>...>{{{get<I>(chain.links)}...}};
+  }(std::make_integer_sequence<int, Count>{});
+}
 
 /// What is left of a chain after a type mistake. It takes any step and any pattern in silence, so that the
 /// mistake is the only error.
@@ -97,43 +104,56 @@ auto step_for(Next next) {
   else if constexpr (std::derived_from<Next, StepMaker>)
     return next();
   else if constexpr (Operation<Spreading<Next>, Value>)
-    return Map<Spreading<Next>>{{std::move(next)}};
+    return Map<Spreading<Next>>{{}, {std::move(next)}};
   else
-    return Map<Next>{std::move(next)};
+    return Map<Next>{{}, std::move(next)};
 }
+
+/// Steps that wait for a source.
+template <class First, class Second>
+struct Composed {
+  First first;
+  Second second;
+};
+
+template <class T>
+inline constexpr bool is_composed = false;
+
+template <class First, class Second>
+inline constexpr bool is_composed<Composed<First, Second>> = true;
 
 template <class Steps, int Length = 0>
 class Chain {
  public:
   using Value = typename Steps::Value;
 
-  Chain(Steps steps, Shape shape) : steps_{std::move(steps)}, shape_{std::move(shape)} {}
+  explicit Chain(Steps steps) : steps_{std::move(steps)} {}
 
   template <class Next>
   auto operator|(Next next) const {
     using NextStep = decltype(step_for<Value>(next));
-    if constexpr (NextStep::template takes<Value>) {
-      NextStep step = step_for<Value>(std::move(next));
-      Shape shape = step.shape(shape_);
-      return Chain<Then<Steps, NextStep>, Length + 1>{{steps_, std::move(step)}, std::move(shape)};
+    if constexpr (is_composed<Next>) {
+      return *this | std::move(next.first) | std::move(next.second);
+    } else if constexpr (NextStep::template takes<Value>) {
+      auto longer = append(steps_, step_for<Value>(std::move(next)), Length + 1);
+      return Chain<decltype(longer), Length + 1>{std::move(longer)};
     } else {
       return wrong_type<Length + 1, Next, typename NextStep::Takes, Value>();
     }
   }
 
-  const Shape& shape() const { return shape_; }
+  const Shape& shape() const { return steps_.shape(); }
   const Steps& steps() const { return steps_; }
-  auto bind(Binding& binding) const { return steps_.bind(binding); }
 
  private:
   Steps steps_;
-  Shape shape_;
 };
 
 template <class Source>
-Chain<Source> start_chain(Source source) {
+auto start_chain(Source source) {
+  using Start = Link<Source, typename Source::Value>;
   Shape shape = source.shape();
-  return {std::move(source), std::move(shape)};
+  return Chain<Links<Start>>{{{{Start{std::move(source), std::move(shape), 0}}}}};
 }
 
 template <class T>
@@ -141,6 +161,18 @@ inline constexpr bool is_chain = std::same_as<T, BrokenChain>;
 
 template <class Steps, int Length>
 inline constexpr bool is_chain<Chain<Steps, Length>> = true;
+
+template <class T>
+concept LibraryStep =
+    std::derived_from<T, Step> || std::derived_from<T, StepMaker> || Declared<T> || is_composed<T>;
+
+/// One of the two has to be the library's, or the compiler would not find this.
+template <class First, class Second>
+  requires(std::is_class_v<First> && std::is_class_v<Second> && !is_chain<First> && !is_chain<Second> &&
+           (LibraryStep<First> || LibraryStep<Second>))
+Composed<First, Second> operator|(First first, Second second) {
+  return {std::move(first), std::move(second)};
+}
 
 }  // namespace isogrid::detail
 

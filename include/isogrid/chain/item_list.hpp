@@ -8,31 +8,11 @@
 #include <vector>
 
 #include "isogrid/chain/binding.hpp"
-#include "isogrid/chain/shape.hpp"
+#include "isogrid/chain/item_list_definition.hpp"
 #include "isogrid/memory/view.hpp"
-#include "isogrid/memory/wide_access.hpp"
+#include "isogrid/planner/shape.hpp"
 
 namespace isogrid::detail {
-
-/// An ItemList as a kernel sees it. A short list travels in the kernel's parameters: no copy precedes the
-/// launch, and a captured graph keeps the list.
-template <class T>
-struct BoundList {
-  static constexpr Index capacity = divide_up(Index{4096}, Index{sizeof(T)});
-
-  const T* elsewhere = nullptr;
-  Run<T, capacity> held;
-
-  ISOGRID_HD ISOGRID_INLINE T operator[](Index item) const {
-    if (elsewhere) return elsewhere[item];
-    return held[static_cast<int>(item)];
-  }
-
-  /// For an entry that is too large to copy.
-  ISOGRID_HD ISOGRID_INLINE const T& in_place(Index item) const {
-    return elsewhere ? elsewhere[item] : held[static_cast<int>(item)];
-  }
-};
 
 /// A parameter for each item of a batch: a list that the chain owns, or a view that is read when the kernel
 /// runs.
@@ -68,30 +48,20 @@ class ItemList {
   View<const T, 1> borrowed_;
 };
 
-/// A list whose entries each go with an image of the batch, or all with a single image.
+/// See BoundPairs.
 template <class T>
 struct PairedList {
-  struct Bound {
-    BoundList<T> entries;
-    bool one_image;
-
-    template <class Plan>
-    ISOGRID_HD ISOGRID_INLINE auto input(const Plan& before, Index item) const {
-      return before.image(one_image ? 0 : item);
-    }
-  };
-
   ItemList<T> entries;
-  bool one_image = false;
+  bool broadcasts = false;
 
   /// The batch with an item for each entry. Throws ShapeError if they do not pair up.
   Shape pair_with(const Shape& input, std::string_view call, std::string_view entry_name) {
-    one_image = input.items() == 1;
+    broadcasts = input.items() == 1;
     return input.with_list(entries.size(), call, entry_name);
   }
 
-  Bound bind(Binding& binding, std::string_view entry_name) const {
-    return {entries.bind(binding, entry_name), one_image};
+  BoundPairs<T> bind(Binding& binding, std::string_view entry_name) const {
+    return {entries.bind(binding, entry_name), broadcasts};
   }
 };
 

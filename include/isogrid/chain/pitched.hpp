@@ -1,7 +1,6 @@
 #pragma once
 
-#include <cstddef>
-
+#include "isogrid/core/standard.hpp"
 #include "isogrid/memory/view.hpp"
 
 namespace isogrid::detail {

@@ -1,9 +1,7 @@
 #pragma once
 
-#include <concepts>
-#include <cstdint>
-
 #include "isogrid/core/qualifiers.hpp"
+#include "isogrid/core/standard.hpp"
 
 namespace isogrid {
 

@@ -1,10 +1,7 @@
 #pragma once
 
-#include <concepts>
-#include <limits>
-#include <utility>
-
 #include "isogrid/core/math.hpp"
+#include "isogrid/core/standard.hpp"
 #include "isogrid/core/vec.hpp"
 
 namespace isogrid {

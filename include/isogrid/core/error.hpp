@@ -1,11 +1,13 @@
 #pragma once
 
-#include <cstdio>
+#include "isogrid/core/standard.hpp"
+
+#ifndef __CUDACC_RTC__
 #include <stdexcept>
 
 namespace isogrid {
 
-/// The base of all that the library throws. The message names the call, the values and the mend. A call that
+/// The base of all that the library throws. The message names the call, the values and the fix. A call that
 /// is refused has written nothing.
 class Error : public std::runtime_error {
  public:
@@ -54,6 +56,7 @@ class OutOfMemory : public Error {
 };
 
 }  // namespace isogrid
+#endif
 
 // Refuses a call made from ISOGRID_HD code. The host evaluates `throwing_call`. A GPU cannot throw, so it
 // prints `text` and stops the kernel; the next sync reports that.

@@ -1,11 +1,7 @@
 #pragma once
 
-#include <span>
-#include <string>
-#include <type_traits>
-#include <utility>
-
 #include "isogrid/core/integers.hpp"
+#include "isogrid/core/standard.hpp"
 
 namespace isogrid {
 

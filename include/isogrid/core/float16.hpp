@@ -1,8 +1,7 @@
 #pragma once
 
-#include <cstdint>
-
 #include "isogrid/core/math.hpp"
+#include "isogrid/core/standard.hpp"
 
 // Storage types for tensors, laid out as CUDA's __half and __nv_bfloat16. Arithmetic happens in float. A
 // float rounds to the nearest even one, and overflows to infinity. Every NaN becomes 0x7fff, as on a GPU.

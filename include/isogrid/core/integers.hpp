@@ -1,12 +1,8 @@
 #pragma once
 
-#include <concepts>
-#include <cstdint>
-#include <limits>
-#include <type_traits>
-
 #include "isogrid/core/error.hpp"
 #include "isogrid/core/qualifiers.hpp"
+#include "isogrid/core/standard.hpp"
 
 namespace isogrid {
 

@@ -1,11 +1,7 @@
 #pragma once
 
-#include <concepts>
-#include <cstdint>
-#include <limits>
-#include <type_traits>
-
 #include "isogrid/core/integers.hpp"
+#include "isogrid/core/standard.hpp"
 #include "isogrid/core/vec.hpp"
 
 // Everything here gives the same bits on every processor, and vectorises. Most of libm does neither.

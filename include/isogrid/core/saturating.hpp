@@ -1,11 +1,7 @@
 #pragma once
 
-#include <concepts>
-#include <cstdint>
-#include <limits>
-#include <type_traits>
-
 #include "isogrid/core/math.hpp"
+#include "isogrid/core/standard.hpp"
 
 // Integer arithmetic that gives the exact result, or else the nearest that the result's type holds.
 namespace isogrid::detail {

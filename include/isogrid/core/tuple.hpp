@@ -1,10 +1,7 @@
 #pragma once
 
-#include <cstddef>
-#include <type_traits>
-#include <utility>
-
 #include "isogrid/core/qualifiers.hpp"
+#include "isogrid/core/standard.hpp"
 
 namespace isogrid {
 
@@ -71,6 +68,12 @@ inline constexpr bool is_tuple<Tuple<Ts...>> = true;
 
 template <class F, std::size_t... I, class... Ts>
 ISOGRID_HD ISOGRID_INLINE auto spread(const F& f, const TupleSlots<std::index_sequence<I...>, Ts...>& tuple) {
+  return f(get<I>(tuple)...);
+}
+
+/// The same for a function that is host code.
+template <std::size_t... I, class... Ts, class F>
+ISOGRID_INLINE auto with_elements(const TupleSlots<std::index_sequence<I...>, Ts...>& tuple, const F& f) {
   return f(get<I>(tuple)...);
 }
 

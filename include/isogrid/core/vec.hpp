@@ -1,11 +1,7 @@
 #pragma once
 
-#include <concepts>
-#include <limits>
-#include <type_traits>
-#include <utility>
-
 #include "isogrid/core/qualifiers.hpp"
+#include "isogrid/core/standard.hpp"
 
 namespace isogrid {
 

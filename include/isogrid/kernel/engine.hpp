@@ -3,10 +3,7 @@
 // What kernels and executors see of the engine, which runs GPU threads on the host. A thread starts as one
 // turn of a plain loop, and keeps the stack under it as a fiber only once it has to wait for another thread.
 
-#include <cstddef>
-#include <span>
-#include <string_view>
-
+#include "isogrid/core/standard.hpp"
 #include "isogrid/kernel/grid.hpp"
 #include "isogrid/kernel/waiting.hpp"
 
@@ -22,6 +19,7 @@ struct Place {
   bool inline_barriers = false;  ///< Set, as a constant, only by a function into which `jump` may be inlined.
 };
 
+#ifndef __CUDACC_RTC__
 namespace engine {
 
 /// Threads that follow each other along x.
@@ -47,4 +45,5 @@ struct Launch {
 };
 
 }  // namespace engine
+#endif
 }  // namespace isogrid::detail

@@ -1,11 +1,7 @@
 #pragma once
 
-#include <cstddef>
-#include <cstdint>
-#include <string_view>
-#include <type_traits>
-
 #include "isogrid/core/dim3.hpp"
+#include "isogrid/core/standard.hpp"
 
 namespace isogrid {
 
@@ -68,11 +64,9 @@ inline constexpr int max_threads_of<Kernel> = Kernel::max_threads;
 /// Returns whether the grid has any thread.
 bool check_shape(std::string_view call, const Grid& grid, int kernel_max_threads);
 
-inline constexpr std::string_view smaller_tiles = "use smaller tiles";
-
-/// Throws LaunchError if the two together are over the limit. `mend` tells the user how to need less.
+/// Throws LaunchError if the two together are over the limit.
 void check_shared(std::string_view call, std::size_t static_bytes, std::size_t dynamic_bytes,
-                  std::size_t limit, std::string_view mend = smaller_tiles);
+                  std::size_t limit);
 
 [[noreturn]] void throw_too_many_registers(std::string_view call, const Grid& grid, int registers, int limit);
 

@@ -1,8 +1,6 @@
 #pragma once
 
-#include <cstddef>
-#include <cstdint>
-
+#include "isogrid/core/standard.hpp"
 #include "isogrid/kernel/engine.hpp"
 #include "isogrid/kernel/warp.hpp"
 
@@ -95,6 +93,7 @@ class Thread : public detail::BlockPlace {
   }
 };
 
+#ifndef __CUDACC_RTC__
 namespace detail::engine {
 
 /// Calls `body(thread)` for each thread of the row. Once a thread has waited, other fibers have run the rest.
@@ -117,5 +116,6 @@ ISOGRID_INLINE void run_threads(const Row& row, const Body& body, bool inline_ba
 }
 
 }  // namespace detail::engine
+#endif
 
 }  // namespace isogrid

@@ -2,10 +2,13 @@
 
 // How a thread on the engine waits for others. isogrid-cc puts this into users' files, so it keeps to C++14.
 
+#ifndef __CUDACC_RTC__
 #include <cstddef>
 #include <cstdint>
 
 #include "isogrid/kernel/context.hpp"
+#endif
+#include "isogrid/core/qualifiers.hpp"
 
 namespace isogrid::detail {
 
@@ -19,6 +22,7 @@ struct Site {
   }
 };
 
+#ifndef __CUDACC_RTC__
 namespace engine {
 
 class Block;
@@ -138,4 +142,5 @@ struct WarpCall {
 void warp_call(const WarpCall& call, Site site) noexcept;
 
 }  // namespace engine
+#endif
 }  // namespace isogrid::detail

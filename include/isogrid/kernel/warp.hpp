@@ -1,9 +1,6 @@
 #pragma once
 
-#include <cstdint>
-#include <cstring>
-#include <type_traits>
-
+#include "isogrid/core/standard.hpp"
 #include "isogrid/kernel/engine.hpp"
 
 namespace isogrid {
@@ -21,7 +18,9 @@ struct Lanes;
 /// The value of a lane that takes no part is undefined.
 class Warp {
   using Site = detail::Site;
+#ifndef __CUDACC_RTC__
   using Op = detail::engine::WarpOp;
+#endif
 
  public:
   ISOGRID_HD int lane() const { return lane_; }

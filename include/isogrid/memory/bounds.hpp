@@ -1,9 +1,7 @@
 #pragma once
 
-#include <cstdio>
-#include <span>
-
 #include "isogrid/core/extents.hpp"
+#include "isogrid/core/standard.hpp"
 
 // Linking isogrid::debug defines ISOGRID_DEBUG. A switch at run time would stop loops from vectorising.
 // What differs has a namespace or a template argument of its own, so that the linker never takes one for the

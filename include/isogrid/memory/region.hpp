@@ -1,9 +1,7 @@
 #pragma once
 
-#include <cstddef>
-#include <span>
-
 #include "isogrid/core/extents.hpp"
+#include "isogrid/core/standard.hpp"
 #include "isogrid/memory/space.hpp"
 
 namespace isogrid::detail {
@@ -16,7 +14,9 @@ struct Region {
   Index extents[max_rank]{};
   Index strides[max_rank]{};  ///< In bytes. The last is the size of an element.
 
+#ifndef __CUDACC_RTC__
   std::span<const Index> shape() const { return {extents, static_cast<std::size_t>(rank)}; }
+#endif
   Index element_bytes() const { return strides[rank - 1]; }
   Index count() const;
   /// From the first byte to just past the last, padding included.

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <string_view>
+#include "isogrid/core/standard.hpp"
 
 namespace isogrid {
 

@@ -1,11 +1,8 @@
 #pragma once
 
-#include <concepts>
-#include <cstddef>
-#include <type_traits>
-
 #include "isogrid/core/extents.hpp"
 #include "isogrid/core/rect.hpp"
+#include "isogrid/core/standard.hpp"
 #include "isogrid/core/vec.hpp"
 #include "isogrid/memory/bounds.hpp"
 #include "isogrid/memory/region.hpp"

@@ -1,9 +1,7 @@
 #pragma once
 
-#include <cstddef>
-#include <cstdint>
-
 #include "isogrid/core/math.hpp"
+#include "isogrid/core/standard.hpp"
 
 // Loads and stores at any address. On a GPU they take as few instructions as the address allows; on the host
 // they are plain copies, which touch the same values.

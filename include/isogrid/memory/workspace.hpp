@@ -10,6 +10,8 @@
 // its launches share one workspace, which only grows.
 namespace isogrid::detail {
 
+inline constexpr std::size_t kept_intermediates_bytes = std::size_t{512} << 20;
+
 struct LaunchScratch {
   Index* counters = nullptr;  ///< All zero. The kernel must leave them so.
   void* states = nullptr;     ///< Uninitialised.
@@ -24,6 +26,10 @@ class WorkspaceLease {
   /// A graph may replay on any stream, and so gets scratch of its own.
   LaunchScratch scratch(Index counters, std::size_t state_bytes);
 
+  /// Uninitialized device memory for the steps that a chain stores. Up to `kept_intermediates_bytes` it is
+  /// kept for the next chain; more is given back with the lease.
+  std::byte* intermediates(std::size_t bytes);
+
   /// Pinned memory for a kernel to leave a small result in. It is used again once its last owner has gone.
   std::shared_ptr<void> result_slot(std::size_t bytes);
 
@@ -36,6 +42,7 @@ class WorkspaceLease {
   Backend& backend_;
   std::shared_ptr<Workspace> workspace_;
   std::unique_lock<std::recursive_mutex> lock_;
+  std::shared_ptr<void> oversized_;
 };
 
 /// Throws ShapeError.

@@ -1,10 +1,7 @@
 #pragma once
 
-#include <concepts>
-#include <limits>
-#include <type_traits>
-
 #include "isogrid/core/saturating.hpp"
+#include "isogrid/core/standard.hpp"
 #include "isogrid/ops/operation.hpp"
 
 // Arithmetic with a constant: one number for all channels, or a Vec with one for each. Two integers give the
@@ -15,6 +12,7 @@ namespace isogrid {
 namespace detail {
 
 enum class Arithmetic { add, subtract, multiply, divide };
+inline constexpr const char* names_of_arithmetic[] = {"add", "subtract", "multiply", "divide"};
 
 template <Arithmetic Kind, class A, class B>
 using ArithmeticResult =
@@ -40,6 +38,9 @@ ISOGRID_HD ISOGRID_INLINE T calculate(A a, B b) {
 template <Arithmetic Kind, class Operand>
 struct WithConstant {
   using Takes = TakenWith<Operand>;
+  static constexpr StepTraits traits{.name = names_of_arithmetic[static_cast<int>(Kind)],
+                                     .cost = Kind == Arithmetic::divide ? 10 : 2,
+                                     .channels = channels_with<Operand>};
 
   Operand operand;
 
@@ -54,6 +55,7 @@ struct WithConstant {
 
 struct Absolute {
   using Takes = AnyPixel;
+  static constexpr StepTraits traits{.name = "absolute"};
   template <class T>
   static constexpr T least = -std::numeric_limits<T>::max();
 

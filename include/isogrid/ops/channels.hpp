@@ -18,6 +18,7 @@ struct Reorder {
     return highest + 1;
   }();
   using Takes = AtLeastChannels<needed>;
+  static constexpr StepTraits traits{.name = "reorder", .cost = 0, .channels = ChannelUse::mixed};
 
   template <Pixel P>
     requires(channels_of<P> >= needed && ((From >= 0) && ...))
@@ -30,6 +31,7 @@ struct Reorder {
 template <class Alpha>
 struct AddAlpha {
   using Takes = AnyPixel;
+  static constexpr StepTraits traits{.name = "add_alpha", .cost = 0, .channels = ChannelUse::mixed};
 
   Alpha alpha;
 
@@ -44,6 +46,7 @@ struct AddAlpha {
 
 struct DropAlpha {
   using Takes = Channels<4>;
+  static constexpr StepTraits traits{.name = "drop_alpha", .cost = 0, .channels = ChannelUse::mixed};
 
   template <class T>
   ISOGRID_HD ISOGRID_INLINE Vec<T, 3> operator()(const Vec<T, 4>& pixel) const {

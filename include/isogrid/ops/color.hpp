@@ -9,6 +9,7 @@ namespace detail {
 
 struct Gray {
   using Takes = ThreeOrFourChannels;
+  static constexpr StepTraits traits{.name = "gray", .cost = 4, .channels = ChannelUse::mixed};
 
   template <class T, int N>
     requires(N == 3 || N == 4)
@@ -26,6 +27,7 @@ struct Gray {
 template <int Rows, int Cols>
 struct ColorMatrix {
   using Takes = Channels<Cols>;
+  static constexpr StepTraits traits{.name = "color_matrix", .cost = Rows + 1, .channels = ChannelUse::mixed};
 
   Vec<Vec<float, Cols>, Rows> matrix;
   Vec<float, Rows> offset;

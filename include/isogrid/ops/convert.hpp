@@ -1,10 +1,9 @@
 #pragma once
 
-#include <concepts>
-
 #include "isogrid/core/cast.hpp"
 #include "isogrid/core/error.hpp"
 #include "isogrid/core/float16.hpp"
+#include "isogrid/core/standard.hpp"
 #include "isogrid/ops/operation.hpp"
 
 namespace isogrid {
@@ -14,6 +13,7 @@ namespace detail {
 template <class T>
 struct Cast {
   using Takes = AnyPixel;
+  static constexpr StepTraits traits{.name = "cast", .cost = 3, .role = Role::cast};
 
   template <Pixel P>
   ISOGRID_HD ISOGRID_INLINE WithChannel<P, T> operator()(const P& pixel) const {
@@ -24,6 +24,7 @@ struct Cast {
 template <class T>
 struct Quantize {
   using Takes = AnyPixel;
+  static constexpr StepTraits traits{.name = "quantize", .cost = 16};
 
   float scale, zero_point;
 

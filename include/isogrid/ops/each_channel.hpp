@@ -9,6 +9,7 @@ namespace detail {
 template <class Op>
 struct EachChannel {
   using Takes = typename detail::Takes<Op>::Type;
+  static constexpr StepTraits traits = renamed(traits_of<Op>, "each_channel", ChannelUse::alike);
 
   Op op;
 
@@ -21,7 +22,7 @@ struct EachChannel {
 };
 
 template <class Op>
-inline constexpr bool travels_as_bytes<EachChannel<Op>> = travels_as_bytes<Op>;
+inline constexpr bool trivially_copyable<EachChannel<Op>> = trivially_copyable<Op>;
 
 }  // namespace detail
 

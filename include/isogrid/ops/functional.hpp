@@ -1,9 +1,7 @@
 #pragma once
 
-#include <concepts>
-#include <type_traits>
-
 #include "isogrid/core/math.hpp"
+#include "isogrid/core/standard.hpp"
 
 // Comparators, and the associative operators that go with `min` and `max`.
 namespace isogrid {

@@ -1,9 +1,8 @@
 #pragma once
 
-#include <limits>
-
 #include "isogrid/core/error.hpp"
 #include "isogrid/core/math.hpp"
+#include "isogrid/core/standard.hpp"
 #include "isogrid/ops/operation.hpp"
 
 namespace isogrid {
@@ -23,6 +22,7 @@ ISOGRID_HD inline float reciprocal_of_deviation(float deviation) {
 template <class Parameters>
 struct Normalize {
   using Takes = TakenWith<Parameters>;
+  static constexpr StepTraits traits{.name = "normalize", .cost = 3, .channels = channels_with<Parameters>};
 
   Parameters mean, scale;
 

@@ -1,10 +1,7 @@
 #pragma once
 
-#include <concepts>
-#include <cstdint>
-#include <type_traits>
-
-#include "isogrid/core/vec.hpp"
+#include "isogrid/core/standard.hpp"
+#include "isogrid/planner/declaration.hpp"
 
 // An operation is any class with a const, ISOGRID_HD operator() from one value to another.
 namespace isogrid::detail {
@@ -60,9 +57,27 @@ struct Takes<Op> {
   using Type = typename Op::Takes;
 };
 
+template <class Op>
+concept Declared = std::same_as<decltype(Op::traits), const StepTraits>;
+
+/// What an operation declares. Of a user's nothing is known, so it counts as costly.
+template <class Op>
+inline constexpr StepTraits traits_of{
+    .name = "your operation", .cost = 24, .channels = ChannelUse::mixed, .built_in = false};
+
+template <Declared Op>
+inline constexpr StepTraits traits_of<Op> = Op::traits;
+
+/// For an operation that applies another.
+constexpr StepTraits renamed(StepTraits traits, const char* name, ChannelUse channels) {
+  traits.name = name;
+  traits.channels = channels;
+  return traits;
+}
+
 /// Whether a copy of its bytes is all that a GPU needs of the operation.
 template <class Op>
-inline constexpr bool travels_as_bytes =
+inline constexpr bool trivially_copyable =
 #ifdef __CUDACC_EXTENDED_LAMBDA__
     __nv_is_extended_host_device_lambda_closure_type(Op) ||
 #endif
@@ -82,6 +97,11 @@ concept PixelFor = Pixel<P> && (!PixelTraits<Parameter>::is_vec || channels_of<P
 template <class A, class B, class Sum = decltype(A{} + B{})>
 using Joint = std::conditional_t<std::same_as<Sum, unsigned> && (std::is_signed_v<A> || std::is_signed_v<B>),
                                  std::int64_t, Sum>;
+
+/// How an operation with such parameters uses the channels.
+template <class... Parameters>
+inline constexpr ChannelUse channels_with =
+    (PixelTraits<Parameters>::is_vec || ...) ? ChannelUse::apart : ChannelUse::alike;
 
 template <class Parameter>
 using TakenWith =

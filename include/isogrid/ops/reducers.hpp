@@ -1,9 +1,6 @@
 #pragma once
 
-#include <concepts>
-#include <limits>
-#include <type_traits>
-
+#include "isogrid/core/standard.hpp"
 #include "isogrid/ops/folds/composites.hpp"
 #include "isogrid/ops/folds/extremes.hpp"
 #include "isogrid/ops/folds/sums.hpp"

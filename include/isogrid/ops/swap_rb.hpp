@@ -8,6 +8,7 @@ namespace detail {
 
 struct SwapRb {
   using Takes = ThreeOrFourChannels;
+  static constexpr StepTraits traits{.name = "swap_rb", .cost = 0, .channels = ChannelUse::permuted};
 
   template <class T, int N>
     requires(N == 3 || N == 4)

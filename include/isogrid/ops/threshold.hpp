@@ -1,10 +1,7 @@
 #pragma once
 
-#include <concepts>
-#include <cstdint>
-#include <type_traits>
-
 #include "isogrid/core/cast.hpp"
+#include "isogrid/core/standard.hpp"
 #include "isogrid/ops/functional.hpp"
 #include "isogrid/ops/operation.hpp"
 
@@ -26,9 +23,18 @@ constexpr auto type_to_compare_in() {
     return Usual{};
 }
 
+/// The float that a square exceeds exactly when its rounded root exceeds `limit`.
+float limit_on_square(double limit);
+
 template <class Compare, class Limit, class Result>
 struct Choose {
   using Takes = TakenWith<Limit>;
+  static constexpr StepTraits traits{
+      .name = std::same_as<Compare, Greater> ? "threshold" : "compare",
+      .cost = 2,
+      .channels = channels_with<Limit>,
+      .role = std::same_as<Compare, Greater> && std::is_arithmetic_v<Limit> ? Role::threshold : Role::none,
+      .built_in = BuiltInOrder<Compare>};
 
   Compare compare;
   Limit limit;
@@ -42,6 +48,11 @@ struct Choose {
                     if_true, if_false);
     });
   }
+
+  /// See `Role::threshold`.
+  Choose<Greater, float, Result> on_square() const {
+    return {{}, limit_on_square(static_cast<std::common_type_t<float, Limit>>(limit)), if_true, if_false};
+  }
 };
 
 /// The type of the first, unless that would drop the fraction of the second.
@@ -51,6 +62,7 @@ using Chosen = std::conditional_t<std::integral<IfTrue> && std::floating_point<I
 template <class Low, class High>
 struct Clamp {
   using Takes = TakenWith<std::conditional_t<PixelTraits<Low>::is_vec, Low, High>>;
+  static constexpr StepTraits traits{.name = "clamp", .cost = 2, .channels = channels_with<Low, High>};
 
   Low low;
   High high;

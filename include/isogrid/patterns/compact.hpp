@@ -6,8 +6,8 @@
 
 #include "isogrid/patterns/cpu/compact.hpp"
 #include "isogrid/patterns/grid/compact.hpp"
-#include "isogrid/patterns/launcher.hpp"
-#include "isogrid/patterns/transform.hpp"
+#include "isogrid/patterns/job.hpp"
+#include "isogrid/steps/points/where.hpp"
 
 namespace isogrid {
 
@@ -38,18 +38,20 @@ void compact(const Exec& exec, const detail::Chain<Steps, Length>& chain, View<E
   } else if constexpr (detail::can_launch<Exec>()) {
     const detail::Reduction all{chain.shape(), detail::Everything{}, "compact"};
     detail::Binding binding{exec, "compact"};
-    const auto plan = chain.bind(binding);
+    const detail::Job job{chain.steps(), binding};
     detail::bind_compact(binding, detail::region_of(kept), detail::region_of(kept_count),
                          std::numeric_limits<Count>::max());
     const detail::Results<Element> output{detail::Elements{detail::region_of(kept)}};
     const detail::Results<Count> total{detail::Elements{detail::region_of(kept_count)}};
     const bool must_fit = overflow == Overflow::fail && all.length() > kept.size();
-    detail::check_taps(exec, chain.steps());
-    if constexpr (std::derived_from<Exec, Cpu>)
-      detail::compact_on_cpu(exec, all, plan, output, kept.size(), must_fit, total);
-    else
-      detail::compact_on_grid(exec, all, plan, output, kept.size(), must_fit, total);
-    detail::write_taps(exec, chain.steps());
+    job.with_values(exec, [&](const auto& values) {
+      if constexpr (std::derived_from<Exec, Cpu>)
+        detail::compact_on_cpu<typename Steps::Value>(exec, all, values, output, kept.size(), must_fit,
+                                                      total);
+      else
+        detail::compact_on_grid(exec, all, values, output, kept.size(), must_fit, total);
+    });
+    job.write_taps(exec);
   }
 }
 

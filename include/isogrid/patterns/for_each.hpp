@@ -27,7 +27,7 @@ constexpr bool is_loop() {
         "isogrid: for_each runs over a count, Extents, a View or two iterators; give a Buffer's view(), "
         "or a container's begin() and end()");
     return false;
-  } else if constexpr (std::same_as<Exec, Cuda> && !travels_as_bytes<F>) {
+  } else if constexpr (std::same_as<Exec, Cuda> && !trivially_copyable<F>) {
     static_assert(
         never<F>,
         "isogrid: a functor for ig::Cuda must be trivially copyable; let it hold a View, not a container");

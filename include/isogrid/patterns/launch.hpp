@@ -40,7 +40,7 @@ void launch(const Exec& exec, Grid grid, const Kernel& kernel) {
     static_assert(detail::never<Kernel>,
                   "isogrid: a kernel's Shared is uninitialised memory: it can have no constructor, no member "
                   "initializer, and no alignment above 128 bytes");
-  } else if constexpr (std::same_as<Exec, Cuda> && !detail::travels_as_bytes<Kernel>) {
+  } else if constexpr (std::same_as<Exec, Cuda> && !detail::trivially_copyable<Kernel>) {
     static_assert(
         detail::never<Kernel>,
         "isogrid: a kernel for ig::Cuda must be trivially copyable; let it hold a View, not a container");

@@ -8,9 +8,9 @@
 #include "isogrid/ops/reducers.hpp"
 #include "isogrid/patterns/cpu/reduce.hpp"
 #include "isogrid/patterns/grid/reduce.hpp"
-#include "isogrid/patterns/launcher.hpp"
+
+#include "isogrid/patterns/job.hpp"
 #include "isogrid/patterns/pending.hpp"
-#include "isogrid/patterns/transform.hpp"
 
 namespace isogrid {
 
@@ -50,6 +50,8 @@ concept NeedsWidening =
     (std::same_as<decltype(fold_for<Value>(std::declval<const Reducers&>())), NoFold> || ...);
 
 struct Widened {
+  static constexpr StepTraits traits{.name = "widen", .cost = 3};
+
   template <class Value>
   ISOGRID_HD ISOGRID_INLINE auto operator()(const Value& value) const {
     if constexpr (Pixel<Value>)
@@ -67,16 +69,18 @@ auto fold_for_all(const Reducers&... reducers) {
     return Together<decltype(fold_for<Value>(reducers))...>{{}, {fold_for<Value>(reducers)...}};
 }
 
-template <class Which, class Exec, class Plan, class Fold, class Output>
+template <class Which, class Exec, class Steps, class Fold, class Output>
 void run_reduction(const Exec& exec, [[maybe_unused]] std::string_view call, const Reduction& reduction,
-                   const Plan& plan, const Fold& fold, const Output& output) {
+                   const Job<Steps>& job, const Fold& fold, const Output& output) {
   static_assert(sizeof(StateOf<Fold>) <= 1024,
                 "isogrid: the states of the reducers may take 1,024 bytes in all");
   if (reduction.results == 0) return;
-  if constexpr (std::derived_from<Exec, Cpu>)
-    reduce_on_cpu<std::same_as<Which, Along>>(exec, reduction, plan, fold, output);
-  else
-    reduce_on_grid<std::same_as<Which, Along>>(exec, call, reduction, plan, fold, output);
+  job.template with_values<Fold>(exec, [&](const auto& values) {
+    if constexpr (std::derived_from<Exec, Cpu>)
+      reduce_on_cpu<std::same_as<Which, Along>, typename Steps::Value>(exec, reduction, values, fold, output);
+    else
+      reduce_on_grid<std::same_as<Which, Along>>(exec, call, reduction, values, fold, output);
+  });
 }
 
 template <class Result, class Target>
@@ -133,12 +137,12 @@ auto reduce(const Exec& exec, const detail::Chain<Steps, Length>& chain, const W
     detail::Binding binding{exec, "reduce"};
     binding.require_no_capture("it hands its result to the host; capture reduce_into instead");
     const detail::Reduction reduction{chain.shape(), which, "reduce"};
-    const auto plan = chain.bind(binding);
-    detail::check_taps(exec, chain.steps());
+    const detail::Job job{chain.steps(), binding};
+
     const auto run_into = [&](View<Result, 1> results) {
       const detail::Results<Result> output{detail::Elements{detail::region_of(results)}};
-      detail::run_reduction<Which>(exec, "reduce", reduction, plan, fold, output);
-      detail::write_taps(exec, chain.steps());
+      detail::run_reduction<Which>(exec, "reduce", reduction, job, fold, output);
+      job.write_taps(exec);
     };
     if constexpr (std::same_as<Which, detail::Everything>) {
       detail::WorkspaceLease workspace{exec};
@@ -183,12 +187,12 @@ void reduce_into(const Exec& exec, const detail::Chain<Steps, Length>& chain, co
     if constexpr (detail::takes_results<Result, Target>) {
       const detail::Reduction reduction{chain.shape(), which, "reduce_into"};
       detail::Binding binding{exec, "reduce_into"};
-      const auto plan = chain.bind(binding);
+      const detail::Job job{chain.steps(), binding};
       const auto output = detail::bind_results<Result>(binding, reduction,
                                                        detail::result_extents(chain.shape(), which), target);
-      detail::check_taps(exec, chain.steps());
-      detail::run_reduction<Which>(exec, "reduce_into", reduction, plan, fold, output);
-      detail::write_taps(exec, chain.steps());
+
+      detail::run_reduction<Which>(exec, "reduce_into", reduction, job, fold, output);
+      job.write_taps(exec);
     } else {
       detail::wrong_type<Length + 1, Target, Target, Result>();
     }

@@ -7,12 +7,12 @@
 #include <vector>
 
 #include "isogrid/chain/binding.hpp"
-#include "isogrid/chain/shape.hpp"
-#include "isogrid/chain/sinks/sink.hpp"
+#include "isogrid/chain/sink_definition.hpp"
 #include "isogrid/core/tuple.hpp"
 #include "isogrid/memory/view.hpp"
 #include "isogrid/memory/wide_access.hpp"
 #include "isogrid/ops/folds/extremes.hpp"
+#include "isogrid/planner/shape.hpp"
 
 // Which values of a chain go into which result of a reduction, and where the results are stored.
 namespace isogrid::detail {

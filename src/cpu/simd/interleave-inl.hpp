@@ -5,44 +5,46 @@ namespace isogrid::detail::HWY_NAMESPACE {
 
 template <class T, int Channels>
 struct Deinterleave {
-  static void run(const std::byte* packed, int count, void* strip) {
+  static void run(const std::byte* packed, int count, Planes strip) {
     const hn::ScalableTag<T> d;
     const auto lanes = static_cast<int>(hn::Lanes(d));
-    T* const planes = static_cast<T*>(strip);
-    const auto split = [&](const void* from, int i) HWY_ATTR {
+    const auto planes = make_run<Channels>([&](int c) { return reinterpret_cast<T*>(plane_at(strip, c)); });
+    const auto split = [&](const void* from, const Run<T*, Channels>& to, int i) HWY_ATTR {
       hn::Vec<decltype(d)> v[4];
       const T* const pixels = static_cast<const T*>(from);
       if constexpr (Channels == 2) hn::LoadInterleaved2(d, pixels, v[0], v[1]);
       if constexpr (Channels == 3) hn::LoadInterleaved3(d, pixels, v[0], v[1], v[2]);
       if constexpr (Channels == 4) hn::LoadInterleaved4(d, pixels, v[0], v[1], v[2], v[3]);
-      for (int c = 0; c < Channels; ++c) hn::StoreU(v[c], d, planes + c * plane_stride + i);
+      for (int c = 0; c < Channels; ++c) hn::StoreU(v[c], d, to[c] + i);
     };
 
     constexpr std::size_t pixel_bytes = Channels * sizeof(T);
     if (count < lanes) {
       T padded[Channels * hn::MaxLanes(d)] = {};
       std::memcpy(padded, packed, count * pixel_bytes);
-      return split(padded, 0);
+      split(padded, make_run<Channels>([&](int c) { return padded + c * lanes; }), 0);
+      for (int c = 0; c < Channels; ++c) std::memcpy(planes[c], padded + c * lanes, count * sizeof(T));
+      return;
     }
     // The last vector overlaps the one before it, so that it ends with the row.
     for (int i = 0; i < count - lanes; i += lanes) {
       // The next strip but one is most likely further along this row.
       for (int line = 0; line < Channels * lanes * int{sizeof(T)}; line += 64)
         __builtin_prefetch(packed + (i + 2 * strip_length) * pixel_bytes + line);
-      split(packed + i * pixel_bytes, i);
+      split(packed + i * pixel_bytes, planes, i);
     }
-    split(packed + (count - lanes) * pixel_bytes, count - lanes);
+    split(packed + (count - lanes) * pixel_bytes, planes, count - lanes);
   }
 };
 
 template <class T, int Channels>
 struct Interleave {
-  static void run(const void* strip, int count, std::byte* packed) {
+  static void run(Planes strip, int count, std::byte* packed) {
     const hn::ScalableTag<T> d;
     const auto lanes = static_cast<int>(hn::Lanes(d));
-    const T* const planes = static_cast<const T*>(strip);
+    auto planes = make_run<Channels>([&](int c) { return reinterpret_cast<const T*>(plane_at(strip, c)); });
     const auto join = [&](int i, void* to) HWY_ATTR {
-      const auto v = [&](int c) HWY_ATTR { return hn::LoadU(d, planes + c * plane_stride + i); };
+      const auto v = [&](int c) HWY_ATTR { return hn::LoadU(d, planes[c] + i); };
       T* const pixels = static_cast<T*>(to);
       if constexpr (Channels == 2) hn::StoreInterleaved2(v(0), v(1), d, pixels);
       if constexpr (Channels == 3) hn::StoreInterleaved3(v(0), v(1), v(2), d, pixels);
@@ -51,7 +53,9 @@ struct Interleave {
 
     constexpr std::size_t pixel_bytes = Channels * sizeof(T);
     if (count < lanes) {
-      T padded[Channels * hn::MaxLanes(d)];
+      T padded[Channels * hn::MaxLanes(d)] = {};
+      for (int c = 0; c < Channels; ++c)
+        planes[c] = static_cast<T*>(std::memcpy(padded + c * lanes, planes[c], count * sizeof(T)));
       join(0, padded);
       std::memcpy(packed, padded, count * pixel_bytes);
       return;

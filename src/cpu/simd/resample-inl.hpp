@@ -70,10 +70,10 @@ HWY_INLINE hn::Vec<Floats> lerp_biased(hn::Vec<Floats> a, hn::Vec<Floats> b, hn:
 }
 
 template <int Channels, int Channel = 0>
-HWY_INLINE void blend_bytes(Neighbours taps, hn::Vec<Floats> weight, float* planes) {
+HWY_INLINE void blend_bytes(Neighbours taps, hn::Vec<Floats> weight, float* planes, Index stride) {
   hn::Store(lerp_biased(biased_byte<Channel>(taps.left), biased_byte<Channel>(taps.right), weight), Floats{},
-            planes + Channel * plane_stride);
-  if constexpr (Channel + 1 < Channels) blend_bytes<Channels, Channel + 1>(taps, weight, planes);
+            planes + Channel * stride);
+  if constexpr (Channel + 1 < Channels) blend_bytes<Channels, Channel + 1>(taps, weight, planes, stride);
 }
 
 #endif
@@ -198,16 +198,16 @@ template <int Channels>
 struct Blend {
   const float* weight;
   float* planes;
+  Index stride;
 
 #if ISOGRID_FUSED_VECTORS
   HWY_INLINE void vector(Index i, Neighbours taps) const {
-    blend_bytes<Channels>(taps, hn::Load(Floats{}, weight + i), planes + i);
+    blend_bytes<Channels>(taps, hn::Load(Floats{}, weight + i), planes + i, stride);
   }
 #endif
 
   HWY_INLINE void pixel(int i, const std::uint8_t* left, const std::uint8_t* right) const {
-    for (int c = 0; c < Channels; ++c)
-      planes[c * plane_stride + i] = detail::lerp(left[c], right[c], weight[i]);
+    for (int c = 0; c < Channels; ++c) planes[c * stride + i] = detail::lerp(left[c], right[c], weight[i]);
   }
 };
 
@@ -242,27 +242,23 @@ void for_pixel_bytes(const LinearTaps& taps, int pixel_bytes, const std::byte* f
 }
 
 inline void resample_bytes(const LinearTaps& taps, int channels, const std::byte* span,
-                           const std::byte* later_span, float* planes) {
-  for_pixel_bytes<Blend>(taps, channels, span, later_span, taps.weight, planes);
+                           const std::byte* later_span, float* planes, Index stride) {
+  for_pixel_bytes<Blend>(taps, channels, span, later_span, taps.weight, planes, stride);
 }
 
-inline void resample_floats(const LinearTaps& taps, int begin, int end, const float* input, float* plane) {
-  const int origin = taps.column[begin];
-  int i = begin;
+inline void resample_floats(const LinearTaps& taps, const float* input, float* plane) {
 #if ISOGRID_FUSED_VECTORS
   const Floats d;
-  // NOLINTNEXTLINE(performance-no-int-to-ptr): the base lies outside the strip
-  const auto* const row =
-      reinterpret_cast<const std::uint8_t*>(reinterpret_cast<std::uintptr_t>(input) - origin * sizeof(float));
-  for (; i + lanes <= end; i += lanes) {
-    const Neighbours pair = load_neighbours<sizeof(float)>(row, taps.column + i);
-    hn::StoreU(lerp(hn::BitCast(d, pair.left), hn::BitCast(d, pair.right), hn::LoadU(d, taps.weight + i)), d,
-               plane + i);
+  for (int i = 0, count = taps.count; i < count; i += lanes) {
+    const Neighbours pair =
+        load_neighbours<sizeof(float)>(reinterpret_cast<const std::uint8_t*>(input), taps.column + i);
+    hn::Store(lerp(hn::BitCast(d, pair.left), hn::BitCast(d, pair.right), hn::Load(d, taps.weight + i)), d,
+              plane + i);
   }
+#else
+  for (int i = 0; i < taps.count; ++i)
+    plane[i] = detail::lerp(input[taps.column[i]], input[taps.column[i] + 1], taps.weight[i]);
 #endif
-  for (; i < end; ++i)
-    plane[i] =
-        detail::lerp(input[taps.column[i] - origin], input[taps.column[i] - origin + 1], taps.weight[i]);
 }
 
 }  // namespace isogrid::detail::HWY_NAMESPACE

@@ -33,8 +33,8 @@ class VectorsToRgb {
 };
 
 template <int Windows>
-void permute_yuv(const LinearTaps& luma_taps, const LinearTaps& chroma_taps, const YuvRow& row,
-                 float* planes) {
+void permute_yuv(const LinearTaps& luma_taps, const LinearTaps& chroma_taps, const YuvRow& row, float* planes,
+                 Index stride) {
   const Words d;
   const VectorsToRgb to_rgb{row.to_rgb};
   const auto first_column = hn::Set(d, row.first_column), one = hn::Set(d, 1), two = hn::Set(d, 2);
@@ -54,23 +54,23 @@ void permute_yuv(const LinearTaps& luma_taps, const LinearTaps& chroma_taps, con
         rgb_at(y + one, hn::IfThenElse(hn::TestBit(column ^ first_column, one), pair + two, pair));
     const auto weight = hn::Load(Floats{}, luma_taps.weight + i);
     HWY_UNROLL(3)
-    for (int c = 0; c < 3; ++c)
-      hn::Store(lerp(left[c], right[c], weight), Floats{}, planes + c * plane_stride + i);
+    for (int c = 0; c < 3; ++c) hn::Store(lerp(left[c], right[c], weight), Floats{}, planes + c * stride + i);
   }
 }
 
-inline bool resample_yuv(const LinearTaps& luma, const LinearTaps& chroma, const YuvRow& row, float* planes) {
+inline bool resample_yuv(const LinearTaps& luma, const LinearTaps& chroma, const YuvRow& row, float* planes,
+                         Index stride) {
   if (luma.windows_per_group == 0 || chroma.windows_per_group == 0) return false;
   if (luma.windows_per_group == 1 && chroma.windows_per_group == 1)
-    permute_yuv<1>(luma, chroma, row, planes);
+    permute_yuv<1>(luma, chroma, row, planes, stride);
   else
-    permute_yuv<2>(luma, chroma, row, planes);
+    permute_yuv<2>(luma, chroma, row, planes, stride);
   return true;
 }
 
 #else
 
-inline bool resample_yuv(const LinearTaps&, const LinearTaps&, const YuvRow&, float*) { return false; }
+inline bool resample_yuv(const LinearTaps&, const LinearTaps&, const YuvRow&, float*, Index) { return false; }
 
 #endif
 

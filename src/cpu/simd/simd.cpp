@@ -1,5 +1,5 @@
 // Highway includes this file again for each instruction set.
-#include "isogrid/patterns/cpu/simd.hpp"
+#include "cpu/simd/simd.hpp"
 
 #include <cstdint>
 #include <cstring>
@@ -14,13 +14,13 @@ namespace isogrid::detail::HWY_NAMESPACE {
 namespace hn = hwy::HWY_NAMESPACE;
 }
 
-#include "cpu/simd/filter-inl.hpp"
 #include "cpu/simd/interleave-inl.hpp"
 #include "cpu/simd/resample-inl.hpp"
 #include "cpu/simd/resample_yuv-inl.hpp"
 #include "cpu/simd/sample-inl.hpp"
 #include "cpu/simd/stream-inl.hpp"
 #include "cpu/simd/sum-inl.hpp"
+#include "cpu/simd/taps-inl.hpp"
 
 namespace isogrid::detail::HWY_NAMESPACE {
 
@@ -36,7 +36,13 @@ constexpr Simd routines{
     .resample_yuv = resample_yuv,
     .resample_floats = resample_floats,
     .sample_bytes = sample_any_bytes,
-    .filter_bytes = filter_bytes,
+    .sample_floats = sample_floats,
+    .sum_floats = sum_floats,
+    .sum_words = sum_words,
+    .least = extreme<false>,
+    .largest = extreme<true>,
+    .round_to_bytes = round_to_bytes,
+    .filter_across = filter_across,
     .sum_strip = sum_strip,
 };
 

@@ -113,14 +113,14 @@ FinishedOf<Fold> reduce_over_ranks(const Communicator& ranks, const Exec& exec,
   ranks.agree_on([&] {
     Binding binding{exec, call};
     binding.require_no_capture("it hands its result to the host");
-    const auto plan = chain.bind(binding);
-    write_taps(exec, chain.steps());
+    const Job job{chain.steps(), binding};
+    job.write_taps(exec);
     Buffer<State, 1> results{exec, {own.size()}};
     for (Index i = 0; i < results.size(); ++i) {
       part.lines = own[i].count;
       part.first_line = own[i].first - own[0].first;
       part.first_index = own[i].first * part.cols;
-      run_reduction<Everything>(exec, call, part, plan, Unfinished<Fold>{{}, fold},
+      run_reduction<Everything>(exec, call, part, job, Unfinished<Fold>{{}, fold},
                                 Results<State>{Elements{region_of(results.view().slice(0, i, 1))}});
     }
     isogrid::copy(exec, results.view(), View{reinterpret_cast<State*>(states.data()), results.extents()});

@@ -1,8 +1,6 @@
 #pragma once
 
-#include <cstddef>
-#include <utility>
-
+#include "isogrid/core/standard.hpp"
 #include "isogrid/core/tuple.hpp"
 #include "isogrid/ops/folds/fold.hpp"
 

@@ -1,9 +1,6 @@
 #pragma once
 
-#include <concepts>
-#include <cstdint>
-#include <limits>
-
+#include "isogrid/core/standard.hpp"
 #include "isogrid/ops/folds/fold.hpp"
 #include "isogrid/ops/functional.hpp"
 

@@ -1,9 +1,7 @@
 #pragma once
 
-#include <concepts>
-#include <cstdint>
-
 #include "isogrid/core/integers.hpp"
+#include "isogrid/core/standard.hpp"
 #include "isogrid/core/vec.hpp"
 
 // A fold is a reducer made ready for one type of value. Every fold has

@@ -1,10 +1,6 @@
 #pragma once
 
-#include <concepts>
-#include <cstdint>
-#include <limits>
-#include <type_traits>
-
+#include "isogrid/core/standard.hpp"
 #include "isogrid/ops/folds/composites.hpp"
 #include "isogrid/ops/functional.hpp"
 

@@ -1,8 +1,6 @@
 #pragma once
 
-#include <concepts>
-#include <type_traits>
-
+#include "isogrid/core/standard.hpp"
 #include "isogrid/ops/folds/fold.hpp"
 #include "isogrid/ops/operation.hpp"
 

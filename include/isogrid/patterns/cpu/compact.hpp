@@ -10,8 +10,8 @@
 namespace isogrid::detail {
 
 /// Calls `visit(values, count)` for the strips of one task's row-major positions.
-template <class Plan, class Visit>
-void each_strip_of_task(Strips<Plan>& strips, const Reduction& all, Index task, const Visit& visit) {
+template <class Value, class Visit>
+void each_strip_of_task(Strips<Value>& strips, const Reduction& all, Index task, const Visit& visit) {
   const Index end = min((task + 1) * task_length, all.length());
   for (Index position = task * task_length; position < end;) {
     const Index col = position % all.cols;
@@ -23,14 +23,14 @@ void each_strip_of_task(Strips<Plan>& strips, const Reduction& all, Index task, 
 
 /// One pass counts what each task keeps, so that in a second all know where to store. The last task's count
 /// matters only to a check for room.
-template <class Plan, class Output, class Total>
-void compact_on_cpu(const Cpu& exec, const Reduction& all, const Plan& plan, const Output& output,
+template <class Value, class Output, class Total>
+void compact_on_cpu(const Cpu& exec, const Reduction& all, const CpuValues& source, const Output& output,
                     Index capacity, bool must_fit, const Total& total) {
   const InstructionSet set = exec.instruction_set();
   const Index tasks = max(divide_up(all.length(), task_length), Index{1});
   std::vector<Index> starts(static_cast<std::size_t>(tasks + 1));
   parallel_for(exec, must_fit ? tasks : tasks - 1, 1, [&](Index begin, Index end) {
-    const Scratch<Strips<Plan>> strips{plan, set};
+    const Scratch<Strips<Value>> strips{source};
     for (Index task = begin; task < end; ++task)
       each_strip_of_task(*strips, all, task, [&](const auto& values, int count) {
         starts[task + 1] += fold_strip(set, Counting{}, 0, values, count, 0);
@@ -40,7 +40,7 @@ void compact_on_cpu(const Cpu& exec, const Reduction& all, const Plan& plan, con
   if (must_fit && starts.back() > capacity) throw_overflow({starts.back(), capacity});
 
   parallel_for(exec, tasks, 1, [&](Index begin, Index end) {
-    const Scratch<Strips<Plan>> strips{plan, set};
+    const Scratch<Strips<Value>> strips{source};
     for (Index task = begin; task < end; ++task) {
       Index place = starts[task];
       each_strip_of_task(*strips, all, task, [&](const auto& values, int count) {

@@ -5,8 +5,8 @@
 #include <utility>
 
 #include "isogrid/executors/cpu.hpp"
+#include "isogrid/executors/vectorize.hpp"
 #include "isogrid/patterns/cpu/launch.hpp"
-#include "isogrid/patterns/cpu/vectorize.hpp"
 #include "isogrid/patterns/domain.hpp"
 
 // The calls here repeat those of the grid's loop without ISOGRID_HD, so that under nvcc too `Cpu` takes

@@ -5,7 +5,7 @@
 
 #include "isogrid/core/function_ref.hpp"
 #include "isogrid/executors/cpu.hpp"
-#include "isogrid/patterns/cpu/vectorize.hpp"
+#include "isogrid/executors/vectorize.hpp"
 #include "isogrid/patterns/grid/kernel_body.hpp"
 
 namespace isogrid::detail {

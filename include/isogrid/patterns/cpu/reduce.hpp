@@ -33,14 +33,15 @@ class Tree : public Cascade<Fold> {
   Subtrees<Fold> subtrees_;
 };
 
-template <class Plan, class Fold>
-StateOf<Fold> fold_piece(Strips<Plan>& strips, InstructionSet set, const Reduction& reduction,
+template <class Value, class Fold>
+StateOf<Fold> fold_piece(Strips<Value>& strips, InstructionSet set, const Reduction& reduction,
                          const Fold& fold, const Piece& piece) {
-  // A reader that keeps rows goes down a band of them before it moves right.
-  constexpr int band = Strips<Plan>::keeps_rows && sizeof(StateOf<Fold>) <= 128 ? 32 : 1;
+  // A chain that keeps rows goes down a band of them before it moves right.
+  constexpr int tallest = sizeof(StateOf<Fold>) <= 128 ? 32 : 1;
+  const int band = strips.keeps_rows() ? tallest : 1;
   Tree<Fold> lines{fold};
   // NOLINTBEGIN(bugprone-unchecked-optional-access): the first `height` have just been made
-  const Scratch<std::array<std::optional<Tree<Fold>>, band>> trees;
+  const Scratch<std::array<std::optional<Tree<Fold>>, tallest>> trees;
   auto& rows = *trees;
   for (Index top = piece.top; top < piece.bottom; top += band) {
     const Index height = min(piece.bottom - top, Index{band});
@@ -61,13 +62,13 @@ StateOf<Fold> fold_piece(Strips<Plan>& strips, InstructionSet set, const Reducti
 }
 
 /// Results of a single strip need no tree above it, and would spend half their time on one.
-template <class Plan, class Fold, class Output>
-void reduce_short_lines(const Cpu& exec, const Reduction& reduction, const Plan& plan, const Fold& fold,
-                        const Output& output) {
+template <class Value, class Fold, class Output>
+void reduce_short_lines(const Cpu& exec, const Reduction& reduction, const CpuValues& source,
+                        const Fold& fold, const Output& output) {
   const InstructionSet set = exec.instruction_set();
   const auto count = static_cast<int>(reduction.cols);
   parallel_for(exec, reduction.results, task_length / max(count, 64), [&](Index begin, Index end) {
-    const Scratch<Strips<Plan>> strips{plan, set};
+    const Scratch<Strips<Value>> strips{source};
     const StateOf<Fold> none = fold.identity();
     for (Index result = begin; result < end; ++result) {
       const auto values = strips->read(reduction.line_of(result, 0), 0, count);
@@ -76,9 +77,9 @@ void reduce_short_lines(const Cpu& exec, const Reduction& reduction, const Plan&
   });
 }
 
-template <class Plan, class Fold, class Output>
-void reduce_along_lines(const Cpu& exec, const Reduction& reduction, const Plan& plan, const Fold& fold,
-                        const Output& output) {
+template <class Value, class Fold, class Output>
+void reduce_along_lines(const Cpu& exec, const Reduction& reduction, const CpuValues& source,
+                        const Fold& fold, const Output& output) {
   // A short line costs as much as one of 64 values.
   const Index line_cost = clamp(reduction.cols, 64, task_length);
   const auto height = static_cast<Index>(std::bit_floor(static_cast<std::uint64_t>(task_length / line_cost)));
@@ -90,7 +91,7 @@ void reduce_along_lines(const Cpu& exec, const Reduction& reduction, const Plan&
   const InstructionSet set = exec.instruction_set();
   const Index grain = reduction.irregular ? 1 : height / clamp(reduction.lines, 1, height);
   parallel_for(exec, reduction.results * pieces, grain, [&](Index begin, Index end) {
-    const Scratch<Strips<Plan>> strips{plan, set};
+    const Scratch<Strips<Value>> strips{source};
     for (Index task = begin; task < end; ++task) {
       const Index top = task % pieces / across * height, left = task % across * task_length;
       Piece piece{task / pieces,
@@ -100,8 +101,8 @@ void reduce_along_lines(const Cpu& exec, const Reduction& reduction, const Plan&
                   min(left + task_length, reduction.cols),
                   reduction.cols};
       if (reduction.irregular) {
-        const auto image = plan.image(task);
-        piece = {task, 0, image.rows(), 0, image.cols(), image.cols()};
+        const Extents<2> image = strips->extents(task);
+        piece = {task, 0, image[0], 0, image[1], image[1]};
       }
       const StateOf<Fold> state = fold_piece(*strips, set, reduction, fold, piece);
       if (partials)
@@ -123,10 +124,10 @@ void reduce_along_lines(const Cpu& exec, const Reduction& reduction, const Plan&
   }
 }
 
-template <class Plan, class Fold, class Output>
-void reduce_across_lines(const Cpu& exec, const Reduction& reduction, const Plan& plan, const Fold& fold,
-                         const Output& output) {
-  using Stack = Columns<Fold, typename Strips<Plan>::Values>;
+template <class Value, class Fold, class Output>
+void reduce_across_lines(const Cpu& exec, const Reduction& reduction, const CpuValues& source,
+                         const Fold& fold, const Output& output) {
+  using Stack = Columns<Fold, typename Strips<Value>::Values>;
   const Index cols = reduction.cols, across = divide_up(cols, strip_length);
   const Index stacks = reduction.results / cols * across, strip_cost = clamp(cols, 64, strip_length);
   // Stacks of strips are cut only if they are too few to keep the threads busy.
@@ -141,7 +142,7 @@ void reduce_across_lines(const Cpu& exec, const Reduction& reduction, const Plan
   const Index tallest = clamp(reduction.lines, 1, depth);
   parallel_for(
       exec, stacks * parts, divide_up(task_length, tallest * strip_cost), [&](Index begin, Index end) {
-        const Scratch<Strips<Plan>> strips{plan, exec.instruction_set()};
+        const Scratch<Strips<Value>> strips{source};
         Stack stack{fold, exec.instruction_set(), tallest};
         for (Index task = begin; task < end; ++task) {
           const Index part = task % parts, result_row = task / parts / across;
@@ -167,20 +168,20 @@ void reduce_across_lines(const Cpu& exec, const Reduction& reduction, const Plan
   }
 }
 
-template <bool may_cross_lines, class Plan, class Fold, class Output>
-void reduce_on_cpu(const Cpu& exec, const Reduction& reduction, const Plan& plan, const Fold& fold,
+template <bool may_cross_lines, class Value, class Fold, class Output>
+void reduce_on_cpu(const Cpu& exec, const Reduction& reduction, const CpuValues& source, const Fold& fold,
                    const Output& output) {
   if constexpr (may_cross_lines) {
     if (reduction.crosses_lines) {
-      reduce_across_lines(exec, reduction, plan, fold, output);
+      reduce_across_lines<Value>(exec, reduction, source, fold, output);
       return;
     }
     if (reduction.lines == 1 && reduction.cols > 0 && reduction.cols <= strip_length) {
-      reduce_short_lines(exec, reduction, plan, fold, output);
+      reduce_short_lines<Value>(exec, reduction, source, fold, output);
       return;
     }
   }
-  reduce_along_lines(exec, reduction, plan, fold, output);
+  reduce_along_lines<Value>(exec, reduction, source, fold, output);
 }
 
 }  // namespace isogrid::detail

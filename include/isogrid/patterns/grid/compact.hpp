@@ -1,16 +1,16 @@
 #pragma once
 
-#include "isogrid/chain/where.hpp"
 #include "isogrid/kernel/collectives.hpp"
 #include "isogrid/memory/workspace.hpp"
 #include "isogrid/patterns/grid/launch_grid.hpp"
 #include "isogrid/patterns/grid/reduce/teams.hpp"
+#include "isogrid/steps/points/where_definition.hpp"
 
 namespace isogrid::detail {
 
 /// One launch. Each block counts what it keeps of its part, posts that, waits for the counts of the parts
 /// before it, and then computes its part again to store it.
-template <class Plan, class Output, class Total>
+template <class Fusion, class Output, class Total>
 struct CompactBody {
   static constexpr bool starts_early = true;
   static constexpr int max_threads = 256, run = 4, tile = max_threads * run, max_parts = 1024;
@@ -23,7 +23,7 @@ struct CompactBody {
   OverflowReport* report;  ///< Null if the values past the capacity may be dropped.
   Output output;
   Total total;
-  Plan plan;
+  Fusion fusion;
 
   ISOGRID_HD ISOGRID_INLINE void operator()(Thread& t) const {
     const int thread = t.thread_idx().x, parts = t.grid_dim().x;
@@ -49,7 +49,7 @@ struct CompactBody {
   ISOGRID_HD ISOGRID_INLINE auto value_at(Index position) const {
     const Index number = position < all.cols ? 0 : position / all.cols;
     const ItemRow line = all.line_at(number);
-    return as_masked(plan.image(line.item).at(line.row, position - number * all.cols));
+    return as_masked(fusion.image(line.item).at(line.row, position - number * all.cols));
   }
 
   ISOGRID_HD ISOGRID_INLINE Index kept_before(const Thread& t, Index part, Index begin, Index end) const {
@@ -83,14 +83,10 @@ struct CompactBody {
   }
 };
 
-template <class Exec, class Plan, class Output, class Total>
-void compact_on_grid(const Exec& exec, const Reduction& all, const Plan& plan, const Output& output,
+template <class Exec, class Fusion, class Output, class Total>
+void compact_on_grid(const Exec& exec, const Reduction& all, const Fusion& fusion, const Output& output,
                      Index capacity, bool must_fit, const Total& total) {
-  static_assert(
-      travels_as_bytes<Plan>,
-      "isogrid: an operation or a test that runs on Cuda or Emulator must be trivially copyable; let "
-      "it hold a View, not a container");
-  using Body = CompactBody<Plan, Output, Total>;
+  using Body = CompactBody<Fusion, Output, Total>;
   const Index tiles = max(divide_up(all.length(), Body::tile), Index{1});
   const Index tiles_in_part = divide_up(tiles, Body::max_parts), parts = divide_up(tiles, tiles_in_part);
   WorkspaceLease workspace{exec};
@@ -98,7 +94,7 @@ void compact_on_grid(const Exec& exec, const Reduction& all, const Plan& plan, c
   OverflowReport* const report = must_fit ? workspace.overflow_report() : nullptr;
   launch_grid(
       exec, "compact", {{parts}, {Body::max_threads}, sizeof(bool)},
-      Body{all, all.length(), tiles_in_part * Body::tile, capacity, counters, report, output, total, plan});
+      Body{all, all.length(), tiles_in_part * Body::tile, capacity, counters, report, output, total, fusion});
 }
 
 }  // namespace isogrid::detail

@@ -1,9 +1,7 @@
 #pragma once
 
-#include <bit>
-#include <cstdint>
-
 #include "isogrid/core/integers.hpp"
+#include "isogrid/core/standard.hpp"
 
 namespace isogrid::detail {
 

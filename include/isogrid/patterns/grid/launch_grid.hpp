@@ -8,8 +8,7 @@
 
 // launch_grid(exec, call, grid, body) calls `body(thread)` for every thread of the grid. It is the one door
 // from a grid pattern to `Cuda` and `Emulator`, which is why both run the same body with the same indexes.
-// A body's `static constexpr int max_threads` becomes its __launch_bounds__. A last argument tells the
-// user how to mend a launch that needs too much shared memory.
+// A body's `static constexpr int max_threads` becomes its __launch_bounds__.
 namespace isogrid::detail {
 
 /// A body with `static constexpr bool starts_early = true` has its blocks set up while the kernel before it
@@ -40,29 +39,21 @@ void run_emulated_row(const void* body, const engine::Row& row) {
 inline std::size_t shared_limit_of(const Emulator&) { return h100_shared_bytes; }
 
 template <class Body>
-void launch_grid(const Emulator& exec, std::string_view call, const Grid& grid, const Body& body,
-                 std::string_view shared_mend = smaller_tiles) {
-  check_shared(call, 0, grid.dynamic_shared_bytes, h100_shared_bytes, shared_mend);
+void launch_grid(const Emulator& exec, std::string_view call, const Grid& grid, const Body& body) {
+  check_shared(call, 0, grid.dynamic_shared_bytes, h100_shared_bytes);
   if (!check_shape(call, grid, max_threads_of<Body>)) return;
   emulate(exec, {call, grid, &body, run_emulated_row<Body>}, sizeof(Body));
   finish_launch(exec, call);
 }
 
 /// Stands for an executor, and hands what would be launched on it to a function.
-template <class Exec, class Take>
+template <class Take>
 struct Intercepting {
-  const Exec& real;
   Take take;
 };
 
-template <class Exec, class Take>
-std::size_t shared_limit_of(const Intercepting<Exec, Take>& exec) {
-  return shared_limit_of(exec.real);
-}
-
-template <class Exec, class Take, class Body>
-void launch_grid(const Intercepting<Exec, Take>& exec, std::string_view, const Grid& grid, const Body& body,
-                 std::string_view = {}) {
+template <class Take, class Body>
+void launch_grid(const Intercepting<Take>& exec, std::string_view, const Grid& grid, const Body& body) {
   exec.take(grid, body);
 }
 
@@ -103,10 +94,9 @@ inline cudaFuncAttributes attributes_of(const void* entry, std::string_view call
 
 /// A kernel must opt in to more than 48 KiB. It asks for all there is, so that launches of several sizes from
 /// several host threads cannot undo each other's request.
-inline void allow_shared(const Cuda& exec, std::string_view call, const void* entry, std::size_t bytes,
-                         std::string_view mend = smaller_tiles) {
+inline void allow_shared(const Cuda& exec, std::string_view call, const void* entry, std::size_t bytes) {
   const std::size_t limit = shared_limit_of(exec), declared = attributes_of(entry, call).sharedSizeBytes;
-  check_shared(call, declared, bytes, limit, mend);
+  check_shared(call, declared, bytes, limit);
   const auto most = static_cast<int>(limit - declared);
   check_cuda(cudaFuncSetAttribute(entry, cudaFuncAttributeMaxDynamicSharedMemorySize, most), call);
 }
@@ -132,12 +122,12 @@ Compiled compiled_for(const Cuda& exec, std::string_view call) {
 }
 
 inline void launch_entry(const Cuda& exec, std::string_view call, const Grid& grid, const void* entry,
-                         const void* body, Compiled compiled, std::string_view shared_mend) {
+                         const void* body, Compiled compiled) {
   constexpr std::size_t allowed_unasked = 48 * 1024;
   const DeviceScope scope{exec};
   const ProfilerRange range{call};
   if (grid.dynamic_shared_bytes > allowed_unasked - compiled.static_shared_bytes)
-    allow_shared(exec, call, entry, grid.dynamic_shared_bytes, shared_mend);
+    allow_shared(exec, call, entry, grid.dynamic_shared_bytes);
 
   void* arguments[] = {const_cast<void*>(body)};
   cudaLaunchAttribute start_early{};
@@ -162,17 +152,16 @@ inline void launch_entry(const Cuda& exec, std::string_view call, const Grid& gr
 }
 
 template <class Body>
-void launch_grid(const Cuda& exec, std::string_view call, const Grid& grid, const Body& body,
-                 std::string_view shared_mend = smaller_tiles) {
+void launch_grid(const Cuda& exec, std::string_view call, const Grid& grid, const Body& body) {
   if (!check_shape(call, grid, max_threads_of<Body>)) return;
   launch_entry(exec, call, grid, reinterpret_cast<const void*>(grid_entry<Body>), &body,
-               compiled_for<Body>(exec, call), shared_mend);
+               compiled_for<Body>(exec, call));
 }
 
 #else
 
 template <class Body>
-void launch_grid(const Cuda&, std::string_view, const Grid&, const Body&, std::string_view = {}) {
+void launch_grid(const Cuda&, std::string_view, const Grid&, const Body&) {
   static_assert(never<Body>,
                 "isogrid: a launch on ig::Cuda has to be compiled by nvcc; move it to a .cu file");
 }

@@ -72,25 +72,21 @@ void launch_reduction(const Exec& exec, std::string_view call, const Reduction& 
                                            static_cast<State*>(scratch.states), output, fold, first_stage});
 }
 
-template <bool may_cross_lines, class Exec, class Plan, class Fold, class Output>
-void reduce_on_grid(const Exec& exec, std::string_view call, const Reduction& reduction, const Plan& plan,
+template <bool may_cross_lines, class Exec, class Fusion, class Fold, class Output>
+void reduce_on_grid(const Exec& exec, std::string_view call, const Reduction& reduction, const Fusion& fusion,
                     const Fold& fold, const Output& output) {
-  static_assert(
-      travels_as_bytes<Plan> && travels_as_bytes<Fold>,
-      "isogrid: an operation or a reducer that runs on Cuda or Emulator must be trivially copyable; "
-      "let it hold a View, not a container");
   if constexpr (may_cross_lines) {
     if (reduction.crosses_lines) {
-      using Stage = AcrossLines<Plan, Fold>;
+      using First = AcrossLines<Fusion, Fold>;
       const Teams teams =
-          Teams::across_lines(reduction, Stage::run, sizeof(TeamMemory<Fold>), sizeof(StateOf<Fold>));
-      launch_reduction(exec, call, reduction, teams, Stage{plan}, fold, output);
+          Teams::across_lines(reduction, First::run, sizeof(TeamMemory<Fold>), sizeof(StateOf<Fold>));
+      launch_reduction(exec, call, reduction, teams, First{fusion}, fold, output);
       return;
     }
   }
-  using Stage = AlongLines<Plan, Fold>;
-  const Stage stage{run_bits_for(reduction.cols, Stage::run), plan};
-  launch_reduction(exec, call, reduction, Teams::along_lines(reduction, Stage::run, sizeof(StateOf<Fold>)),
+  using First = AlongLines<Fusion, Fold>;
+  const First stage{run_bits_for(reduction.cols, First::run), fusion};
+  launch_reduction(exec, call, reduction, Teams::along_lines(reduction, First::run, sizeof(StateOf<Fold>)),
                    stage, fold, output);
 }
 

@@ -4,7 +4,7 @@
 #include <cstdint>
 #include <string_view>
 
-#include "isogrid/patterns/grid/transform_pairs.hpp"
+#include "isogrid/patterns/grid/kernels.hpp"
 
 // Several transforms as one kernel. Each keeps the body and the grid that it would have alone; their blocks
 // lie end to end along x, and a block has the threads and the shared memory of the most demanding.
@@ -65,14 +65,15 @@ void transform_beside(const Exec& exec, const Grid& whole, const Bodies& bodies)
   static_assert(
       sizeof(Bodies) <= 32'764,
       "isogrid: these chains and their lists overfill a kernel's parameters; launch them in two groups");
-  launch_grid(exec, "transform", whole, bodies, fewer_stencils);
+  launch_grid(exec, "transform", whole, bodies);
 }
 
-/// Adds each job, which has a `shape`, a `plan` and a `sink`, to the grid and the bodies so far.
+/// Adds each job, which has a `chain` that is one kernel and a `sink`, to the grid and the bodies so far.
 template <class Exec, class Bodies, class Job, class... Later>
 void transform_beside(const Exec& exec, const Grid& so_far, const Bodies& bodies, const Job& job,
                       const Later&... later) {
-  const bool empty = job.shape.empty();
+  const Shape& shape = job.chain.steps.shape();
+  const bool empty = shape.empty();
   const auto add = [&]<class Body>(const Grid& own, const Body& body) {
     const Grid whole{.blocks = {so_far.blocks.x + (empty ? 0 : own.blocks.count())},
                      .threads = {max(so_far.threads.count(), own.threads.count())},
@@ -82,8 +83,10 @@ void transform_beside(const Exec& exec, const Grid& so_far, const Bodies& bodies
                                        body};
     transform_beside(exec, whole, more, later...);
   };
-  transform_on_grid(Intercepting<Exec, decltype(add)>{exec, add}, empty ? Shape{Extents{1}} : job.shape,
-                    job.plan, job.sink);
+  run_on_grid<InSink<decltype(job.sink)>>(exec, job.chain, false, [&](const auto& whole, Items items) {
+    whole.transform(Intercepting<decltype(add)>{add}, empty ? Shape{Extents{1}} : shape,
+                    empty ? Items{0, 1} : items, job.sink);
+  });
 }
 
 }  // namespace isogrid::detail

@@ -1,33 +1,16 @@
 #pragma once
 
-#include <cstddef>
-#include <cstdint>
-#include <numeric>
-
-#include "isogrid/chain/stencils/stencil.hpp"
+#include "isogrid/chain/map_definition.hpp"
 #include "isogrid/core/bits.hpp"
+#include "isogrid/core/standard.hpp"
 #include "isogrid/kernel/thread.hpp"
+#include "isogrid/steps/stencils/stencil_definition.hpp"
 
 // Stencils at the end of a chain, with only point operations between and after them, work on tiles. A block
 // puts the input of each stencil into shared memory once, border and all, starting with the first.
 namespace isogrid::detail {
 
-/// A tile is filled and read in runs of this many.
-inline constexpr int tile_run = 4;
-
 inline constexpr int tile_threads = 128;
-
-/// The rows of runs that a thread computes at once. Their windows share loads and partial sums, but are
-/// unrolled, which large ones cannot afford.
-template <class Image>
-constexpr int patch_rows_of() {
-  if constexpr (requires { Image::area; })
-    return Image::area * sizeof(typename Image::Neighbours::Value) <= 64 ? 4 : 1;
-  else if constexpr (requires { &Image::input; })
-    return resamples<Image>() ? 1 : patch_rows_of<decltype(Image::input)>();
-  else
-    return 4;
-}
 
 /// Aligned for the widest load that divides it.
 template <class T>
@@ -36,10 +19,15 @@ struct alignas(T) alignas(std::gcd(tile_run * sizeof(T), std::size_t{16})) TileR
 /// A run of each of a few rows. Only where the image has runs.
 template <int Rows, class Image>
 ISOGRID_HD ISOGRID_INLINE auto patch_of(const Image& image, Index top, Index left) {
-  if constexpr (requires { image.tile; })
-    return image.template patch<Rows>(top, left);
-  else
-    return make_run<Rows>([&](int down) { return run_of<tile_run>(image, top + down, left); });
+  return make_run<Rows>([&](int down) { return run_of<tile_run>(image, top + down, left); });
+}
+
+template <class Image, int Height, int Width>
+struct Tiled;
+
+template <int Rows, class Image, int Height, int Width>
+ISOGRID_HD ISOGRID_INLINE auto patch_of(const Tiled<Image, Height, Width>& image, Index top, Index left) {
+  return image.template patch<Rows>(top, left);
 }
 
 template <int Rows, class Input, class Op>
@@ -132,19 +120,15 @@ struct Tiled<Mapped<Input, Op>, Height, Width> {
   }
 };
 
-/// A short window along a row of memory is a load or two, which a tile would only copy.
-template <class Image>
-concept ReadsOneRow =
-    Image::offers_runs && sizeof(typename Image::Neighbours) == sizeof(Image::Neighbours::values[0]) &&
-    requires(const Image& image) { image.input.memory; };
-
 template <class Input, class F, int Rows, int Cols, class B, int Height, int Width>
-  requires(!ReadsOneRow<Windowed<Input, F, Rows, Cols, B>>)
+  requires(Input::lineage.window_needs_tile(Rows, Cols))
 struct Tiled<Windowed<Input, F, Rows, Cols, B>, Height, Width> {
   using Image = Windowed<Input, F, Rows, Cols, B>;
   using T = typename Input::Value;
   using Value = typename Image::Value;
-  static constexpr int patch_rows = patch_rows_of<Input>(),
+  static constexpr Lineage lineage = Image::lineage;
+  static constexpr Offers offers = Offers::runs;
+  static constexpr int patch_rows = Input::lineage.patch_rows,
                        tile_rows = round_up(Height + Rows - 1, patch_rows),
                        runs_across = divide_up(Width + Cols - 1, tile_run);
   using Inner = Tiled<Input, tile_rows, runs_across * tile_run>;

@@ -53,7 +53,7 @@ StateOf<Fold> fold_leaf_strip(InstructionSet set, const Fold& fold, const StateO
                               int count, Index first) {
   StateOf<Fold> state;
   if constexpr (std::same_as<Fold, FloatSum<float>> && std::same_as<Values, StripValues<float, false>>)
-    if (count == strip_length) return simd_for(set).sum_strip(values.planes);
+    if (count == strip_length) return sum_strip(set, values.planes);
   vectorized(set, [=, &fold, &state] {
     if constexpr (Fold::any_order) {
       state = fold.scan(values, 0, count, first);

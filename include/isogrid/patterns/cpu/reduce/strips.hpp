@@ -2,12 +2,15 @@
 
 #include <cstddef>
 #include <cstdint>
-#include <optional>
+#include <cstring>
 #include <type_traits>
 #include <utility>
 
-#include "isogrid/chain/where.hpp"
-#include "isogrid/patterns/cpu/transform.hpp"
+#include "isogrid/chain/cpu_planes.hpp"
+
+#include "isogrid/chain/cpu_strip.hpp"
+#include "isogrid/patterns/cpu/passes.hpp"
+#include "isogrid/patterns/cpu/scratch.hpp"
 #include "isogrid/patterns/reduction.hpp"
 
 // A reduction computes each strip of its chain once, and every fold then passes over it in L1. The folds'
@@ -43,25 +46,6 @@ struct StripValues {
   ISOGRID_HD ISOGRID_INLINE StripValues<T, masked, true> without_nans() const { return {planes, flags}; }
 };
 
-template <class Input, class Mask>
-class Reader<MaskedImage<Input, Mask>> {
- public:
-  static constexpr bool keeps_rows = Reader<Input>::keeps_rows;
-
-  Reader(const MaskedImage<Input, Mask>& image, InstructionSet set)
-      : input_{image.input, set}, mask_{image.mask, set} {}
-
-  auto pixels(Index row, Index col, int count) {
-    return [values = input_.pixels(row, col, count), flags = mask_.pixels(row, col, count)](int i) {
-      return kept_if(values(i), static_cast<bool>(flags(i)));
-    };
-  }
-
- private:
-  Reader<Input> input_;
-  Reader<Mask> mask_;
-};
-
 /// Prefetches the start of a later strip, on the guess that a walk through memory keeps its stride. That sets
 /// off the processor's own prefetcher, which stops at each page; asking for whole strips is slower on Zen 4.
 class ReadAhead {
@@ -80,64 +64,40 @@ class ReadAhead {
   std::uintptr_t latest_ = 0;
 };
 
-/// Computes strips of any item of a plan, on one thread.
-template <class Plan>
+/// Computes strips of any item of a chain, on one thread.
+template <class Value>
 class Strips {
-  using Image = decltype(std::declval<const Plan&>().image(0));
-  using T = Unmasked<typename Image::Value>;
-  static constexpr bool masked = !std::is_same_v<T, typename Image::Value>;
+  using T = Unmasked<Value>;
+  static constexpr int channels = channels_of<T>, channel_bytes = sizeof(ChannelOf<T>);
 
  public:
-  using Values = StripValues<T, masked>;
-  static constexpr bool keeps_rows = Reader<Image>::keeps_rows;
+  using Values = StripValues<T, is_masked<Value>>;
 
-  Strips(const Plan& plan, InstructionSet set) : plan_{plan}, set_{set} {}
+  explicit Strips(const CpuValues& source) : reader_{source}, keeps_rows_{source.keeps_rows} {}
+
+  bool keeps_rows() const { return keeps_rows_; }
+  Extents<2> extents(Index item) { return reader_.extents(item); }
 
   /// Valid until the next call.
   Values read(ItemRow line, Index col, int count) {
-    if (!open_ || open_->item != line.item) open_.emplace(plan_, line.item, set_);
-    Reader<Image>& reader = open_->reader;
-    if constexpr (masked) {
-      store_masked(reader.pixels(line.row, col, count), count);
+    auto planes = make_run<planes_of<Value>>([&](int plane) { return planes_[plane]; });
+    reader_.read(line.item, line.row, col, count, planes.values);
+    const auto* const flags = reinterpret_cast<const std::uint8_t*>(planes[planes_of<Value> - 1]);
+    if constexpr (channels == 1) {
+      if (planes[0] != planes_[0]) ahead_.follow(planes[0], count * channel_bytes);
+      return {planes[0], flags};
     } else {
-      if constexpr (channels_of<T> == 1 && requires { reader.packed(0, 0, 0); })
-        if (const std::byte* in_place = reader.packed(line.row, col, count)) {
-          ahead_.follow(in_place, count * int{sizeof(T)});
-          return {in_place, nullptr};
-        }
-      fill_planes(reader, set_, line.row, col, count, strip_.planes);
+      for (int c = 0; c < channels; ++c)
+        if (planes[c] != planes_[c]) std::memcpy(planes_[c], planes[c], count * std::size_t{channel_bytes});
+      return {planes_[0], flags};
     }
-    return {reinterpret_cast<const std::byte*>(strip_.planes), flags_};
   }
 
  private:
-  struct OpenItem {
-    OpenItem(const Plan& plan, Index number, InstructionSet set)
-        : item{number}, image{plan.image(number)}, reader{image, set} {}
-
-    Index item;
-    Image image;
-    Reader<Image> reader;
-  };
-
-  template <class Pixels>
-  void store_masked(const Pixels& pixels, int count) {
-    vectorized(set_, [pixels, count, planes = +strip_.planes, flags = +flags_] {
-      ISOGRID_INDEPENDENT_ITERATIONS
-      for (int i = 0; i < count; ++i) {
-        const Masked<T> pixel = pixels(i);
-        unrolled<channels_of<T>>([&](int c) { planes[c * plane_stride + i] = channel(pixel.value, c); });
-        flags[i] = pixel.kept ? 1 : 0;
-      }
-    });
-  }
-
-  const Plan& plan_;
-  InstructionSet set_;
-  std::optional<OpenItem> open_;
+  StripReader reader_;
+  bool keeps_rows_;
   ReadAhead ahead_;
-  Strip<T> strip_;
-  alignas(64) std::uint8_t flags_[masked ? strip_length : 1];
+  alignas(64) std::byte planes_[planes_of<Value>][plane_stride * channel_bytes];
 };
 
 }  // namespace isogrid::detail

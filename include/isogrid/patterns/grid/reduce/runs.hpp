@@ -3,8 +3,8 @@
 #include <bit>
 #include <cstdint>
 
-#include "isogrid/chain/where.hpp"
 #include "isogrid/patterns/grid/reduce/teams.hpp"
+#include "isogrid/steps/points/where_definition.hpp"
 
 // The first stage of a reduction on a grid: each thread computes runs of values and folds them.
 namespace isogrid::detail {
@@ -41,7 +41,7 @@ constexpr int run_length(int longest) {
   const std::size_t by_value = 64 / sizeof(Unmasked<typename Image::Value>);
   const std::size_t by_state = Fold::any_order ? 16 : 512 / sizeof(StateOf<Fold>);
   const auto most = static_cast<int>(std::bit_floor(max(min(by_value, by_state), std::size_t{1})));
-  return min(most, resamples<Image>() ? 4 : longest);
+  return min(most, Image::lineage.resamples ? 4 : longest);
 }
 
 /// The bits that number the runs of a line. Lines are padded to a power of two, so that the tree over the
@@ -52,14 +52,14 @@ ISOGRID_HD ISOGRID_INLINE int run_bits_for(Index cols, int run) {
   return bits;
 }
 
-template <class Plan, class Fold>
+template <class Fusion, class Fold>
 struct AlongLines {
-  using Image = decltype(std::declval<const Plan&>().image(0));
+  using Image = decltype(std::declval<const Fusion&>().image(0));
   using State = StateOf<Fold>;
   static constexpr int run = run_length<Image, Fold>(16);
 
   int run_bits;
-  Plan plan;
+  Fusion fusion;
 
   /// The state of the team's part, in rank 0.
   ISOGRID_HD ISOGRID_INLINE State operator()(const Thread& t, const Reduction& reduction, const Teams& teams,
@@ -68,7 +68,7 @@ struct AlongLines {
     Index steps = teams.steps;
     int bits = run_bits;
     if (reduction.irregular) {
-      const Image image = plan.image(seat.result);
+      const Image image = fusion.image(seat.result);
       lines = image.rows();
       cols = image.cols();
       bits = run_bits_for(cols, run);
@@ -85,7 +85,7 @@ struct AlongLines {
       State state = fold.identity();
       if (line < lines && col < cols) {
         const auto [item, row] = reduction.line_of(seat.result, line);
-        state = fold_columns(plan.image(item), fold, row, col, cols - col,
+        state = fold_columns(fusion.image(item), fold, row, col, cols - col,
                              reduction.first_index + line * cols + col);
       }
       if constexpr (!Fold::any_order) {
@@ -110,12 +110,12 @@ struct AlongLines {
   }
 };
 
-template <class Plan, class Fold>
+template <class Fusion, class Fold>
 struct AcrossLines {
-  using Image = decltype(std::declval<const Plan&>().image(0));
+  using Image = decltype(std::declval<const Fusion&>().image(0));
   static constexpr int run = run_length<Image, Fold>(8);
 
-  Plan plan;
+  Fusion fusion;
 
   /// The state of the team's part, in rank 0.
   ISOGRID_HD ISOGRID_INLINE StateOf<Fold> operator()(const Thread& t, const Reduction& reduction,
@@ -132,7 +132,7 @@ struct AcrossLines {
       for (Index k = begin; k < end; k += run) {
         const auto value_at = [&](int i) {
           const ItemRow line = reduction.line_after(first, min(k + i, end - 1));
-          return kept_if(plan.image(line.item).at(line.row, col), k + i < end);
+          return kept_if(fusion.image(line.item).at(line.row, col), k + i < end);
         };
         cascade.push(fold_run(fold, make_run<run>(value_at), k));
       }

@@ -1,0 +1,72 @@
+#pragma once
+
+#include "isogrid/chain/image.hpp"
+#include "isogrid/core/tuple.hpp"
+#include "isogrid/ops/operation.hpp"
+
+namespace isogrid::detail {
+
+template <class Input, class Op>
+struct Mapped {
+  using Value = ResultOf<Op, typename Input::Value>;
+  static constexpr Lineage lineage = Input::lineage.after(Footprint::point);
+  static constexpr Offers offers = Offers::runs;
+
+  Input input;
+  /// Not a copy: an operation with a table in it stays in the kernel's parameters.
+  const Op& op;
+
+  ISOGRID_HD ISOGRID_INLINE Index rows() const { return input.rows(); }
+  ISOGRID_HD ISOGRID_INLINE Index cols() const { return input.cols(); }
+  ISOGRID_HD ISOGRID_INLINE Value at(Index row, Index col) const { return call_user(op, input.at(row, col)); }
+
+  ISOGRID_HD ISOGRID_INLINE bool has_runs(const Area& area) const { return detail::has_runs(input, area); }
+
+  template <int N>
+  ISOGRID_HD ISOGRID_INLINE Run<Value, N> run(Index row, Index col) const {
+    const auto values = run_of<N>(input, row, col);
+    return make_run<N>([&](int i) { return call_user(op, values[i]); });
+  }
+};
+
+/// Lets an operation take the elements of a Tuple as separate parameters.
+template <class Op>
+struct Spreading {
+  using Takes = typename detail::Takes<Op>::Type;
+  static constexpr StepTraits traits = renamed(traits_of<Op>, traits_of<Op>.name, ChannelUse::mixed);
+
+  Op op;
+
+  template <class... Ts>
+    requires std::is_class_v<Op> && std::invocable<const Op&, const Ts&...> && (!narrows_any<Op, Ts...>())
+  ISOGRID_HD ISOGRID_INLINE auto operator()(const Tuple<Ts...>& values) const {
+    return spread([&](const Ts&... each) { return call_user(op, each...); }, values);
+  }
+};
+
+template <class Op>
+inline constexpr bool trivially_copyable<Spreading<Op>> = trivially_copyable<Op>;
+
+/// The definition of a point step with one operation for all items.
+template <class Op>
+struct Applying {
+  using Operation = Op;
+
+  Op op;
+
+  ISOGRID_HD ISOGRID_INLINE const Op& operation(Index) const { return op; }
+
+  template <class Before>
+  ISOGRID_HD ISOGRID_INLINE auto image(const Before& before, Index item) const {
+    return Mapped<decltype(before.image(item)), Op>{before.image(item), op};
+  }
+};
+
+template <class Op>
+inline constexpr bool trivially_copyable<Applying<Op>> = trivially_copyable<Op>;
+
+template <class Before, class Last>
+inline constexpr bool trivially_copyable<Fused<Before, Last>> =
+    trivially_copyable<Before> && trivially_copyable<Last>;
+
+}  // namespace isogrid::detail

@@ -1,0 +1,44 @@
+#pragma once
+
+#include <memory>
+
+#include "isogrid/chain/cpu_stage.hpp"
+#include "isogrid/core/function_ref.hpp"
+#include "isogrid/executors/cpu.hpp"
+
+// Runs a chain whose nodes have their stages: a pass for each step that is stored, and one for the rest.
+namespace isogrid::detail {
+
+/// `in_place` says that the sink is also a source.
+void transform_on_cpu(const Cpu& exec, CpuProgram& program, bool in_place);
+
+/// What the last pass reads from, for a pattern that asks for strips in an order of its own.
+struct CpuValues {
+  const Nodes& chain;
+  InstructionSet set;
+  bool keeps_rows;  ///< Whether it is quicker down a column of strips than along a row.
+};
+
+/// Stores what the plan stores of the whole batch, and then calls `use`.
+void with_cpu_values(const Cpu& exec, Nodes& chain, FunctionRef<void(const CpuValues&)> use);
+
+class Stage;
+
+/// Computes strips of the last step, with a plane for each channel, on one thread.
+class StripReader {
+ public:
+  explicit StripReader(const CpuValues& values);
+  StripReader(const StripReader&) = delete;
+  StripReader& operator=(const StripReader&) = delete;
+  ~StripReader();
+
+  Extents<2> extents(Index item);
+
+  /// Writes to the planes, which have `strip_slack` to spare, or points them to where the values lie.
+  void read(Index item, Index row, Index col, int count, std::byte** planes);
+
+ private:
+  std::unique_ptr<Stage> stage_;
+};
+
+}  // namespace isogrid::detail

@@ -1,0 +1,179 @@
+#pragma once
+
+#include <tuple>
+
+#include "isogrid/chain/bound_chain.hpp"
+#include "isogrid/chain/join_definition.hpp"
+#include "isogrid/memory/workspace.hpp"
+#include "isogrid/patterns/grid/launch_grid.hpp"
+#include "isogrid/patterns/grid/transform.hpp"
+
+// Turns a chain's plan into kernels. Steps are fused from the source on; where the plan stores one, its
+// kernel is launched, and fusing starts again from what that wrote.
+namespace isogrid::detail {
+
+/// A kernel with that launch shape, for some items of a shape that is not empty.
+template <int Rows, int Cols, Owner Who, class Exec, class Fusion, class Sink>
+void launch_patches(const Exec& exec, const Shape& shape, Items items, const Fusion& fusion,
+                    const Sink& sink) {
+  constexpr int lanes = stacked_lanes(Who);
+  const PatchLayout layout{shape, items, {.width = Cols, .height = Rows * lanes}, lanes};
+  Grid grid = layout.grid();
+  if constexpr (Who == Owner::block) {
+    grid.blocks.x = static_cast<int>(layout.patches_per_image);
+    grid.threads = {tile_threads};
+    grid.dynamic_shared_bytes = Tiled<decltype(fusion.image(0)), Rows, Cols>::shared_bytes;
+  }
+  launch_grid(exec, "transform", grid, TransformBody<Fusion, Sink, Rows, Cols, Who>{layout, sink, fusion});
+}
+
+// What a kernel may end in. These are types, because nvcc cannot read a constant through a reference
+// parameter.
+
+template <class Sink>
+struct InSink {
+  using Output = decltype(std::declval<const Sink&>().image(0));
+  static constexpr Ending ending{.rows_at_once = Output::rows_at_once,
+                                 .channel_bytes = sizeof(typename Output::Channel)};
+};
+
+struct InJoin {
+  static constexpr Ending ending = ending_in_join;
+};
+
+/// A reduction or a compaction.
+struct InFold {
+  static constexpr Ending ending{.takes_tiles = false};
+};
+
+/// Steps `First` to `End - 1` of a chain, fused.
+template <class Steps, int First, int End, class Fusion>
+struct FusedSegment {
+  Fusion fusion;
+
+  template <class Exec, class Sink>
+  void transform(const Exec& exec, const Shape& shape, Items items, const Sink& sink) const {
+    constexpr Kernel kernel = choose_kernel({Steps::declarations, First, End}, InSink<Sink>::ending);
+    constexpr Owner thread = kernel.stacks_lanes ? Owner::stack : Owner::thread;
+    launch_patches<kernel.rows, kernel.cols, (kernel.shared_bytes > 0 ? Owner::block : thread)>(
+        exec, shape, items, fusion, sink);
+  }
+};
+
+/// Whether the declarations alone settle that a chain is one kernel, with all the chains that it joins.
+template <class Steps, class Last>
+constexpr bool is_one_kernel();
+
+template <class Definition>
+inline constexpr bool joins_are_fused = true;
+
+template <class... Steps>
+inline constexpr bool joins_are_fused<std::tuple<BoundChain<Steps>...>> =
+    (is_one_kernel<Steps, InJoin>() && ...);
+
+template <class Steps, class Last>
+constexpr bool is_one_kernel() {
+  return is_always_fused(Steps::declarations, Last::ending) && []<class... All>(const Links<All...>*) {
+    return (joins_are_fused<DefinitionOf<typename All::Step>> && ...);
+  }(static_cast<const Steps*>(nullptr));
+}
+
+/// A chain that stores nothing never looks at its nodes, and so need not have any.
+template <class Exec, class Steps, class Last>
+struct Lowering {
+  const Exec& exec;
+  const BoundChain<Steps>& chain;
+  const Nodes* nodes;
+
+  /// Launches all kernels but the last, and calls `finish` with the FusedSegment of that.
+  template <class Finish>
+  auto run(const Finish& finish) const {
+    return after<0, 1>(get<0>(chain.definitions), finish);
+  }
+
+  template <int First, int End, class Fusion>
+  auto store(const FusedSegment<Steps, First, End, Fusion>& segment) const {
+    using Value = typename Steps::template At<End - 1>::Value;
+    constexpr bool ragged = may_be_ragged(Steps::declarations, End - 1);
+    const Node& node = (*nodes)[End - 1];
+    if (!node.shape.empty())
+      segment.transform(exec, node.shape, node.stored.items, Storing<Value, ragged>{node.stored});
+    return Stored<Value, ragged>{node.stored};
+  }
+
+ private:
+  static constexpr EdgeChoices choices = edge_choices(Steps::declarations, Last::ending);
+
+  template <int First, int End, class Fusion, class Finish>
+  auto after(const Fusion& fusion, const Finish& finish) const {
+    if constexpr (choices[End - 1] == EdgeChoice::fuse) {
+      return go_on<First, End>(fusion, finish);
+    } else {
+      if constexpr (choices[End - 1] == EdgeChoice::either)
+        if ((*nodes)[End - 1].edge != Edge::stored) return go_on<First, End>(fusion, finish);
+      return go_on<End, End>(store(FusedSegment<Steps, First, End, Fusion>{fusion}), finish);
+    }
+  }
+
+  template <int First, int End, class Fusion, class Finish>
+  auto go_on(const Fusion& fusion, const Finish& finish) const {
+    if constexpr (End == Steps::count) {
+      return finish(FusedSegment<Steps, First, End, Fusion>{fusion});
+    } else if constexpr (Steps::declarations[End].traits.footprint == Footprint::join) {
+      const auto join = joining<End>(get<End>(chain.definitions));
+      return after<First, End + 1>(Fused<Fusion, std::remove_const_t<decltype(join)>>{fusion, join}, finish);
+    } else {
+      using Definition = DefinitionOf<typename Steps::template At<End>::Step>;
+      return after<First, End + 1>(Fused<Fusion, Definition>{fusion, get<End>(chain.definitions)}, finish);
+    }
+  }
+
+  template <int Place, class... Others>
+  auto joining(const std::tuple<Others...>& others) const {
+    const auto input = [&](std::size_t i) { return nodes != nullptr ? &(*nodes)[Place].inputs[i] : nullptr; };
+    return [&]<std::size_t... I>(std::index_sequence<I...>) {
+      return Joining<decltype(joined(std::get<I>(others), nullptr))...>{
+          {{joined(std::get<I>(others), input(I)), std::get<I>(others).steps.shape().items() == 1}...},
+          get<Place - 1>(chain.steps.links).shape.items() == 1};
+    }(std::index_sequence_for<Others...>{});
+  }
+
+  /// A chain that a join reads is either fused whatever its sizes, or stored at its end.
+  template <class Other>
+  auto joined(const BoundChain<Other>& other, const Nodes* its_nodes) const {
+    using Value = typename Other::Value;
+    if constexpr (is_one_kernel<Other, InJoin>()) {
+      return Lowering<Exec, Other, InJoin>{exec, other, nullptr}.run(
+          [](const auto& whole) { return whole.fusion; });
+    } else {
+      const Lowering<Exec, Other, InSink<Storing<Value, false>>> lowering{exec, other, its_nodes};
+      return lowering.run([&](const auto& last) { return lowering.store(last); });
+    }
+  }
+};
+
+/// Calls `finish(segment, items)` with the chain's last kernel, once what that reads has been launched. With
+/// `in_parts` it may do so several times, for a few items each.
+template <class Last, class Exec, class Steps, class Finish>
+void run_on_grid(const Exec& exec, const BoundChain<Steps>& chain, [[maybe_unused]] bool in_parts,
+                 const Finish& finish) {
+  Items part{0, chain.steps.shape().items()};
+  const auto last_kernel = [&](const auto& segment) { finish(segment, part); };
+  if constexpr (is_one_kernel<Steps, Last>()) {
+    Lowering<Exec, Steps, Last>{exec, chain, nullptr}.run(last_kernel);
+  } else {
+    Nodes nodes = nodes_of(chain.steps);
+    const Plan plan = plan_for_grid(nodes, Last::ending, in_parts);
+    WorkspaceLease workspace{exec};
+    std::byte* const memory = workspace.intermediates(plan.workspace_bytes);
+    const Index items = part.count;
+    do {
+      part.count = min(plan.items_at_once, items - part.first);
+      place_stored_steps(nodes, part, memory);
+      Lowering<Exec, Steps, Last>{exec, chain, &nodes}.run(last_kernel);
+      part.first += part.count;
+    } while (part.first < items);
+  }
+}
+
+}  // namespace isogrid::detail

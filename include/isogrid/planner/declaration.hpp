@@ -1,0 +1,143 @@
+#pragma once
+
+#include "isogrid/core/float16.hpp"
+#include "isogrid/core/standard.hpp"
+
+// What a step says of itself whatever its parameters are. The planner reads this and a Node, and nothing
+// else.
+namespace isogrid::detail {
+
+/// Which input one value of a step depends on.
+enum class Footprint {
+  source,    ///< None: the step starts a chain.
+  point,     ///< The value at the same position.
+  join,      ///< That, and the values of other chains at the same position.
+  address,   ///< One value elsewhere, as under a crop, a flip or a pad.
+  window,    ///< The values around the same position.
+  resample,  ///< Some rows and some columns, which move steadily with the position.
+  gather,    ///< Values anywhere, as under a warp.
+};
+
+/// From the most regular to the least.
+enum class ChannelUse {
+  alike,     ///< The same function on each channel.
+  apart,     ///< A function of its own on each channel.
+  permuted,  ///< The same channels in another order.
+  mixed,
+};
+
+/// What the images of a batch measure after a step.
+enum class Sizing { as_before, uniform, ragged };
+
+/// What a rewrite or a back end may make of a step.
+enum class Role {
+  none,
+  tap,           ///< Changes no value.
+  cast,          ///< Is `saturate_cast` and no more.
+  tabulated,     ///< May be called for bytes that never occur.
+  per_item,      ///< Has other parameters for each item.
+  square_root,   ///< Ends in a root, which `on_square()` leaves out.
+  threshold,     ///< Asks whether a number is over a limit; `on_square()` asks that of its square.
+  weighted_sum,  ///< Is a window with `weights`, row by row.
+  bilinear,      ///< Ends in a blend of two rows, which the CPU leaves to the next loop.
+};
+
+struct StepTraits {
+  const char* name;
+  Footprint footprint = Footprint::point;
+  /// Roughly the instructions for one channel of one value; under `Footprint::resample` with no `taps`, for
+  /// each value that it reads.
+  int cost = 1;
+  ChannelUse channels = ChannelUse::alike;
+  Role role = Role::none;
+  Sizing sizing = Sizing::as_before;
+  int rows = 1, cols = 1;  ///< Of a window.
+  /// The input values that one value reads, apart from a window's. 0 if that depends on the sizes.
+  int taps = 1;
+  bool in_memory = false;        ///< A source whose pixels lie packed in memory.
+  bool transposes = false;       ///< Reads columns to make rows.
+  bool picks_items = false;      ///< An item may come from any image of the batch.
+  bool works_in_floats = false;  ///< Starts by converting all that it reads to floats.
+  bool built_in = true;
+};
+
+enum class ChannelType { boolean, signed_integer, unsigned_integer, floating, bfloat, opaque };
+
+/// The type of a chain's values. One that is no pixel counts as a single opaque channel.
+struct PixelType {
+  ChannelType kind = ChannelType::opaque;
+  int channel_bytes = 0, channels = 1;
+  bool masked = false;  ///< Has a flag beside it, after `where`.
+  int bytes = 0;        ///< With that flag, and any padding.
+
+  template <class T>
+  constexpr bool has_channels_of() const;
+
+  constexpr bool operator==(const PixelType&) const = default;
+};
+
+template <class T>
+inline constexpr PixelType pixel_type_of = [] {
+  using Channel = ChannelOf<T>;
+  constexpr int bytes = sizeof(T);
+  ChannelType kind = ChannelType::opaque;
+  if (std::is_arithmetic_v<Channel>)
+    kind = std::is_signed_v<Channel> ? ChannelType::signed_integer : ChannelType::unsigned_integer;
+  if (std::floating_point<Channel> || std::same_as<Channel, Half>) kind = ChannelType::floating;
+  if (std::same_as<Channel, BFloat16>) kind = ChannelType::bfloat;
+  if (std::same_as<Channel, bool>) kind = ChannelType::boolean;
+  return PixelType{kind, sizeof(Channel), channels_of<T>, false, bytes};
+}();
+
+template <class T>
+constexpr bool PixelType::has_channels_of() const {
+  return kind == pixel_type_of<T>.kind && channel_bytes == sizeof(T) && !masked;
+}
+
+struct Declaration {
+  StepTraits traits{};
+  PixelType gives;
+};
+
+/// What matters to a kernel of all the steps up to some point.
+struct Lineage {
+  bool in_memory = false;  ///< There are no steps yet, and the pixels lie packed.
+  bool converts = true;    ///< The source works its pixels out, as YUV does, and does not just load them.
+  bool resamples = false, gathers = false;
+  /// The values that one value reads through all the windows so far.
+  int window_area = 1;
+  /// The rows that a thread computes at once in a tile. Their windows share loads and partial sums, but are
+  /// unrolled, which large ones cannot afford.
+  int patch_rows = 4;
+
+  static constexpr Lineage of_memory() { return {.in_memory = true, .converts = false}; }
+
+  constexpr Lineage after(Footprint footprint) const {
+    Lineage next = *this;
+    next.in_memory = false;
+    if (footprint == Footprint::gather) next.gathers = true;
+    if (footprint == Footprint::gather || footprint == Footprint::resample) {
+      next.resamples = true;
+      next.patch_rows = 1;
+    }
+    return next;
+  }
+
+  constexpr Lineage after_window(int area, int input_bytes) const {
+    Lineage next = after(Footprint::window);
+    next.window_area = min(window_area * area, 1 << 16);
+    next.patch_rows = area * input_bytes <= 64 ? 4 : 1;
+    return next;
+  }
+
+  /// Whether its windows can be unrolled for several adjacent values without much code.
+  constexpr bool windows_are_small() const { return !resamples && window_area <= 25; }
+
+  /// A short window along a row of memory is a load or two, which a tile would only copy.
+  constexpr bool window_needs_tile(int rows, int cols) const { return !in_memory || rows > 1 || cols > 25; }
+};
+
+/// A tile in shared memory is filled and read in runs of this many values.
+inline constexpr int tile_run = 4;
+
+}  // namespace isogrid::detail

@@ -1,0 +1,70 @@
+#pragma once
+
+#include <array>
+
+#include "isogrid/planner/kernels.hpp"
+
+// The time that a kernel takes, in instructions of one thread. The figures are an H100's. They only have to
+// rank plans, and where they are in doubt they favor storing, which is never slower than separate calls.
+namespace isogrid::detail {
+
+/// How much there is of a step's result.
+struct Volume {
+  double values = 0;  ///< In the whole batch.
+  double taps = 1;    ///< The input values that each reads.
+};
+
+using Volumes = std::array<Volume, max_steps>;
+
+/// The GPU runs about ten instructions while it moves a byte, and this many while it starts a kernel.
+inline constexpr double cost_of_byte = 10, cost_of_launch = 6e7;
+inline constexpr double cost_of_load = 3;
+
+/// Whether a step asks for its input one value at a time, each with its own address and test for the border.
+constexpr bool reads_single_values(const StepTraits& traits, const Lineage& after) {
+  if (traits.footprint == Footprint::window) return !after.windows_are_small();
+  return traits.transposes || (traits.footprint == Footprint::resample && traits.role != Role::bilinear);
+}
+
+constexpr double cost_of(const Segment& segment, const Volumes& volumes, const Ending& ending) {
+  const Declarations steps = segment.steps;
+  const Kernel kernel = choose_kernel(segment, ending);
+  const int first_tiled = kernel.shared_bytes > 0 ? segment.first_on_tiles() : segment.end;
+  const int input = max(segment.first - 1, 0);
+
+  // From the last step back: how often each is computed, and how much slower than at its best.
+  double computed = volumes[segment.end - 1].values, slowdown = 1, work = 0;
+  double rows = kernel.rows, cols = kernel.cols;
+  if (kernel.shared_bytes > 0 && kernel.cols < 64) slowdown = kernel.cols < 32 ? 3 : 1.5;
+  for (int step = segment.end - 1; step > input; --step) {
+    const StepTraits& traits = steps[step].traits;
+    // Under a filter, a crop or a pad tests the border anew for each tap.
+    const bool tests_each_value = traits.footprint == Footprint::address && slowdown >= 2;
+    const double cost =
+        traits.taps == 0 ? traits.cost * volumes[step].taps : max(traits.cost, tests_each_value ? 4 : 0);
+    if (step < first_tiled && traits.rows > 1) slowdown *= 3;  // Its rows are not shared through a tile.
+    if (step + 1 == first_tiled && kernel.shared_bytes > 0 && segment.lineage_before(first_tiled).resamples)
+      slowdown *= 2;
+    work += computed * slowdown * cost * steps[step - 1].gives.channels;
+    if (step >= first_tiled) {
+      computed *= (rows + traits.rows - 1) * (cols + traits.cols - 1) / (rows * cols);
+      rows += traits.rows - 1;
+      cols += traits.cols - 1;
+    } else {
+      computed *= volumes[step].taps * traits.rows * traits.cols;
+      if (reads_single_values(traits, segment.lineage_before(step + 1))) slowdown *= 2;
+    }
+    // A step that another one calls shares its registers, and loses its own launch shape.
+    if (traits.footprint >= Footprint::window && traits.rows == 1) slowdown *= 1.25;
+  }
+  const PixelType& read = steps[input].gives;
+  const bool loads = segment.first > 0 || steps[0].traits.in_memory;
+  work += computed * slowdown * read.channels * (loads ? cost_of_load : steps[0].traits.cost);
+
+  const double bytes_read = loads ? min(computed, volumes[input].values) * read.bytes : 0;
+  const double bytes_written = volumes[segment.end - 1].values * steps[segment.end - 1].gives.bytes;
+  const bool is_last = segment.end == std::ssize(steps);
+  return cost_of_launch + work + cost_of_byte * (bytes_read + (is_last ? 0 : bytes_written));
+}
+
+}  // namespace isogrid::detail

@@ -1,0 +1,139 @@
+#pragma once
+
+#include <array>
+
+#include "isogrid/planner/grid_cost.hpp"
+
+// The passes that decide, on a grid, which steps' results are stored. Each choice that is left open until the
+// sizes are known costs kernels to compile, so the first pass settles all that the declarations can.
+namespace isogrid::detail {
+
+/// What may become of a step's result. It is fused if it is inlined into the next step, or goes there by a
+/// tile.
+enum class EdgeChoice { fuse, either, store };
+
+using EdgeChoices = std::array<EdgeChoice, max_steps>;
+
+/// What a kernel of steps `first` to `end - 1` ends in.
+constexpr Ending ending_of(Declarations steps, int end, const Ending& last, bool is_last) {
+  return is_last ? last : Ending{.channel_bytes = steps[end - 1].gives.channel_bytes};
+}
+
+/// Turns each `either` into what costs least in all.
+constexpr EdgeChoices cheapest_edges(Declarations steps, EdgeChoices choices, const Volumes& volumes,
+                                     const Ending& ending) {
+  // The least cost of having the first `end` steps stored, and where the last kernel of that plan starts. The
+  // chain's own ending comes one place after its last step, since that too may have to be stored.
+  const int count = static_cast<int>(steps.size());
+  std::array<double, max_steps + 2> least{};
+  std::array<int, max_steps + 2> start{};
+  for (int place = 1; place <= count + 1; ++place) {
+    const bool is_last = place > count;
+    const int end = min(place, count);
+    if (!is_last && choices[end - 1] == EdgeChoice::fuse) continue;
+    least[place] = std::numeric_limits<double>::max();
+    for (int first = place - 1; first >= 0; --first) {
+      if (first > 0 && choices[first - 1] == EdgeChoice::fuse) continue;
+      const Ending its_ending = ending_of(steps, end, ending, is_last);
+      const double stored_last =
+          !is_last && end == count ? volumes[end - 1].values * steps[end - 1].gives.bytes : 0;
+      const double cost =
+          least[first] + cost_of({steps, first, end}, volumes, its_ending) + cost_of_byte * stored_last;
+      if (cost <= least[place]) {
+        least[place] = cost;
+        start[place] = first;
+      }
+      if (first > 0 && choices[first - 1] == EdgeChoice::store) break;
+    }
+  }
+  choices = {};
+  for (int first = start[count + 1]; first > 0; first = start[first]) choices[first - 1] = EdgeChoice::store;
+  return choices;
+}
+
+/// Whether the images after that step may differ in size. The host may then not know how much room they take.
+constexpr bool may_be_ragged(Declarations steps, int step) {
+  while (step > 0 && steps[step].traits.sizing == Sizing::as_before) --step;
+  return steps[step].traits.sizing == Sizing::ragged;
+}
+
+/// The work that a step would repeat, or take off its tuned path, by fusing what comes before it.
+struct Upstream {
+  int cost = 0;
+  int window_area = 1;
+  bool resamples = false;
+
+  constexpr void add(const StepTraits& traits) {
+    cost += traits.in_memory ? 0 : traits.cost;
+    window_area = min(window_area * traits.rows * traits.cols, 1 << 16);
+    resamples = resamples || traits.footprint > Footprint::window || traits.transposes;
+  }
+
+  /// For a step that reads each value once, but cannot take tiles.
+  constexpr bool needs_tiles() const { return window_area > 1; }
+
+  constexpr bool may_be_stored_for(const StepTraits& next) const {
+    switch (next.footprint) {
+      case Footprint::source:
+      case Footprint::point: return false;
+      case Footprint::join: return needs_tiles();
+      case Footprint::address: return next.transposes ? resamples || window_area > 1 : needs_tiles();
+      case Footprint::window: return resamples || window_area > 1;
+      case Footprint::resample:
+      case Footprint::gather: return cost > (next.taps == 0 ? 0 : 6);
+    }
+    return false;
+  }
+};
+
+/// Windows in a row keep the size of their images, so which of them share a kernel does not depend on it.
+constexpr void settle_edges_between_windows(Declarations steps, EdgeChoices& choices) {
+  Volumes large{};
+  large.fill({.values = 1e9});
+  for (int end = static_cast<int>(steps.size()); end > 0; --end) {
+    const int first = Segment{steps, 0, end}.first_on_tiles();
+    EdgeChoices between{};
+    bool has_window = false;
+    for (int step = first; step < end; ++step) {
+      const bool is_window = steps[step].traits.footprint == Footprint::window;
+      if (is_window && has_window) between[step - 1] = EdgeChoice::either;
+      has_window = has_window || is_window;
+    }
+    if (!has_window) continue;
+    if (first > 1) between[first - 1] = EdgeChoice::store;
+    const EdgeChoices best = cheapest_edges(steps.first(end), between, large, {});
+    for (int step = first; step < end; ++step)
+      if (between[step] == EdgeChoice::either)
+        choices[step] =
+            best[step] == EdgeChoice::store && may_be_ragged(steps, step) ? EdgeChoice::either : best[step];
+    end = first;
+  }
+}
+
+constexpr EdgeChoices edge_choices(Declarations steps, const Ending& ending) {
+  EdgeChoices choices{};
+  Upstream upstream;
+  for (int step = 0; step < std::ssize(steps); ++step) {
+    upstream.add(steps[step].traits);
+    const bool is_last = step + 1 == std::ssize(steps);
+    if (is_last ? ending.takes_tiles || !upstream.needs_tiles()
+                : !upstream.may_be_stored_for(steps[step + 1].traits))
+      continue;
+    choices[step] = EdgeChoice::either;
+    // If it is cheap enough to fuse here, it is for the steps after it too. Not so with windows in a row,
+    // which are cheap only on tiles.
+    if (is_last || upstream.resamples || steps[step + 1].traits.footprint != Footprint::window) upstream = {};
+  }
+  settle_edges_between_windows(steps, choices);
+  return choices;
+}
+
+/// Whether all of a chain is fused whatever its sizes.
+constexpr bool is_always_fused(Declarations steps, const Ending& ending) {
+  return edge_choices(steps, ending) == EdgeChoices{};
+}
+
+/// What a chain ends in when a join reads it.
+inline constexpr Ending ending_in_join{.takes_tiles = false};
+
+}  // namespace isogrid::detail

@@ -1,0 +1,139 @@
+#pragma once
+
+#include "isogrid/chain/border_definition.hpp"
+#include "isogrid/chain/item_list_definition.hpp"
+#include "isogrid/chain/packed_image.hpp"
+#include "isogrid/steps/geometry/matrices.hpp"
+
+namespace isogrid::detail {
+
+/// The upper left of the four pixels around a position, and the weights of the others.
+struct Cell {
+  int x, y;
+  float right, down;
+  bool valid;  ///< Not for a NaN, or a position further out than any image is large.
+};
+
+inline constexpr float furthest_position = 0x1p30f;
+
+ISOGRID_HD ISOGRID_INLINE Cell cell_at(Vec<float, 2> position) {
+  const bool x_valid = abs(position[0]) < furthest_position, y_valid = abs(position[1]) < furthest_position;
+  const float x = select(x_valid, position[0], -2.0f), y = select(y_valid, position[1], -2.0f);
+  return {static_cast<int>(floor(x)), static_cast<int>(floor(y)), x - floor(x), y - floor(y),
+          x_valid && y_valid};
+}
+
+/// The same, for a position that is known to be valid and not negative.
+ISOGRID_HD ISOGRID_INLINE Cell cell_inside(Vec<float, 2> position) {
+  const auto x = static_cast<int>(position[0]), y = static_cast<int>(position[1]);
+  return {x, y, position[0] - static_cast<float>(x), position[1] - static_cast<float>(y), true};
+}
+
+/// Bilinear samples of the input, where `positions.at(row, col)` says.
+template <class Input, class Positions, class B>
+struct Sampled {
+  using Value = WithChannel<typename Input::Value, float>;
+  static constexpr Lineage lineage = Input::lineage.after(Footprint::gather);
+  static constexpr Offers offers = Offers::runs;
+
+  Input input;
+  Positions positions;
+  B border;
+
+  ISOGRID_HD ISOGRID_INLINE Index rows() const { return positions.rows(); }
+  ISOGRID_HD ISOGRID_INLINE Index cols() const { return positions.cols(); }
+
+  ISOGRID_HD ISOGRID_INLINE Value at(Index row, Index col) const {
+    const Cell cell = cell_at(positions.at(row, col));
+    if (!cell.valid) return saturate_cast<float>(blank<typename Input::Value>(border));
+    const auto along = [&](int y) {
+      return lerp_pixels(bordered_at(input, y, cell.x, border), bordered_at(input, y, cell.x + 1, border),
+                         cell.right);
+    };
+    return lerp_pixels(along(cell.y), along(cell.y + 1), cell.down);
+  }
+
+  /// Looks at all the cells before it loads any, so that the loads of a run are in flight together.
+  template <int N>
+  ISOGRID_HD ISOGRID_INLINE Run<Value, N> run(Index row, Index col) const {
+    const auto cells = make_run<N>([&](int i) { return cell_inside(positions.at(row, col + i)); });
+    return make_run<N>([&](int i) {
+      const Cell& cell = cells[i];
+      return lerp_pixels(blend_of(input, cell.y, cell.x, cell.right),
+                         blend_of(input, cell.y + 1, cell.x, cell.right), cell.down);
+    });
+  }
+
+  /// Goes through every position, so it is for the small areas of one thread.
+  ISOGRID_HD ISOGRID_INLINE bool has_runs(const Area& area) const {
+    return area.bottom - area.top <= 1 && area.right - area.left <= 3 && row_has_runs(area.top, area) &&
+           (area.bottom == area.top || row_has_runs(area.bottom, area));
+  }
+
+  ISOGRID_HD ISOGRID_INLINE bool row_has_runs(Index row, const Area& area) const {
+    // As unsigned integers, positive floats keep their order, and NaNs and negative ones lie above them all.
+    using Bits = Vec<std::uint32_t, 2>;
+    Bits low{~0U, ~0U}, high{};
+    unrolled<4>([&](int i) {
+      const Vec<float, 2> position = positions.at(row, min(area.left + i, area.right));
+      const auto bits = bit_cast<Bits>(position);
+      unrolled<2>([&](int axis) {
+        low[axis] = min(low[axis], bits[axis]);
+        high[axis] = max(high[axis], bits[axis]);
+      });
+    });
+    if (max(high[0], high[1]) >= bit_cast<std::uint32_t>(float{furthest_position})) return false;
+    const Cell first = cell_inside(bit_cast<Vec<float, 2>>(low)),
+               last = cell_inside(bit_cast<Vec<float, 2>>(high));
+    return has_runs_inside(input, {first.y, first.x, last.y + 1, last.x + 1});
+  }
+};
+
+/// The positions that a matrix gives, as an image.
+template <class Matrix>
+struct Projected {
+  Matrix matrix;
+  int width, height;
+
+  ISOGRID_HD ISOGRID_INLINE Index rows() const { return height; }
+  ISOGRID_HD ISOGRID_INLINE Index cols() const { return width; }
+  ISOGRID_HD ISOGRID_INLINE Vec<float, 2> at(Index row, Index col) const {
+    return matrix(static_cast<float>(static_cast<int>(col)), static_cast<float>(static_cast<int>(row)));
+  }
+};
+
+template <class M>
+concept WarpMatrix = std::same_as<M, Affine> || std::same_as<M, Perspective>;
+
+template <class Matrix, class B>
+struct Warping {
+  BoundPairs<Matrix> matrices;
+  Size size;
+  B border;
+  bool one_matrix;
+
+  ISOGRID_HD ISOGRID_INLINE Projected<Matrix> positions(Index item) const {
+    return {matrices.entries[one_matrix ? 0 : item], size.width, size.height};
+  }
+
+  template <class Before>
+  ISOGRID_HD ISOGRID_INLINE auto image(const Before& before, Index item) const {
+    return Sampled<decltype(before.image(item)), Projected<Matrix>, B>{
+        before.image(matrices.input_item(item)), positions(item), border};
+  }
+};
+
+using PositionMap = Packed<Vec<float, 2>>;
+
+template <class B>
+struct Remapping {
+  PositionMap positions;
+  B border;
+
+  template <class Before>
+  ISOGRID_HD ISOGRID_INLINE auto image(const Before& before, Index item) const {
+    return Sampled<decltype(before.image(item)), PositionMap, B>{before.image(item), positions, border};
+  }
+};
+
+}  // namespace isogrid::detail

@@ -1,0 +1,22 @@
+#pragma once
+
+#include "isogrid/chain/item_list_definition.hpp"
+#include "isogrid/chain/map_definition.hpp"
+
+namespace isogrid::detail {
+
+template <class Op>
+struct ApplyingEach {
+  using Operation = Op;
+
+  BoundPairs<Op> ops;
+
+  ISOGRID_HD ISOGRID_INLINE const Op& operation(Index item) const { return ops.entries.in_place(item); }
+
+  template <class Before>
+  ISOGRID_HD ISOGRID_INLINE auto image(const Before& before, Index item) const {
+    return Mapped<decltype(before.image(item)), Op>{before.image(ops.input_item(item)), operation(item)};
+  }
+};
+
+}  // namespace isogrid::detail

@@ -1,0 +1,76 @@
+#pragma once
+
+#include <algorithm>
+#include <span>
+
+#include "isogrid/steps/stencils/convolve_definition.hpp"
+#include "isogrid/steps/stencils/stencil.hpp"
+
+// Linear filters, to floats. As in OpenCV, weights are laid over the image as they are written, not mirrored.
+namespace isogrid {
+
+namespace detail {
+
+Recipe weighted_sum_stage(std::span<const float> weights, CpuBorder border);
+
+template <int Rows, int Cols>
+Recipe window_stage(const WeightedSum<Rows, Cols>& sum, CpuBorder border) {
+  return weighted_sum_stage(sum.weights, std::move(border));
+}
+
+/// OpenCV's weights. Throws ValueError for a sigma that is negative or not finite.
+void find_gaussian_weights(float sigma, std::span<float> weights);
+
+}  // namespace detail
+
+template <int Rows, int Cols, detail::BorderRule B = Border>
+auto convolve(const float (&weights)[Rows][Cols], B border = Border::reflect_101) {
+  detail::WeightedSum<Rows, Cols> filter{};
+  for (int i = 0; i < Rows * Cols; ++i) filter.weights[i] = weights[i / Cols][i % Cols];
+  return isogrid::stencil<Rows, Cols>(filter, border);
+}
+
+/// Along the rows, and then down the columns.
+template <int Cols, int Rows, detail::BorderRule B = Border>
+auto separable(const float (&across)[Cols], const float (&down)[Rows], B border = Border::reflect_101) {
+  detail::TwoPasses<detail::WeightedSum<1, Cols>, Cols, detail::WeightedSum<Rows, 1>, Rows, B> passes{
+      {}, {}, {}, border};
+  std::copy_n(across, Cols, passes.across.weights);
+  std::copy_n(down, Rows, passes.down.weights);
+  return passes;
+}
+
+namespace detail {
+
+template <int Side>
+struct MakeGaussian : StepMaker {
+  template <BorderRule B = Border>
+  auto operator()(float sigma = 0, B border = Border::reflect_101) const {
+    float weights[Side];
+    find_gaussian_weights(sigma, weights);
+    return isogrid::separable(weights, weights, border);
+  }
+};
+
+template <int Side>
+struct MakeBoxBlur : StepMaker {
+  template <BorderRule B = Border>
+  auto operator()(B border = Border::reflect_101) const {
+    float weights[Side];
+    for (float& weight : weights) weight = 1.0f / Side;
+    return isogrid::separable(weights, weights, border);
+  }
+};
+
+}  // namespace detail
+
+/// May be called with a sigma, and then a border. With a sigma of 0 or none, it takes the one that OpenCV
+/// picks for that side.
+template <int Side>
+inline constexpr detail::MakeGaussian<Side> gaussian{};
+
+/// The mean of a square. May be called with a border.
+template <int Side>
+inline constexpr detail::MakeBoxBlur<Side> box_blur{};
+
+}  // namespace isogrid

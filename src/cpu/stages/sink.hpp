@@ -1,0 +1,41 @@
+#pragma once
+
+#include "cpu/stages/stage.hpp"
+#include "isogrid/chain/sink.hpp"
+
+namespace isogrid::detail {
+
+/// What holds for all the strips that one pass writes.
+struct WriteMode {
+  bool streams = false;     ///< Past the caches, which saves reading in each line only to overwrite it.
+  bool walks_down = false;  ///< A column of strips, rather than along the rows.
+  bool in_place = false;    ///< The sink is also a source.
+};
+
+/// Takes strips from the last stage of a chain, on one thread.
+class SinkStage {
+ public:
+  explicit SinkStage(StagePtr last) : input{std::move(last)} {}
+  SinkStage(const SinkStage&) = delete;
+  SinkStage& operator=(const SinkStage&) = delete;
+  virtual ~SinkStage() = default;
+
+  /// After `input` has turned to the item.
+  virtual void start(Index item) = 0;
+
+  /// An even row of a strip is followed by the one under it.
+  virtual void put(Index row, Index col, int count) = 0;
+
+  StagePtr input;
+};
+
+class SinkRecipe {
+ public:
+  std::function<std::unique_ptr<SinkStage>(const Site& last, const WriteMode&)> make;
+  bool pairs_rows = false;
+};
+
+/// Writes a step's values to the workspace.
+CpuSink storing_sink();
+
+}  // namespace isogrid::detail

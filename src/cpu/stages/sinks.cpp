@@ -1,0 +1,231 @@
+#include "cpu/simd/simd.hpp"
+#include "cpu/stages/sink.hpp"
+#include "isogrid/steps/sinks/consume.hpp"
+#include "isogrid/steps/sinks/fork.hpp"
+#include "isogrid/steps/sinks/nv12.hpp"
+
+namespace isogrid::detail {
+
+namespace {
+
+template <class Made, class... Parameters>
+CpuSink sink_recipe(bool pairs_rows, Parameters... parameters) {
+  return std::make_shared<SinkRecipe>(
+      SinkRecipe{[... kept = std::move(parameters)](const Site& last, const WriteMode& mode) {
+                   return std::make_unique<Made>(last, mode, kept...);
+                 },
+                 pairs_rows});
+}
+
+class MemorySink : public SinkStage {
+ public:
+  MemorySink(const Site& last, const WriteMode& mode, PerItem<void, MemoryRows*> find, bool packed)
+      : MemorySink{last.stage(packed ? Layout::packed : Layout::planar), last.set, mode, find} {}
+
+  void start(Index item) override { find_(item, planes_.data()); }
+
+  void put(Index row, Index col, int count) override {
+    const Format& format = input->format;
+    const Index bytes = count * step_;
+    for (std::size_t plane = 0; plane < planes_.size(); ++plane) {
+      given_[plane] = targets_[plane] = planes_[plane].first + row * planes_[plane].pitch + col * step_;
+      // The processor does not foresee a walk down short pieces of rows.
+      if (mode_.walks_down && !mode_.streams && row + 2 < input->rows)
+        prefetch_bytes(targets_[plane] + 2 * planes_[plane].pitch, bytes);
+    }
+    if (mode_.in_place && planes_.size() > 1) {
+      // One plane may take the place of another, which has yet to be read.
+      copy_planes(format, strip_.fill(*input, row, col, count), targets_.data(), count);
+    } else if (mode_.streams) {
+      if (input->stream(row, col, count, targets_.data())) return;
+      const Planes values = strip_.read(*input, row, col, count);
+      for (std::size_t plane = 0; plane < planes_.size(); ++plane)
+        simd_.stream(values[plane], targets_[plane], bytes);
+    } else if (input->overruns) {
+      copy_planes(format, strip_.read(*input, row, col, count), targets_.data(), count);
+    } else {
+      input->read(row, col, count, given_.data());
+      copy_planes(format, given_.data(), targets_.data(), count);
+    }
+  }
+
+ protected:
+  MemorySink(StagePtr last, InstructionSet set, const WriteMode& mode, PerItem<void, MemoryRows*> find)
+      : SinkStage{std::move(last)}, simd_{simd_for(set)}, mode_{mode}, find_{find} {}
+
+ private:
+  const Simd& simd_;
+  WriteMode mode_;
+  PerItem<void, MemoryRows*> find_;
+  Index step_ = input->format.step();
+  std::vector<MemoryRows> planes_ = std::vector<MemoryRows>(input->format.planes());
+  std::vector<std::byte*> targets_ = std::vector<std::byte*>(planes_.size()), given_ = targets_;
+  Strip strip_{input->format};
+};
+
+class StoringSink : public MemorySink {
+ public:
+  StoringSink(const Site& last, const WriteMode& mode)
+      : MemorySink{last.computed(Layout::packed),
+                   last.set,
+                   mode,
+                   {last.node().stored,
+                    [](const StoredImages& images, Index item, MemoryRows* planes) {
+                      planes[0] = {images.start_of(item), images.pitch};
+                    }}},
+        images_{last.node().stored} {}
+
+  void start(Index item) override {
+    item_ = item;
+    MemorySink::start(item);
+  }
+
+  void put(Index row, Index col, int count) override {
+    if (row == 0 && col == 0) images_.note_size(item_, input->rows, input->cols);
+    MemorySink::put(row, col, count);
+  }
+
+ private:
+  const StoredImages& images_;
+  Index item_ = 0;
+};
+
+class LoopSink : public SinkStage {
+ public:
+  LoopSink(const Site& last, const WriteMode&, const void* parameters, Loop loop)
+      : SinkStage{last.stage(Layout::planar)}, parameters_{parameters}, loop_{loop}, set_{last.set} {}
+
+  void start(Index item) override { item_ = item; }
+
+  void put(Index row, Index col, int count) override {
+    loop_(set_, {parameters_, item_, row, col, count, strip_.read(*input, row, col, count), nullptr});
+  }
+
+ private:
+  const void* parameters_;
+  Loop loop_;
+  InstructionSet set_;
+  Index item_ = 0;
+  Strip strip_{input->format};
+};
+
+/// The start of a branch: the strip that its fork has just read.
+class BranchStage : public Stage {
+ public:
+  explicit BranchStage(const Site& site) : Stage{site.format()}, fork_{*site.fork} {
+    rows = site.node().shape.rows();
+    cols = site.node().shape.cols();
+  }
+
+  void read(Index, Index, int, Room room) override { std::copy_n(fork_.planes(), format.planes(), room); }
+
+ private:
+  void start(Index) override {}
+
+  const Strip& fork_;
+};
+
+class ForkSink : public SinkStage {
+ public:
+  ForkSink(const Site& last, const WriteMode& mode, const CpuProgram& first, const CpuProgram& second)
+      : SinkStage{last.stage(Layout::planar)}, in_place_{mode.in_place} {
+    for (const CpuProgram* branch : {&first, &second})
+      branches_.push_back(
+          branch->sink->make({&branch->nodes, branch->nodes.size() - 1, last.set, &strip_}, mode));
+  }
+
+  void start(Index item) override {
+    for (const auto& branch : branches_) {
+      branch->input->open(item);
+      branch->start(item);
+    }
+  }
+
+  void put(Index row, Index col, int count) override {
+    if (in_place_)
+      strip_.fill(*input, row, col, count);
+    else
+      strip_.read(*input, row, col, count);
+    for (const auto& branch : branches_) branch->put(row, col, count);
+  }
+
+ private:
+  bool in_place_;
+  Strip strip_{input->format};
+  std::vector<std::unique_ptr<SinkStage>> branches_;
+};
+
+/// Keeps the strip of an even row until the one under it comes.
+class Nv12Sink : public SinkStage {
+ public:
+  Nv12Sink(const Site& last, const WriteMode&, PerItem<Nv12Output> outputs)
+      : SinkStage{last.stage(Layout::planar)}, outputs_{outputs}, set_{last.set} {}
+
+  void start(Index item) override { output_.emplace(outputs_(item)); }
+
+  void put(Index row, Index col, int count) override {
+    if (!output_) return;
+    const Planes values = strip_.read(*input, row, col, count), latest = levels_[row & 1].room(count);
+    for (int c = 0; c < 3; ++c) {
+      if (input->format.channel_bytes() == 1)
+        keep_levels<std::uint8_t>(values[c], count, latest[c]);
+      else
+        keep_levels<float>(values[c], count, latest[c]);
+    }
+    compute_plane(
+        set_, output_->luma.memory.address(row, col), count,
+        [to_yuv = output_->to_yuv, pixels = Pixels{latest}](int i) { return to_yuv.luma(pixels(i)); });
+    if (row % 2 == 0 && row + 1 < output_->rows) return;
+    compute_plane(
+        set_, output_->chroma.memory.address(row / 2, col / 2), divide_up(count, 2),
+        [to_yuv = output_->to_yuv, above = Pixels{levels_[0].planes()}, below = Pixels{latest}](int i) {
+          const ChromaPair pair =
+              to_yuv.chroma(above(2 * i), above(2 * i + 1), below(2 * i), below(2 * i + 1));
+          return static_cast<std::uint16_t>(pair[0] | pair[1] << 8);
+        });
+  }
+
+ private:
+  using Pixels = PlaneAccess<RgbToYuv::Rgb>;
+
+  /// The last value is repeated, for the chroma of an odd width.
+  template <class T>
+  void keep_levels(const std::byte* from, int count, std::byte* to) const {
+    compute_plane(set_, to, count, [from](int i) { return RgbToYuv::level(value_at<T>(from, i)); });
+    store(to + count * sizeof(float), value_at<float>(to, count - 1));
+  }
+
+  PerItem<Nv12Output> outputs_;
+  InstructionSet set_;
+  std::optional<Nv12Output> output_;
+  Strip strip_{input->format},
+      levels_[2] = {Strip{of_floats(input->format)}, Strip{of_floats(input->format)}};
+};
+
+}  // namespace
+
+CpuSink memory_sink(PerItem<void, MemoryRows*> find, bool packed) {
+  return sink_recipe<MemorySink>(false, find, packed);
+}
+
+CpuSink storing_sink() { return sink_recipe<StoringSink>(false); }
+
+CpuSink loop_sink(const void* parameters, Loop loop) {
+  return sink_recipe<LoopSink>(false, parameters, loop);
+}
+
+CpuSink nv12_sink(PerItem<Nv12Output> output) { return sink_recipe<Nv12Sink>(true, output); }
+
+Nodes branch_from(const Nodes& trunk) {
+  Node start{
+      {{.name = "fork", .footprint = Footprint::source}, trunk.back().declared.gives}, 0, trunk.back().shape};
+  start.stage = recipe_for<BranchStage>();
+  return {start};
+}
+
+CpuSink fork_sink(CpuProgram first, CpuProgram second) {
+  const bool pairs_rows = first.sink->pairs_rows || second.sink->pairs_rows;
+  return sink_recipe<ForkSink>(pairs_rows, std::move(first), std::move(second));
+}
+
+}  // namespace isogrid::detail

@@ -1,0 +1,207 @@
+// The planner's passes for the CPU. There a step takes rows from the one before it, and a window or a
+// resampling keeps those that it needs again. So little is computed twice, and few steps are stored.
+#include <algorithm>
+#include <cmath>
+#include <cstdint>
+
+#include "planner/storage.hpp"
+
+namespace isogrid::detail {
+
+namespace {
+
+/// A loop over bytes becomes a table if it was asked for, or is built in and costs more than a look-up.
+void tabulate_byte_loops(Nodes& chain) {
+  constexpr int cost_of_look_up = 40, least_values = 4096;
+  for (std::size_t first = 1, last = 1; last < chain.size(); ++last) {
+    if (!chain[last].ends_loop) continue;
+    const auto loop = std::span{chain}.subspan(first, last + 1 - first);
+    const Node& input = chain[std::exchange(first, last + 1) - 1];
+    int cost = 0;
+    bool possible =
+        input.declared.gives.has_channels_of<std::uint8_t>() && values_of(input.shape) >= least_values;
+    for (const Node& node : loop) {
+      const StepTraits& traits = node.traits();
+      cost += traits.cost;
+      possible = possible && traits.footprint == Footprint::point && traits.role != Role::per_item &&
+                 (traits.built_in || traits.role == Role::tabulated) && !node.declared.gives.masked &&
+                 (traits.channels <= ChannelUse::apart || input.declared.gives.channels == 1);
+    }
+    for (Node& node : loop)
+      node.tabulated = possible && (cost >= cost_of_look_up || loop.front().traits().role == Role::tabulated);
+  }
+}
+
+/// The result of a weighted sum, if 16 bits hold it exactly. Floats would not round it either.
+std::optional<FixedPoint> exact_sum(const FixedPoint& input, std::span<const float> weights) {
+  constexpr int finest_scale = 256;
+  for (int scale = 1; scale <= finest_scale && !weights.empty(); scale *= 2) {
+    double lowest = 0, highest = 0;
+    bool whole = true;
+    for (const float weight : weights) {
+      const double factor = double{weight} * scale;
+      whole = whole && factor == std::floor(factor) && std::abs(factor) < 0x8000;
+      lowest += factor * (factor > 0 ? input.lowest : input.highest);
+      highest += factor * (factor > 0 ? input.highest : input.lowest);
+    }
+    if (!whole) continue;
+    if (lowest < -0x8000 || highest > (lowest < 0 ? 0x7fff : 0xffff)) break;
+    return FixedPoint{input.unit / static_cast<float>(scale), static_cast<int>(lowest),
+                      static_cast<int>(highest), scale};
+  }
+  return std::nullopt;
+}
+
+void use_integers_where_exact(Nodes& chain) {
+  for (std::size_t step = 1; step < chain.size(); ++step) {
+    const Node& input = chain[step - 1];
+    if (input.declared.gives.has_channels_of<std::uint8_t>())
+      chain[step].fixed_point = exact_sum({.highest = 255}, chain[step].weights);
+    else if (input.fixed_point && input.edge != Edge::stored)
+      chain[step].fixed_point = exact_sum(*input.fixed_point, chain[step].weights);
+  }
+}
+
+/// The input values under one value of a step.
+double input_per_value(const Node& node, const Shape& input) {
+  const double same_area = (values_of(input) / static_cast<double>(input.items())) /
+                           (values_of(node.shape) / static_cast<double>(node.shape.items()));
+  switch (node.traits().footprint) {
+    case Footprint::resample: return same_area;
+    case Footprint::gather: return node.zoom.value_or(same_area);
+    default: return 1;
+  }
+}
+
+bool reads_by_tiles(const StepTraits& traits) {
+  return traits.footprint == Footprint::gather || traits.transposes;
+}
+
+/// The cost of one channel of each step's values, from the source on.
+std::vector<double> costs_so_far(const Nodes& chain) {
+  std::vector<double> costs{chain[0].traits().in_memory ? 0.0 : chain[0].traits().cost};
+  for (std::size_t step = 1; step < chain.size(); ++step) {
+    const Node& node = chain[step];
+    const double below = input_per_value(node, chain[step - 1].shape);
+    const double own = node.traits().taps == 0 ? 4 * node.radius * (1 + below) : node.traits().cost;
+    costs.push_back(costs.back() * below + own);
+  }
+  return costs;
+}
+
+/// Stores a step whose values would be computed so often that writing them out costs less. `wanted` is how
+/// many values are asked of the last.
+// NOLINTNEXTLINE(misc-no-recursion): as deep as the joins are nested
+void place_edges(Nodes& chain, double wanted, bool may_store, bool is_joined) {
+  using Choice = PlannerSettings::Choice;
+  // The tiles of a gather are boxes around slanted areas, and overlap.
+  constexpr double tile_overlap = 1.7, cost_of_tiled_value = 3, cost_of_stored_byte = 1.5;
+  const Choice choice = planner_settings().choice;
+  const std::vector<double> costs = costs_so_far(chain);
+  for (auto step = std::ssize(chain) - 1; step >= 0; --step) {
+    Node& node = chain[step];
+    const StepTraits* const next = step + 1 < std::ssize(chain) ? &chain[step + 1].traits() : nullptr;
+    const bool tiled = next != nullptr && reads_by_tiles(*next) && costs[step] > 0;
+    const double all = values_of(node.shape), repeats = wanted * (tiled ? tile_overlap : 1) / all;
+    const bool storable =
+        may_store && can_store(node) && node.ends_loop && !node.declared.gives.masked &&
+        node.traits().footprint != Footprint::join && costs[step] > 0 &&
+        (next != nullptr ? next->footprint != Footprint::point || next->role == Role::per_item : is_joined);
+    const bool cheaper = (repeats - 1) * costs[step] + (tiled ? repeats * cost_of_tiled_value : 0) >
+                         cost_of_stored_byte * node.declared.gives.channel_bytes;
+    node.edge = Edge::inlined;
+    if (storable && (choice == Choice::by_cost ? cheaper : choice == Choice::always_store)) {
+      node.edge = Edge::stored;
+      wanted = all;
+    } else if (tiled || (next != nullptr && (next->rows > 1 || next->footprint == Footprint::resample))) {
+      node.edge = Edge::tiled;
+    }
+    for (Nodes& input : node.inputs) place_edges(input, wanted, may_store, true);
+    if (step > 0) wanted *= input_per_value(node, chain[step - 1].shape);
+  }
+}
+
+// NOLINTNEXTLINE(misc-no-recursion): as deep as the joins are nested
+void choose_arithmetic(Nodes& chain) {
+  tabulate_byte_loops(chain);
+  use_integers_where_exact(chain);
+  for (Node& node : chain)
+    for (Nodes& input : node.inputs) choose_arithmetic(input);
+}
+
+/// A strip of each step has to fit the first cache, beside the rows that windows keep.
+double widest_strip(const Node& node) {
+  if (node.traits().footprint > Footprint::window || node.traits().transposes) return 512;
+  const PixelType& type = node.declared.gives;
+  return std::max(4096.0 / (node.fixed_point ? 2 * type.channels : type.bytes), 512.0);
+}
+
+/// What the steps since the last stored one ask of the tasks' tiles.
+struct TileNeeds {
+  double cols = 4096;
+  double extra_rows = 0;  ///< Those that the windows make a tile start with.
+  bool keeps_rows = false, by_tiles = false;
+
+  // NOLINTNEXTLINE(misc-no-recursion): as deep as the joins are nested
+  void add(std::span<const Node> chain, double zoom) {
+    for (auto step = std::ssize(chain) - 1; step >= 0; --step) {
+      const Node& node = chain[step];
+      const StepTraits& traits = node.traits();
+      cols = std::min(cols, widest_strip(node));
+      if (node.edge == Edge::stored && step + 1 < std::ssize(chain)) return;
+      keeps_rows = keeps_rows || traits.footprint >= Footprint::window || traits.transposes ||
+                   (step == 0 && !traits.in_memory && traits.built_in);
+      extra_rows += (traits.rows - 1) / zoom;
+      for (const Nodes& input : node.inputs)
+        if (input.back().edge != Edge::stored) add(input, zoom);
+      if (step == 0) return;
+      const Node& input = chain[step - 1];
+      if (reads_by_tiles(traits) && input.edge == Edge::tiled) {
+        cols = std::min(cols, 128 / zoom);
+        by_tiles = true;
+        return;
+      }
+      if (traits.footprint != Footprint::resample || !input.shape.largest()) continue;
+      // What a shrinking step asks of the one before it has to stay in the cache too.
+      zoom *= input.shape.largest().value_or(Size{}).width /
+              std::max(static_cast<double>(node.shape.cols()), 1.0);
+      const bool from_memory = input.edge == Edge::stored || (step == 1 && input.traits().in_memory);
+      cols = std::min(cols, (from_memory ? 4096 : 2048) / zoom);
+    }
+  }
+};
+
+}  // namespace
+
+CpuTiles choose_tiles(std::span<const Node> chain, Index items, int threads) {
+  TileNeeds needs;
+  needs.add(chain, 1);
+  const Shape& shape = chain.back().shape;
+  const Index cols = shape.uniform() ? shape.cols() : Index{shape.largest().value_or(Size{}).width};
+  const Index widest = std::max<Index>(static_cast<Index>(needs.cols) / 2 * 2, 2);
+  // Strips of one width, which keep whole vectors and cache lines where they can.
+  const Index even = divide_up(std::max<Index>(cols, 1), divide_up(std::max<Index>(cols, 1), widest));
+  const Index tile_cols = round_up(even, widest >= 64 ? 64 : 2);
+  if (!needs.keeps_rows) return {1, tile_cols, false};
+  if (needs.by_tiles) return {128, tile_cols, true};
+
+  // Tall enough to forget the rows that a tile starts with, unless that leaves threads without work.
+  const Index strips = items * divide_up(cols, tile_cols) * shape.largest().value_or(Size{}).height;
+  const auto tall = static_cast<Index>(std::clamp(16 * needs.extra_rows, 32.0, 256.0));
+  return {round_up(std::clamp<Index>(strips / (4 * threads), 16, tall), 2), tile_cols, true};
+}
+
+Plan plan_for_cpu(Nodes& chain, bool in_parts) {
+  Plan plan;
+  const std::size_t limit = planner_settings().cpu_workspace_bytes;
+  // Tiles need no room that grows with the images, so they take over where the workspace would not do.
+  for (const bool may_store : {!chain.back().shape.empty(), false}) {
+    place_edges(chain, values_of(chain.back().shape), may_store, false);
+    plan = fit_into(chain, limit, in_parts);
+    if (plan.workspace_bytes <= limit) break;
+  }
+  choose_arithmetic(chain);
+  return plan;
+}
+
+}  // namespace isogrid::detail

@@ -1,0 +1,7 @@
+if(ISOGRID_CUDA)
+  find_package(CUDAToolkit REQUIRED)
+  isogrid_add_program(test-nvrtc HOST headers_test.cpp)
+  target_link_libraries(test-nvrtc PRIVATE GTest::gtest_main CUDA::nvrtc)
+  target_compile_definitions(test-nvrtc PRIVATE SOURCE_DIR="${PROJECT_SOURCE_DIR}")
+  add_test(NAME nvrtc COMMAND test-nvrtc)
+endif()
