@@ -36,14 +36,16 @@ target_include_directories(isogrid-bench PRIVATE ${PROJECT_SOURCE_DIR}/examples)
 add_custom_command(OUTPUT plain_cuda.o DEPFILE plain_cuda.d DEPENDS isogrid-cc plain_cuda/kernels.cu
   COMMAND isogrid-cc -O2 -ccbin ${CMAKE_CXX_COMPILER} -MD -c ${CMAKE_CURRENT_SOURCE_DIR}/plain_cuda/kernels.cu -o plain_cuda.o)
 target_sources(isogrid-bench PRIVATE plain_cuda/cases.cpp plain_cuda.o)
-target_link_libraries(isogrid-bench PRIVATE $<LINK_ONLY:isogrid_cudart>)
+# By name, as isogrid-cc links it. By target, the program would look for it relative to the working directory.
+target_link_directories(isogrid-bench PRIVATE ${PROJECT_BINARY_DIR}/${ISOGRID_TOOLKIT}/lib)
+target_link_libraries(isogrid-bench PRIVATE -lisogrid_cudart)
 
 isogrid_add_program(isogrid-scaling scaling.cpp)
 target_include_directories(isogrid-scaling PRIVATE ${PROJECT_SOURCE_DIR}/examples)
 
-# Its 324 chains take several minutes to compile, so it is built only when asked for by name.
+# Its 361 chains take several minutes to compile, so it is built only when asked for by name.
 set(rows "")
-foreach(kind RANGE 1 17)
+foreach(kind RANGE 1 18)
   list(APPEND rows ${CMAKE_CURRENT_BINARY_DIR}/pairs/row${kind}.cpp)
   file(CONFIGURE OUTPUT pairs/row${kind}.cpp CONTENT "#define FIRST_KIND ${kind}\n#include \"pairs/row.cpp\"\n")
 endforeach()

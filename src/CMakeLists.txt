@@ -10,6 +10,7 @@ add_library(isogrid
   cpu/passes.cpp
   cpu/scratch.cpp
   cpu/simd/simd.cpp
+  cpu/stages/bands.cpp
   cpu/stages/bilinear.cpp
   cpu/stages/bordered.cpp
   cpu/stages/convert.cpp

@@ -27,9 +27,10 @@ struct Cross {
   }
 };
 
-constexpr const char* names[] = {"point",     "crop",        "pad",    "flip",      "turn",    "linear",
-                                 "nearest",   "antialiased", "cubic",  "letterbox", "warp",    "remap",
-                                 "gaussian7", "sobel",       "dilate", "median",    "stencil", "select"};
+constexpr const char* names[] = {"point",  "crop",    "pad",         "flip",   "turn",
+                                 "linear", "nearest", "antialiased", "cubic",  "letterbox",
+                                 "warp",   "remap",   "gaussian7",   "sobel",  "dilate",
+                                 "median", "stencil", "select",      "reorder"};
 constexpr int kinds = std::size(names);
 
 /// What steps borrow.
@@ -79,6 +80,7 @@ auto step_for(const Borrowed& borrowed) {
   if constexpr (Kind == 15) return ig::median3x3;
   if constexpr (Kind == 16) return ig::stencil<5, 5>(Cross{});
   if constexpr (Kind == 17) return ig::select(borrowed.other.view(), 0);
+  if constexpr (Kind == 18) return ig::reorder<1, 2, 0>;
 }
 
 template <int Second, class Exec, class Chain, class Between>

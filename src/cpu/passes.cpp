@@ -1,5 +1,7 @@
 #include "isogrid/patterns/cpu/passes.hpp"
 
+#include <atomic>
+
 #include "cpu/simd/simd.hpp"
 #include "cpu/stages/sink.hpp"
 
@@ -34,6 +36,29 @@ struct Tiling {
   }
 };
 
+/// Deals tiles out in shares that shrink towards the end, as OpenMP's guided schedule does. Each thread then
+/// makes its stages once, where oneTBB's own ranges would have it make them for each.
+class Shares {
+ public:
+  Shares(Index tiles, Index grain, int threads)
+      : tiles_{tiles}, grain_{grain}, takers_{min(Index{threads}, divide_up(tiles, grain))} {}
+
+  Index takers() const { return takers_; }
+
+  /// The first tile of a share, and the one after its last.
+  std::optional<std::pair<Index, Index>> take() {
+    for (Index begin = next_.load(); begin < tiles_;) {
+      const Index end = min(begin + max((tiles_ - begin) / (2 * takers_), divide_up(grain_, 2)), tiles_);
+      if (next_.compare_exchange_weak(begin, end)) return std::pair{begin, end};
+    }
+    return std::nullopt;
+  }
+
+ private:
+  Index tiles_, grain_, takers_;
+  std::atomic<Index> next_ = 0;
+};
+
 void run_pass(const Cpu& exec, const Nodes& chain, std::size_t last, Items items, const SinkRecipe& sink,
               bool in_place) {
   // An output that the last-level cache can hold is better left there for whoever reads it next.
@@ -53,12 +78,17 @@ void run_pass(const Cpu& exec, const Nodes& chain, std::size_t last, Items items
   // Less than some tens of microseconds is not worth waking another thread for. A chain that keeps rows
   // spends several times as long on a pixel.
   const Index grain = tiling.holding(tiles.keeps_rows ? 1 << 13 : 1 << 16);
-  parallel_for(exec, items.count * per_item, grain, [&](Index begin, Index end) {
-    const std::unique_ptr<SinkStage> stage = sink.make({&chain, last, set}, mode);
-    for (Index item = begin / per_item; item * per_item < end; ++item) {
-      stage->input->open(items.first + item);
-      stage->start(items.first + item);
-      tiling.put(max(begin - item * per_item, Index{0}), min(end - item * per_item, per_item), *stage);
+  Shares shares{items.count * per_item, grain, exec.threads()};
+  parallel_for(exec, shares.takers(), 1, [&](Index, Index) {
+    std::unique_ptr<SinkStage> stage;
+    while (const auto share = shares.take()) {
+      if (!stage) stage = sink.make({&chain, last, set}, mode);
+      const auto [begin, end] = *share;
+      for (Index item = begin / per_item; item * per_item < end; ++item) {
+        stage->input->open(items.first + item);
+        stage->start(items.first + item);
+        tiling.put(max(begin - item * per_item, Index{0}), min(end - item * per_item, per_item), *stage);
+      }
     }
     if (streams) simd_for(set).finish_streaming();
   });
@@ -68,14 +98,14 @@ void run_pass(const Cpu& exec, const Nodes& chain, std::size_t last, Items items
 void store_steps(const Cpu& exec, const Nodes& chain) {
   for (std::size_t step = 0; step < chain.size(); ++step) {
     for (const Nodes& input : chain[step].inputs) store_steps(exec, input);
-    if (chain[step].edge == Edge::stored)
+    if (chain[step].edge == Edge::stored && !chain[step].stored_already)
       run_pass(exec, chain, step, chain[step].stored.items, *storing_sink(), false);
   }
 }
 
 /// Calls `finish(items)` for each part of the batch, once what it needs has been stored.
-void each_part(const Cpu& exec, Nodes& chain, bool in_parts, FunctionRef<void(Items)> finish) {
-  const Plan plan = plan_for_cpu(chain, in_parts);
+void each_part(const Cpu& exec, Nodes& chain, Walk walk, FunctionRef<void(Items)> finish) {
+  const Plan plan = plan_for_cpu(chain, walk);
   const Index items = chain.back().shape.items();
   if (plan.workspace_bytes == 0) {
     finish({0, items});
@@ -90,21 +120,32 @@ void each_part(const Cpu& exec, Nodes& chain, bool in_parts, FunctionRef<void(It
   }
 }
 
+/// A walk that would drop the rows or the tiles that the stages keep gets them from bands instead.
+CpuValues values_for(Walk walk, const Nodes& chain, InstructionSet set) {
+  if (chain.back().edge == Edge::stored) return {chain, set, false};
+  const CpuTiles tiles = choose_tiles(chain, 1, 1);
+  const bool along_rows = walk == Walk::rows || walk == Walk::rows_twice;
+  if (along_rows ? tiles.keeps_rows : walk == Walk::bands && tiles.by_tiles)
+    return {chain, set, false, tiles};
+  return {chain, set, tiles.keeps_rows};
+}
+
 }  // namespace
 
 void transform_on_cpu(const Cpu& exec, CpuProgram& program, bool in_place) {
-  each_part(exec, program.nodes, /*in_parts=*/true, [&](Items part) {
+  each_part(exec, program.nodes, Walk::tiles, [&](Items part) {
     run_pass(exec, program.nodes, program.nodes.size() - 1, part, *program.sink, in_place);
   });
 }
 
-void with_cpu_values(const Cpu& exec, Nodes& chain, FunctionRef<void(const CpuValues&)> use) {
-  each_part(exec, chain, /*in_parts=*/false,
-            [&](Items) { use({chain, exec.instruction_set(), choose_tiles(chain, 1, 1).keeps_rows}); });
+void with_cpu_values(const Cpu& exec, Nodes& chain, Walk walk, FunctionRef<void(const CpuValues&)> use) {
+  each_part(exec, chain, walk, [&](Items) { use(values_for(walk, chain, exec.instruction_set())); });
 }
 
 StripReader::StripReader(const CpuValues& values)
-    : stage_{Site{&values.chain, values.chain.size() - 1, values.set}.stage(Layout::planar)} {}
+    : stage_{Site{&values.chain, values.chain.size() - 1, values.set}.stage(Layout::planar)} {
+  if (values.band.rows > 0) stage_ = in_bands(std::move(stage_), values.band);
+}
 
 StripReader::~StripReader() = default;
 

@@ -79,20 +79,29 @@ bool reads_by_tiles(const StepTraits& traits) {
 
 /// The cost of one channel of each step's values, from the source on.
 std::vector<double> costs_so_far(const Nodes& chain) {
-  std::vector<double> costs{chain[0].traits().in_memory ? 0.0 : chain[0].traits().cost};
+  std::vector<double> costs{chain[0].traits().in_memory ? 0.0 : std::max(chain[0].traits().cost, 1)};
   for (std::size_t step = 1; step < chain.size(); ++step) {
     const Node& node = chain[step];
     const double below = input_per_value(node, chain[step - 1].shape);
     const double own = node.traits().taps == 0 ? 4 * node.radius * (1 + below) : node.traits().cost;
-    costs.push_back(costs.back() * below + own);
+    // A step that only moves channels still has to copy them.
+    costs.push_back(costs.back() * below + std::max(own, 1.0));
   }
   return costs;
+}
+
+/// Whether a pass can end with that step. The loop after a bilinear resize does the last blend of it.
+bool can_end_pass(const Node& node, const StepTraits* next) {
+  const bool is_blended = node.traits().role == Role::bilinear && next != nullptr &&
+                          next->footprint == Footprint::point && next->role != Role::per_item;
+  return can_store(node) && node.ends_loop && !is_blended && !node.declared.gives.masked &&
+         node.traits().footprint != Footprint::join;
 }
 
 /// Stores a step whose values would be computed so often that writing them out costs less. `wanted` is how
 /// many values are asked of the last.
 // NOLINTNEXTLINE(misc-no-recursion): as deep as the joins are nested
-void place_edges(Nodes& chain, double wanted, bool may_store, bool is_joined) {
+void place_edges(Nodes& chain, double wanted, bool may_store) {
   using Choice = PlannerSettings::Choice;
   // The tiles of a gather are boxes around slanted areas, and overlap.
   constexpr double tile_overlap = 1.7, cost_of_tiled_value = 3, cost_of_stored_byte = 1.5;
@@ -103,10 +112,7 @@ void place_edges(Nodes& chain, double wanted, bool may_store, bool is_joined) {
     const StepTraits* const next = step + 1 < std::ssize(chain) ? &chain[step + 1].traits() : nullptr;
     const bool tiled = next != nullptr && reads_by_tiles(*next) && costs[step] > 0;
     const double all = values_of(node.shape), repeats = wanted * (tiled ? tile_overlap : 1) / all;
-    const bool storable =
-        may_store && can_store(node) && node.ends_loop && !node.declared.gives.masked &&
-        node.traits().footprint != Footprint::join && costs[step] > 0 &&
-        (next != nullptr ? next->footprint != Footprint::point || next->role == Role::per_item : is_joined);
+    const bool storable = may_store && costs[step] > 0 && can_end_pass(node, next);
     const bool cheaper = (repeats - 1) * costs[step] + (tiled ? repeats * cost_of_tiled_value : 0) >
                          cost_of_stored_byte * node.declared.gives.channel_bytes;
     node.edge = Edge::inlined;
@@ -116,7 +122,7 @@ void place_edges(Nodes& chain, double wanted, bool may_store, bool is_joined) {
     } else if (tiled || (next != nullptr && (next->rows > 1 || next->footprint == Footprint::resample))) {
       node.edge = Edge::tiled;
     }
-    for (Nodes& input : node.inputs) place_edges(input, wanted, may_store, true);
+    for (Nodes& input : node.inputs) place_edges(input, wanted, may_store);
     if (step > 0) wanted *= input_per_value(node, chain[step - 1].shape);
   }
 }
@@ -161,7 +167,7 @@ struct TileNeeds {
         by_tiles = true;
         return;
       }
-      if (traits.footprint != Footprint::resample || !input.shape.largest()) continue;
+      if (traits.footprint != Footprint::resample || !input.shape.largest() || input.shape.empty()) continue;
       // What a shrinking step asks of the one before it has to stay in the cache too.
       zoom *= input.shape.largest().value_or(Size{}).width /
               std::max(static_cast<double>(node.shape.cols()), 1.0);
@@ -170,6 +176,24 @@ struct TileNeeds {
     }
   }
 };
+
+// NOLINTNEXTLINE(misc-no-recursion): as deep as the joins are nested
+bool has_heavy_stage(const Nodes& chain) {
+  for (const Node& node : chain) {
+    if (node.traits().footprint >= Footprint::window || node.traits().transposes) return true;
+    for (const Nodes& input : node.inputs)
+      if (has_heavy_stage(input)) return true;
+  }
+  return false;
+}
+
+/// How often a walk makes a chain compute each value. A turn to another item drops all the rows that are
+/// kept.
+double repeats_under(const Nodes& chain, Walk walk) {
+  if (!has_heavy_stage(chain)) return 1;
+  if (walk == Walk::rows_twice) return 2;
+  return walk == Walk::items ? 8 : 1;
+}
 
 }  // namespace
 
@@ -183,21 +207,24 @@ CpuTiles choose_tiles(std::span<const Node> chain, Index items, int threads) {
   const Index even = divide_up(std::max<Index>(cols, 1), divide_up(std::max<Index>(cols, 1), widest));
   const Index tile_cols = round_up(even, widest >= 64 ? 64 : 2);
   if (!needs.keeps_rows) return {1, tile_cols, false};
-  if (needs.by_tiles) return {128, tile_cols, true};
+  if (needs.by_tiles) return {128, tile_cols, true, true};
 
-  // Tall enough to forget the rows that a tile starts with, unless that leaves threads without work.
+  // Windows start each tile by computing rows that the tile above has too. So tiles are many times as tall as
+  // that, unless threads would be left without work.
   const Index strips = items * divide_up(cols, tile_cols) * shape.largest().value_or(Size{}).height;
   const auto tall = static_cast<Index>(std::clamp(16 * needs.extra_rows, 32.0, 256.0));
   return {round_up(std::clamp<Index>(strips / (4 * threads), 16, tall), 2), tile_cols, true};
 }
 
-Plan plan_for_cpu(Nodes& chain, bool in_parts) {
+Plan plan_for_cpu(Nodes& chain, Walk walk) {
+  // Parts of this size are long enough for all threads, and the caller's thread keeps no more than it needs.
+  constexpr std::size_t usual_part = std::size_t{64} << 20;
+  const std::size_t limit = planner_settings().workspace_bytes;
   Plan plan;
-  const std::size_t limit = planner_settings().cpu_workspace_bytes;
   // Tiles need no room that grows with the images, so they take over where the workspace would not do.
   for (const bool may_store : {!chain.back().shape.empty(), false}) {
-    place_edges(chain, values_of(chain.back().shape), may_store, false);
-    plan = fit_into(chain, limit, in_parts);
+    place_edges(chain, values_of(chain.back().shape) * repeats_under(chain, walk), may_store);
+    plan = fit_into(chain, std::min(limit, usual_part), walk == Walk::tiles);
     if (plan.workspace_bytes <= limit) break;
   }
   choose_arithmetic(chain);

@@ -86,7 +86,7 @@ std::string describe_plans(const Nodes& chain) {
   Nodes on_cpu = chain, on_grid = chain;
   group_loops(on_cpu);
   const Shape& shape = chain.back().shape;
-  const Plan cpu = plan_for_cpu(on_cpu, true);
+  const Plan cpu = plan_for_cpu(on_cpu, Walk::tiles);
   const Plan grid =
       plan_for_grid(on_grid, {.channel_bytes = chain.back().declared.gives.channel_bytes}, true);
 

@@ -81,7 +81,7 @@ bool is_always_fused(const Nodes& chain) {
 
 Plan plan_for_grid(Nodes& chain, const Ending& ending, bool in_parts) {
   place_edges(chain, ending, false);
-  return fit_into(chain, planner_settings().grid_workspace_bytes, in_parts);
+  return fit_into(chain, planner_settings().workspace_bytes, in_parts);
 }
 
 }  // namespace isogrid::detail

@@ -1,6 +1,7 @@
 #include "planner/storage.hpp"
 
 #include <algorithm>
+#include <utility>
 
 namespace isogrid::detail {
 
@@ -11,7 +12,7 @@ PlannerSettings& planner_settings() {
 
 namespace {
 
-/// Those that the result of a step needs to have, for the chain to give `wanted`.
+/// The items of a step's result that the chain reads to give the items `wanted`.
 Items items_needed(const Nodes& chain, std::size_t step, Items wanted) {
   for (std::size_t later = chain.size(); later > step; --later) {
     const Index available = chain[later - 1].shape.items();
@@ -21,41 +22,48 @@ Items items_needed(const Nodes& chain, std::size_t step, Items wanted) {
   return wanted;
 }
 
-/// Calls `place(node, images, offset)` for each stored step, and returns the offset after the last. A table
-/// of the images' sizes follows them.
-template <class Chain, class Place>
+/// The room for a step's images. A table of their sizes follows them, if those differ.
+Index bytes_of(const Node& node, const StoredImages& images) {
+  const Index count = images.items.count;
+  return count * images.item_bytes + (node.shape.uniform() ? 0 : round_up(count * Index{sizeof(Size)}, 256));
+}
+
+/// Calls `visit(node, images)` for each stored step, and for those of the chains that it joins.
+template <class Chain, class Visit>
 // NOLINTNEXTLINE(misc-no-recursion): as deep as the joins are nested
-Index lay_out(Chain& chain, Items wanted, Index offset, const Place& place) {
+void each_stored_step(Chain& chain, Items wanted, const Visit& visit) {
   for (std::size_t step = 0; step < chain.size(); ++step) {
     auto& node = chain[step];
     const Items items = items_needed(chain, step, wanted);
-    for (auto& input : node.inputs) offset = lay_out(input, items, offset, place);
+    for (auto& input : node.inputs) each_stored_step(input, items, visit);
     if (node.edge != Edge::stored) continue;
     const Size size = node.shape.largest().value_or(Size{});
     const Index pitch = round_up(Index{size.width} * node.declared.gives.bytes, 16);
-    const StoredImages images{nullptr, items, pitch, round_up(pitch * size.height, 256), size};
-    place(node, images, offset);
-    offset += items.count * images.item_bytes +
-              (node.shape.uniform() ? 0 : round_up(items.count * Index{sizeof(Size)}, 256));
+    visit(node, StoredImages{nullptr, items, pitch, round_up(pitch * size.height, 256), size});
   }
-  return offset;
 }
 
-/// What a chain's stored steps take, and those of the chains that it joins, while it gives so many items.
+/// What a chain stores while it gives so many items.
 std::size_t stored_bytes(const Nodes& chain, Index items) {
-  return static_cast<std::size_t>(
-      lay_out(chain, {0, items}, 0, [](const Node&, const StoredImages&, Index) {}));
+  std::size_t bytes = 0;
+  each_stored_step(chain, {0, items},
+                   [&](const Node& node, const StoredImages& images) { bytes += bytes_of(node, images); });
+  return bytes;
 }
 
 }  // namespace
 
 void place_stored_steps(Nodes& chain, Items wanted, std::byte* workspace) {
-  lay_out(chain, wanted, 0, [&](Node& node, StoredImages images, Index offset) {
-    images.memory = workspace + offset;
-    if (!node.shape.uniform())
-      images.sizes = reinterpret_cast<Size*>(images.start_of(images.items.first + images.items.count));
-    node.stored = images;
-  });
+  // What all parts of the batch share comes first, so that it keeps its place when a part is shorter.
+  for (const bool shared : {true, false})
+    each_stored_step(chain, wanted, [&](Node& node, StoredImages images) {
+      if ((images.items.count == node.shape.items()) != shared) return;
+      images.memory = std::exchange(workspace, workspace + bytes_of(node, images));
+      if (!node.shape.uniform())
+        images.sizes = reinterpret_cast<Size*>(images.start_of(images.items.first + images.items.count));
+      node.stored = images;
+      node.stored_already = shared && wanted.first > 0;
+    });
 }
 
 double values_of(const Shape& shape) {
@@ -72,11 +80,6 @@ Plan fit_into(const Nodes& chain, std::size_t limit, bool in_parts) {
   const Index items = chain.back().shape.items();
   const std::size_t whole = stored_bytes(chain, items);
   if (!in_parts || whole <= limit) return {items, whole};
-  // What every part needs, such as an image that is broadcast, is computed again for each. So a part has to
-  // hold at least as much of its own.
-  const std::size_t for_one = stored_bytes(chain, 1);
-  const std::size_t shared = for_one - std::min(for_one, stored_bytes(chain, 2) - for_one);
-  limit = std::max(limit, 2 * shared);
   Index parts = std::min(items, static_cast<Index>(divide_up(whole, limit)));
   while (parts < items && stored_bytes(chain, divide_up(items, parts)) > limit) parts += 1 + parts / 8;
   const Index even = divide_up(items, parts);

@@ -7,6 +7,7 @@ namespace isogrid::test {
 namespace {
 
 using detail::Edge;
+using detail::Walk;
 
 /// Planning reads no pixel.
 auto frames(Index items, Index rows = 1080, Index cols = 1920) {
@@ -31,7 +32,7 @@ TEST(Planner, StoresABlurUnderAWarpOfAllOfIt) {
 
 TEST(Planner, DoesNotStoreAFrameForASmallPatchOfIt) {
   detail::Nodes nodes = nodes_of(frames(1) | gaussian<7>(1.5f) | warp(slanted, {.width = 64, .height = 64}));
-  EXPECT_EQ(detail::plan_for_cpu(nodes, true).workspace_bytes, 0U);
+  EXPECT_EQ(detail::plan_for_cpu(nodes, Walk::tiles).workspace_bytes, 0U);
   EXPECT_EQ(nodes[2].edge, Edge::tiled);
 }
 
@@ -39,7 +40,7 @@ TEST(Planner, TakesALargeBatchInPartsThatKeepTheBound) {
   const detail::Nodes chain = nodes_of(frames(1000) | gaussian<7>(1.5f) | warp(slanted, full_hd));
   detail::Nodes on_grid = chain, on_cpu = chain;
   const detail::Plan grid = detail::plan_for_grid(on_grid, {}, true),
-                     cpu = detail::plan_for_cpu(on_cpu, true);
+                     cpu = detail::plan_for_cpu(on_cpu, Walk::tiles);
   EXPECT_EQ(grid.items_at_once, 20);
   EXPECT_LE(grid.workspace_bytes, std::size_t{512} << 20);
   EXPECT_LE(cpu.workspace_bytes, std::size_t{64} << 20);
@@ -47,7 +48,49 @@ TEST(Planner, TakesALargeBatchInPartsThatKeepTheBound) {
 
 TEST(Planner, TheCpuTakesAHugeImageInTiles) {
   detail::Nodes nodes = nodes_of(frames(1, 20'000, 20'000) | gaussian<7>(1.5f) | quarter_turns(1));
-  EXPECT_EQ(detail::plan_for_cpu(nodes, true).workspace_bytes, 0U);
+  EXPECT_EQ(detail::plan_for_cpu(nodes, Walk::tiles).workspace_bytes, 0U);
+}
+
+TEST(Planner, KeepsTheBoundBesideALargeImageThatAllItemsShare) {
+  detail::Nodes nodes =
+      nodes_of(frames(1, 4320, 7680) | gaussian<5> | warp(std::vector(64, slanted), full_hd) | gaussian<7> |
+               resize({.width = 99, .height = 99}, area));
+  EXPECT_LE(detail::plan_for_grid(nodes, {}, true).workspace_bytes, std::size_t{512} << 20);
+}
+
+TEST(Planner, StoresACostlyImageThatManyItemsAreMadeOf) {
+  const auto small = frames(1) | resize({.width = 640, .height = 360}, linear_antialiased);
+  const auto edge_on_grid = [](const auto& chain) {
+    detail::Nodes nodes = nodes_of(chain);
+    detail::plan_for_grid(nodes, {}, true);
+    return nodes[1].edge;
+  };
+  EXPECT_EQ(edge_on_grid(small | crop(std::vector(200, Rect{0, 0, 224, 224}))), Edge::stored);
+  EXPECT_EQ(edge_on_grid(small | per_item(std::vector(64, multiply(2.0f)))), Edge::stored);
+}
+
+TEST(Planner, StoresAMoveOfChannelsUnderAWarpOnTheCpu) {
+  detail::Nodes nodes = nodes_of(frames(1) | reorder<1> | warp(slanted, full_hd));
+  detail::plan_for_cpu(nodes, Walk::tiles);
+  EXPECT_EQ(nodes[1].edge, Edge::stored);
+}
+
+TEST(Planner, StoresABlurThatAPatternWouldComputeAgain) {
+  for (const Walk walk : {Walk::rows_twice, Walk::items}) {
+    detail::Nodes nodes = nodes_of(frames(4) | gaussian<15>);
+    detail::plan_for_cpu(nodes, walk);
+    EXPECT_EQ(nodes.back().edge, Edge::stored);
+  }
+}
+
+TEST(Planner, TakesAResizeOfNothingUnderAPad) {
+  const auto padded = read(View<const float, 2>{nullptr, {0, 0}}) | resize({.width = 0, .height = 0}) |
+                      pad({.left = 2, .top = 1}, 7);
+  EXPECT_EQ(run(Cpu{}, padded), std::vector(2, 7.0f));
+}
+
+TEST(Planner, LeavesAThresholdInsideAnotherOperationAlone) {
+  EXPECT_STREQ(nodes_of(frames(1) | sobel_magnitude | each_channel(threshold(9)))[1].traits().name, "sobel");
 }
 
 TEST(Planner, MovesASwapBehindAResizeAndAThresholdOntoASquare) {

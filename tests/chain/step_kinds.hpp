@@ -76,7 +76,7 @@ class ForcedPlan {
   explicit ForcedPlan(unsigned seed) {
     detail::PlannerSettings& settings = detail::planner_settings();
     settings.choice = static_cast<detail::PlannerSettings::Choice>(seed % 3);
-    if (seed / 3 % 2 == 1) settings.cpu_workspace_bytes = settings.grid_workspace_bytes = 20'000;
+    if (seed / 3 % 2 == 1) settings.workspace_bytes = 20'000;
   }
   ForcedPlan(const ForcedPlan&) = delete;
   ForcedPlan& operator=(const ForcedPlan&) = delete;

@@ -41,6 +41,61 @@ TYPED_TEST(StoredSteps, AJoinedChainIsStoredForAReduction) {
   }
 }
 
+struct IsOver100 {
+  ISOGRID_HD bool operator()(float value) const { return value > 100; }
+};
+
+// The image is wider than a strip and taller than a band.
+TYPED_TEST(StoredSteps, EveryWalkOverAWarpedBlurGivesItsValues) {
+  const auto& exec = this->exec();
+  constexpr Index rows = 131, cols = 530;
+  const auto make = [](Scene& s) {
+    const std::vector turns{Affine{{{1, 0.1f, 0}, {-0.1f, 1, 9}}}, Affine{{{0.1f, 0, 0}, {0, 0.2f, 0}}}};
+    return read(s.image<std::uint8_t>({.width = 60, .height = 40})) | dilate<3> |
+           warp(turns, {.width = cols, .height = rows}, Border::reflect);
+  };
+  Scene here{Cpu{}, 1}, there{exec, 1};
+  const std::vector<float> values = by_definition(make(here));
+  const auto plain = read(View{values.data(), {2, rows, cols}});
+  const auto chain = make(there);
+  std::vector<float> bright;
+  std::ranges::copy_if(values, std::back_inserter(bright), IsOver100{});
+  for (const unsigned seed : {0, 1, 2}) {
+    const ForcedPlan plan{seed};
+    EXPECT_EQ(reduce(exec, chain, sum).get(), reduce(Cpu{}, plain, sum).get());
+    for (const int axis : {0, 1, 2})
+      EXPECT_EQ(reduce(exec, chain, along(axis), sum).get(), reduce(Cpu{}, plain, along(axis), sum).get());
+    Buffer<float, 1> kept{exec, {std::ssize(bright)}};
+    Buffer<Index, 1> count{exec, {1}};
+    compact(exec, chain, IsOver100{}, kept.view(), count.view());
+    EXPECT_EQ(download(exec, kept.view()), bright) << "seed " << seed;
+  }
+}
+
+struct Interval {
+  ISOGRID_HD Interval(float from, float to) : low{from}, high{to} {}
+
+  float low, high;
+};
+
+struct Around {
+  ISOGRID_HD Interval operator()(float value) const { return {value - 1, 2 * value}; }
+};
+
+struct Width {
+  ISOGRID_HD float operator()(const Interval& interval, float) const { return interval.high - interval.low; }
+};
+
+TYPED_TEST(StoredSteps, ValuesNeedNoDefaultConstructor) {
+  const auto make = [](Scene& s) {
+    const auto image = read(s.image<float>({.width = 9, .height = 5}));
+    return zip(image | dilate<3> | Around{}, image) | Width{};
+  };
+  const ForcedPlan always_store{2};
+  Scene there{this->exec(), 1}, here{Cpu{}, 1};
+  EXPECT_TRUE(same_bits(run(this->exec(), make(there)), by_definition(make(here))));
+}
+
 auto blurred_and_turned(View<const float, 2> image) { return read(image) | box_blur<7> | quarter_turns(1); }
 
 TYPED_TEST(StoredSteps, TheWorkspaceIsUsedAgain) {

@@ -50,14 +50,14 @@ endif()
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
 add_subdirectory(${samples}/tutorial tutorial)
 
-# The reader's edit: the mend takes the place of the line that it starts with.
+# The reader's edit: the fix takes the place of the line that it starts with.
 file(READ ${samples}/tutorial/steps.cpp racy)
-file(READ ${samples}/tutorial/mend.cpp mend)
-string(REGEX MATCH "^[^\n]*\n" first_line "${mend}")
-string(REPLACE "${first_line}" "${mend}" mended "${racy}")
-file(CONFIGURE OUTPUT mended.cpp CONTENT "${mended}" @ONLY)
-add_executable(my_tests ${CMAKE_CURRENT_BINARY_DIR}/mended.cpp)
-set_target_properties(my_tests PROPERTIES OUTPUT_NAME mended)
+file(READ ${samples}/tutorial/fix.cpp fix)
+string(REGEX MATCH "^[^\n]*\n" first_line "${fix}")
+string(REPLACE "${first_line}" "${fix}" fixed "${racy}")
+file(CONFIGURE OUTPUT fixed.cpp CONTENT "${fixed}" @ONLY)
+add_executable(my_tests ${CMAKE_CURRENT_BINARY_DIR}/fixed.cpp)
+set_target_properties(my_tests PROPERTIES OUTPUT_NAME fixed)
 include(${samples}/checker/link.cmake)
 
 # add_docs_test(name arguments...): runs NAME_test.py.

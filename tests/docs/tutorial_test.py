@@ -38,10 +38,10 @@ class Tutorial(unittest.TestCase):
         place = re.compile(r"steps\.cpp:\d+")
         self.assertEqual(set(place.findall(done.stderr)), set(place.findall(report)))
 
-    def test_the_mend_silences_the_checker(self) -> None:
-        self.assert_prints("tutorial/steps.out", "mended")
+    def test_the_fix_silences_the_checker(self) -> None:
+        self.assert_prints("tutorial/steps.out", "fixed")
         with patch.dict(os.environ, ISOGRID_CHECK_ON_ERROR="nonsense"):
-            self.assertEqual(run("mended").returncode, 2, "the checker is not linked")
+            self.assertEqual(run("fixed").returncode, 2, "the checker is not linked")
 
 
 if __name__ == "__main__":

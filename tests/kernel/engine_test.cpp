@@ -245,7 +245,7 @@ int dig_in_a_kernel(int kib) {
   return depth;
 }
 
-TEST(StackDeathTest, AnOverflowIsCaughtAndALargerStackMendsIt) {
+TEST(StackDeathTest, AnOverflowIsCaughtAndALargerStackFixesIt) {
   GTEST_FLAG_SET(death_test_style, "threadsafe");
   // A sanitizer has its own handler, and its own words.
   EXPECT_DEATH(

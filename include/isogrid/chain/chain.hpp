@@ -6,6 +6,7 @@
 
 #include "isogrid/chain/step.hpp"
 #include "isogrid/core/tuple.hpp"
+#include "isogrid/memory/view.hpp"
 
 // A chain is a list of steps, the first of which is a source. `operator|` checks a step's type while the
 // program is compiled, and its shape when it runs.
@@ -166,9 +167,15 @@ template <class T>
 concept LibraryStep =
     std::derived_from<T, Step> || std::derived_from<T, StepMaker> || Declared<T> || is_composed<T>;
 
+template <class T>
+inline constexpr bool is_source = is_chain<T>;
+
+template <class T, int Rank>
+inline constexpr bool is_source<View<T, Rank>> = true;
+
 /// One of the two has to be the library's, or the compiler would not find this.
 template <class First, class Second>
-  requires(std::is_class_v<First> && std::is_class_v<Second> && !is_chain<First> && !is_chain<Second> &&
+  requires(std::is_class_v<First> && std::is_class_v<Second> && !is_source<First> && !is_source<Second> &&
            (LibraryStep<First> || LibraryStep<Second>))
 Composed<First, Second> operator|(First first, Second second) {
   return {std::move(first), std::move(second)};

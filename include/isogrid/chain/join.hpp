@@ -15,7 +15,8 @@ struct Join : Step {
   static constexpr StepTraits traits{.name = "zip",
                                      .footprint = Footprint::join,
                                      .cost = 4 * sizeof...(Others),
-                                     .channels = ChannelUse::mixed};
+                                     .channels = ChannelUse::mixed,
+                                     .broadcasts = true};
 
   template <class Value>
   using Gives = Tuple<Value, typename Others::Value...>;

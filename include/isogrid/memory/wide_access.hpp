@@ -44,9 +44,13 @@ ISOGRID_HD ISOGRID_INLINE T load(const std::byte* address) {
 #ifdef __CUDA_ARCH__
   if (aligned(address, alignof(T))) return *reinterpret_cast<const T*>(address);
 #endif
-  T value;
-  copy_unaligned<sizeof value>(&value, address);
-  return value;
+  if constexpr (std::is_default_constructible_v<T>) {
+    T value;
+    copy_unaligned<sizeof value>(&value, address);
+    return value;
+  } else {
+    return __builtin_bit_cast(T, load<Run<std::byte, sizeof(T)>>(address));
+  }
 }
 
 template <class T>

@@ -68,10 +68,11 @@ inline constexpr StepTraits traits_of{
 template <Declared Op>
 inline constexpr StepTraits traits_of<Op> = Op::traits;
 
-/// For an operation that applies another.
+/// For an operation that applies another. No rewrite looks inside it.
 constexpr StepTraits renamed(StepTraits traits, const char* name, ChannelUse channels) {
   traits.name = name;
   traits.channels = channels;
+  traits.role = Role::none;
   return traits;
 }
 

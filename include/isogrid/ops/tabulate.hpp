@@ -17,8 +17,8 @@ inline constexpr bool trivially_copyable<Tabulate<Op>> = trivially_copyable<Op>;
 
 }  // namespace detail
 
-/// `each_channel(op)`, with leave to call it once for each of the 256 bytes and look its results up. It then
-/// also gets bytes that are not in the image. On channels of any other type it is just called.
+/// As `each_channel(op)`, but the planner may call it once for each of the 256 bytes and look its results up.
+/// It then also gets bytes that are not in the image. On channels of any other type it is just called.
 template <class Op>
 ISOGRID_HD detail::Tabulate<Op> tabulate(Op op) {
   return {{op}};

@@ -26,7 +26,7 @@ void bind_compact(Binding& binding, const Region& kept, const Region& count, std
 
 /// Packs the values that the chain's `where` keeps into the front of `kept`, in row-major order, and leaves
 /// their number in the one element of `kept_count`. The unused elements of `kept` stay as they are.
-/// One launch on a GPU, with no wait.
+/// It does not wait for a GPU.
 template <std::derived_from<Executor> Exec, class Steps, int Length, class Element, std::integral Count>
 void compact(const Exec& exec, const detail::Chain<Steps, Length>& chain, View<Element, 1> kept,
              View<Count, 1> kept_count, Overflow overflow = Overflow::fail) {
@@ -44,7 +44,7 @@ void compact(const Exec& exec, const detail::Chain<Steps, Length>& chain, View<E
     const detail::Results<Element> output{detail::Elements{detail::region_of(kept)}};
     const detail::Results<Count> total{detail::Elements{detail::region_of(kept_count)}};
     const bool must_fit = overflow == Overflow::fail && all.length() > kept.size();
-    job.with_values(exec, [&](const auto& values) {
+    job.with_values(exec, detail::Walk::rows_twice, [&](const auto& values) {
       if constexpr (std::derived_from<Exec, Cpu>)
         detail::compact_on_cpu<typename Steps::Value>(exec, all, values, output, kept.size(), must_fit,
                                                       total);

@@ -62,11 +62,11 @@ class Job {
   /// Calls `use` with the values of the whole batch: CpuValues, or on a grid the steps of the last kernel,
   /// fused. `Passenger` is what else goes into that kernel.
   template <class Passenger = int, class Exec, class Use>
-  void with_values(const Exec& exec, const Use& use) const {
+  void with_values(const Exec& exec, [[maybe_unused]] Walk walk, const Use& use) const {
     if constexpr (std::derived_from<Exec, Cpu>) {
       Nodes nodes = nodes_of(chain_.steps);
       add_stages(chain_, nodes).close();
-      with_cpu_values(exec, nodes, [&](const CpuValues& values) { use(values); });
+      with_cpu_values(exec, nodes, walk, [&](const CpuValues& values) { use(values); });
     } else if constexpr (can_go_to_a_grid<Bound<Steps>, Passenger>()) {
       run_on_grid<InFold>(exec, chain_, /*in_parts=*/false,
                           [&](const auto& last, Items) { use(last.fusion); });

@@ -75,7 +75,7 @@ void run_reduction(const Exec& exec, [[maybe_unused]] std::string_view call, con
   static_assert(sizeof(StateOf<Fold>) <= 1024,
                 "isogrid: the states of the reducers may take 1,024 bytes in all");
   if (reduction.results == 0) return;
-  job.template with_values<Fold>(exec, [&](const auto& values) {
+  job.template with_values<Fold>(exec, reduction.walk(), [&](const auto& values) {
     if constexpr (std::derived_from<Exec, Cpu>)
       reduce_on_cpu<std::same_as<Which, Along>, typename Steps::Value>(exec, reduction, values, fold, output);
     else
@@ -121,7 +121,7 @@ struct NoResult {
 
 }  // namespace detail
 
-/// Computes the chain's values and reduces them in the same pass: one kernel on a GPU. `get()` on what it
+/// Computes the chain's values and reduces them in the same pass. `get()` on what it
 /// returns gives one reducer's result, or a Tuple of several's. With `along` or `each_item` it gives a
 /// std::vector of those.
 template <std::derived_from<Executor> Exec, class Steps, int Length, detail::Selection Which,

@@ -12,7 +12,7 @@
 #include "isogrid/memory/view.hpp"
 #include "isogrid/memory/wide_access.hpp"
 #include "isogrid/ops/folds/extremes.hpp"
-#include "isogrid/planner/shape.hpp"
+#include "isogrid/planner/plan.hpp"
 
 // Which values of a chain go into which result of a reduction, and where the results are stored.
 namespace isogrid::detail {
@@ -49,6 +49,11 @@ struct Reduction {
 
   /// The number of values in a result; 0 if it is irregular.
   Index length() const { return crosses_lines ? lines : lines * cols; }
+
+  Walk walk() const {
+    if (crosses_lines) return item_step_ == 0 ? Walk::columns : Walk::items;
+    return lines == 1 ? Walk::rows : Walk::bands;
+  }
 
   ISOGRID_HD ISOGRID_INLINE ItemRow line_at(Index number) const {
     if (number < rows) return {0, number};

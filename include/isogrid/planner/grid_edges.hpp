@@ -62,17 +62,23 @@ struct Upstream {
   int cost = 0;
   int window_area = 1;
   bool resamples = false;
+  bool filters = false;  ///< It resamples with windows that grow with the ratio.
 
   constexpr void add(const StepTraits& traits) {
     cost += traits.in_memory ? 0 : traits.cost;
     window_area = min(window_area * traits.rows * traits.cols, 1 << 16);
     resamples = resamples || traits.footprint > Footprint::window || traits.transposes;
+    filters = filters || traits.taps == 0;
   }
 
-  /// For a step that reads each value once, but cannot take tiles.
+  /// Windows are quick only on tiles, so they may be stored even for a step that reads each value once.
   constexpr bool needs_tiles() const { return window_area > 1; }
 
-  constexpr bool may_be_stored_for(const StepTraits& next) const {
+  /// Whether computing it for each item of a batch could cost more than writing it out once.
+  constexpr bool is_costly() const { return needs_tiles() || filters || cost > 40; }
+
+  constexpr bool may_be_stored_for(const StepTraits& next, bool is_batch) const {
+    if (next.broadcasts && !is_batch && is_costly()) return true;
     switch (next.footprint) {
       case Footprint::source:
       case Footprint::point: return false;
@@ -113,15 +119,18 @@ constexpr void settle_edges_between_windows(Declarations steps, EdgeChoices& cho
 constexpr EdgeChoices edge_choices(Declarations steps, const Ending& ending) {
   EdgeChoices choices{};
   Upstream upstream;
+  bool is_batch = false;  // After a list of boxes there is seldom just one image.
   for (int step = 0; step < std::ssize(steps); ++step) {
     upstream.add(steps[step].traits);
+    is_batch = is_batch || steps[step].traits.sizing == Sizing::ragged;
     const bool is_last = step + 1 == std::ssize(steps);
-    if (is_last ? ending.takes_tiles || !upstream.needs_tiles()
-                : !upstream.may_be_stored_for(steps[step + 1].traits))
+    if (is_last ? ending.takes_tiles || !(upstream.needs_tiles() || upstream.filters)
+                : !upstream.may_be_stored_for(steps[step + 1].traits, is_batch))
       continue;
     choices[step] = EdgeChoice::either;
-    // If it is cheap enough to fuse here, it is for the steps after it too. Not so with windows in a row,
-    // which are cheap only on tiles.
+    // The work so far has its chance to be stored here, so later edges need not count it again. Windows in a
+    // row are the exception: they stay fused with each other, and the edge after the last one counts them
+    // all.
     if (is_last || upstream.resamples || steps[step + 1].traits.footprint != Footprint::window) upstream = {};
   }
   settle_edges_between_windows(steps, choices);

@@ -54,7 +54,10 @@ struct Node {
   bool ends_loop = true;
   bool tabulated = false;  ///< Its loop is run once for each byte, and then looked up.
   std::optional<FixedPoint> fixed_point;
-  StoredImages stored{};  ///< While the plan runs.
+
+  // While the plan runs.
+  StoredImages stored{};
+  bool stored_already = false;  ///< By an earlier part of the batch, which needed the same images.
 
   // These are out of line, because they are much code to compile for each file.
   Node(const Declaration& declaration, int step_number, const Shape& result);
@@ -81,7 +84,17 @@ struct Plan {
 /// `in_parts` says whether the ending can take the items a few at a time.
 Plan plan_for_grid(Nodes& chain, const Ending& ending, bool in_parts);
 
-Plan plan_for_cpu(Nodes& chain, bool in_parts);
+/// The order in which a pattern on the CPU asks for the strips of a chain.
+enum class Walk {
+  tiles,       ///< As `choose_tiles` says, and a few items at a time.
+  columns,     ///< All the way down a column of strips.
+  bands,       ///< Down a few rows, and then to the right.
+  rows,        ///< Along each row.
+  rows_twice,  ///< The same, in two passes.
+  items,       ///< The same strip of each item in turn.
+};
+
+Plan plan_for_cpu(Nodes& chain, Walk walk);
 
 /// Gives each stored step its part of the plan's workspace, for a run that gives those items.
 void place_stored_steps(Nodes& chain, Items wanted, std::byte* workspace);
@@ -89,7 +102,8 @@ void place_stored_steps(Nodes& chain, Items wanted, std::byte* workspace);
 /// A task of the CPU goes down `rows` strips, each of `cols` values.
 struct CpuTiles {
   Index rows, cols;
-  bool keeps_rows;  ///< Whether that is quicker than going along the rows.
+  bool keeps_rows;        ///< Whether that is quicker than going along the rows.
+  bool by_tiles = false;  ///< Whether a step computes a whole tile as soon as one strip of it is read.
 };
 
 /// For a pass that ends with these steps.
@@ -99,8 +113,7 @@ CpuTiles choose_tiles(std::span<const Node> chain, Index items, int threads);
 struct PlannerSettings {
   enum class Choice { by_cost, always_fuse, always_store };
 
-  std::size_t grid_workspace_bytes = std::size_t{512} << 20;
-  std::size_t cpu_workspace_bytes = std::size_t{64} << 20;
+  std::size_t workspace_bytes = std::size_t{512} << 20;
   Choice choice = Choice::by_cost;
 };
 

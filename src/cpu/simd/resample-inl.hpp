@@ -133,7 +133,8 @@ class TappedBytes {
 };
 
 template <int Channels, int Windows, class Use>
-void permute_bytes(const LinearTaps& taps, const std::uint8_t* span, const std::byte* later_span, Use use) {
+HWY_INLINE void permute_bytes(const LinearTaps& taps, const std::uint8_t* span, const std::byte* later_span,
+                              Use use) {
   const auto fetch = [&](Index group) HWY_ATTR -> Neighbours {
     const TappedBytes<Windows> bytes{taps.windows[group], reinterpret_cast<const std::byte*>(span),
                                      later_span};
@@ -157,10 +158,13 @@ inline void prepare_bytes(LinearTaps&, int) {}
 
 #endif
 
-/// Fetches the two taps of every pixel, and hands them to `use`.
-template <int Channels, class Use>
-void each_pair(const LinearTaps& taps, const std::uint8_t* span, [[maybe_unused]] const std::byte* later_span,
-               Use use) {
+/// Fetches the two taps of every pixel, and hands them to a `Use`. That is made here, because passing it
+/// would be a wide load of narrow stores, which waits until all streaming stores before it have reached
+/// memory.
+template <int Channels, class Use, class... State>
+HWY_NOINLINE void each_pair(const LinearTaps& taps, const std::uint8_t* span,
+                            [[maybe_unused]] const std::byte* later_span, State... state) {
+  const Use use{state...};
 #if HWY_TARGET == HWY_AVX3_DL
   if (taps.windows_per_group == 1) return permute_bytes<Channels, 1>(taps, span, later_span, use);
   if (taps.windows_per_group == 2) return permute_bytes<Channels, 2>(taps, span, later_span, use);
@@ -234,10 +238,10 @@ void for_pixel_bytes(const LinearTaps& taps, int pixel_bytes, const std::byte* f
                      const std::byte* later_span, State... state) {
   const auto* const span = reinterpret_cast<const std::uint8_t*>(first);
   switch (pixel_bytes) {
-    case 1: each_pair<1>(taps, span, later_span, Use<1>{state...}); break;
-    case 2: each_pair<2>(taps, span, later_span, Use<2>{state...}); break;
-    case 3: each_pair<3>(taps, span, later_span, Use<3>{state...}); break;
-    default: each_pair<4>(taps, span, later_span, Use<4>{state...});
+    case 1: each_pair<1, Use<1>>(taps, span, later_span, state...); break;
+    case 2: each_pair<2, Use<2>>(taps, span, later_span, state...); break;
+    case 3: each_pair<3, Use<3>>(taps, span, later_span, state...); break;
+    default: each_pair<4, Use<4>>(taps, span, later_span, state...);
   }
 }
 

@@ -181,6 +181,9 @@ StagePtr in_layout(StagePtr input, Layout layout, InstructionSet set);
 /// For tuned channels, or values in fixed point.
 StagePtr as_floats(StagePtr input, InstructionSet set);
 
+/// For planes that are read in another order than that of the tiles. See `CpuValues::band`.
+StagePtr in_bands(StagePtr input, const CpuTiles& tiles);
+
 /// Reads what a pass has stored of the site's step.
 StagePtr stored_stage(const Site& site);
 

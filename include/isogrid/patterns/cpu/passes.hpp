@@ -17,10 +17,13 @@ struct CpuValues {
   const Nodes& chain;
   InstructionSet set;
   bool keeps_rows;  ///< Whether it is quicker down a column of strips than along a row.
+  /// Unless its `rows` are 0, a reader computes that many whole rows at a time, in such tiles, and keeps
+  /// them.
+  CpuTiles band{};
 };
 
 /// Stores what the plan stores of the whole batch, and then calls `use`.
-void with_cpu_values(const Cpu& exec, Nodes& chain, FunctionRef<void(const CpuValues&)> use);
+void with_cpu_values(const Cpu& exec, Nodes& chain, Walk walk, FunctionRef<void(const CpuValues&)> use);
 
 class Stage;
 

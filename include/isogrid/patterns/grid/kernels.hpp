@@ -96,7 +96,7 @@ struct Lowering {
     using Value = typename Steps::template At<End - 1>::Value;
     constexpr bool ragged = may_be_ragged(Steps::declarations, End - 1);
     const Node& node = (*nodes)[End - 1];
-    if (!node.shape.empty())
+    if (!node.shape.empty() && !node.stored_already)
       segment.transform(exec, node.shape, node.stored.items, Storing<Value, ragged>{node.stored});
     return Stored<Value, ragged>{node.stored};
   }

@@ -22,6 +22,7 @@ struct Crop : Rearranging<B> {
             .footprint = Footprint::address,
             .channels = channels_with<B>,
             .sizing = sizing,
+            .broadcasts = sizing == Sizing::ragged,
             .picks_items = picks_items};
   }
 

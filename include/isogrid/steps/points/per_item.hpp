@@ -15,6 +15,7 @@ struct MapEach : PointStep<Op> {
       .cost = traits_of<Op>.cost,
       .channels = traits_of<Op>.channels == ChannelUse::permuted ? ChannelUse::mixed : traits_of<Op>.channels,
       .role = Role::per_item,
+      .broadcasts = true,
       .built_in = traits_of<Op>.built_in};
 
   PairedList<Op> ops;
