@@ -154,6 +154,11 @@ Extents<2> StripReader::extents(Index item) {
   return {stage_->rows, stage_->cols};
 }
 
+std::optional<MemoryRows> StripReader::in_memory(Index item) {
+  stage_->open(item);
+  return stage_->in_memory();
+}
+
 void StripReader::read(Index item, Index row, Index col, int count, std::byte** planes) {
   stage_->open(item);
   stage_->read(row, col, count, planes);

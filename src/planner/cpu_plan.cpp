@@ -203,8 +203,10 @@ CpuTiles choose_tiles(std::span<const Node> chain, Index items, int threads) {
   const Shape& shape = chain.back().shape;
   const Index cols = shape.uniform() ? shape.cols() : Index{shape.largest().value_or(Size{}).width};
   const Index widest = std::max<Index>(static_cast<Index>(needs.cols) / 2 * 2, 2);
-  // Strips of one width, which keep whole vectors and cache lines where they can.
-  const Index even = divide_up(std::max<Index>(cols, 1), divide_up(std::max<Index>(cols, 1), widest));
+  // Strips of one width, which keep whole vectors and cache lines where they can. Whole rows are worth some
+  // more room, since the processor prefetches them by itself.
+  const Index across = 2 * cols <= 3 * widest && !needs.by_tiles ? 1 : divide_up(cols, widest);
+  const Index even = divide_up(std::max<Index>(cols, 1), std::max<Index>(across, 1));
   const Index tile_cols = round_up(even, widest >= 64 ? 64 : 2);
   if (!needs.keeps_rows) return {1, tile_cols, false};
   if (needs.by_tiles) return {128, tile_cols, true, true};

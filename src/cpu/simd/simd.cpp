@@ -21,6 +21,8 @@ namespace hn = hwy::HWY_NAMESPACE;
 #include "cpu/simd/stream-inl.hpp"
 #include "cpu/simd/sum-inl.hpp"
 #include "cpu/simd/taps-inl.hpp"
+// It builds on the file above.
+#include "cpu/simd/sobel-inl.hpp"
 
 namespace isogrid::detail::HWY_NAMESPACE {
 
@@ -41,6 +43,8 @@ constexpr Simd routines{
     .sum_words = sum_words,
     .least = extreme<false>,
     .largest = extreme<true>,
+    .sobel_of_unsigned = sobel<std::uint16_t>,
+    .sobel_of_signed = sobel<std::int16_t>,
     .round_to_bytes = round_to_bytes,
     .filter_across = filter_across,
     .sum_strip = sum_strip,

@@ -7,6 +7,7 @@
 #include "isogrid/chain/cpu_strip.hpp"
 #include "isogrid/executors/instruction_set.hpp"
 #include "isogrid/steps/sources/yuv.hpp"
+#include "isogrid/steps/stencils/sobel_definition.hpp"
 
 // The hand-written SIMD routines, compiled once for each instruction set. None reads or writes a byte of an
 // image beyond those it is asked for. Those that write floats for pixels may fill up to a vector more.
@@ -109,6 +110,10 @@ struct Simd {
   void (*sum_words)(const Taps& taps, const std::uint16_t* weights, int count, std::byte* to);
   void (*least)(const Taps& taps, int count, std::byte* to);
   void (*largest)(const Taps& taps, int count, std::byte* to);
+
+  /// Floats from nine taps of 16-bit integers, each of which stands for `unit` times itself.
+  using SobelOfWords = void (*)(Gradient which, const Taps& taps, float unit, int count, std::byte* to);
+  SobelOfWords sobel_of_unsigned, sobel_of_signed;
 
   /// Divides words by `1 << shift` and rounds to even. The results have to be bytes.
   void (*round_to_bytes)(const std::byte* words, int shift, int count, std::byte* to);

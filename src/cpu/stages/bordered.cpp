@@ -57,8 +57,8 @@ void Bordered::read(Index row, Index col, int count, Room room) {
     copy_planes(format, given_.data(), inside_.data(), end - begin);
   }
   if (mode_) {
-    fill_mirrored(row, {col, 0, begin}, {col, begin, end}, room, spares_[0]);
-    fill_mirrored(row, {col, end, count}, {col, begin, end}, room, spares_[1]);
+    if (begin > 0) fill_mirrored(row, {col, 0, begin}, {col, begin, end}, room, spares_[0]);
+    if (end < count) fill_mirrored(row, {col, end, count}, {col, begin, end}, room, spares_[1]);
   } else {
     fill_constant(room, 0, begin);
     fill_constant(room, end, count);

@@ -18,7 +18,7 @@ class LineBuffer {
     count_ = 0;
   }
 
-  Planes row(Index row, Index col, int count) {
+  ISOGRID_INLINE Planes row(Index row, Index col, int count) {
     if (col != col_ || count != count_) {
       col_ = col;
       count_ = count;
@@ -51,9 +51,10 @@ class LineBuffer {
 
   /// The processor does not foresee a walk down short pieces of rows.
   ISOGRID_INLINE void prefetch(Index row) const {
+    if (!memory_ || row < 0 || row >= input_.rows) return;
     const Index left = max(col_, Index{0}), right = min(col_ + count_, input_.cols),
                 step = input_.format.step();
-    if (memory_ && row >= 0 && row < input_.rows && left < right)
+    if (left < right)
       prefetch_bytes(memory_->first + row * memory_->pitch + left * step, (right - left) * step);
   }
 

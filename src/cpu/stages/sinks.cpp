@@ -30,7 +30,7 @@ class MemorySink : public SinkStage {
     for (std::size_t plane = 0; plane < planes_.size(); ++plane) {
       given_[plane] = targets_[plane] = planes_[plane].first + row * planes_[plane].pitch + col * step_;
       // The processor does not foresee a walk down short pieces of rows.
-      if (mode_.walks_down && !mode_.streams && row + 2 < input->rows)
+      if (mode_.walks_down && !mode_.streams && count < input->cols && row + 2 < input->rows)
         prefetch_bytes(targets_[plane] + 2 * planes_[plane].pitch, bytes);
     }
     if (mode_.in_place && planes_.size() > 1) {

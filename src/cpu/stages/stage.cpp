@@ -23,11 +23,6 @@ Planes Strip::fill(Stage& stage, Index row, Index col, int count) {
   return room(count);
 }
 
-void copy_planes(const Format& format, Planes from, Planes to, int count) {
-  for (int plane = 0; plane < format.planes(); ++plane)
-    if (from[plane] != to[plane]) std::memcpy(to[plane], from[plane], count * format.step(plane));
-}
-
 StagePtr Site::stage(Layout layout, bool fixed_point) const {
   if (node().edge != Edge::stored) return computed(layout, fixed_point);
   StagePtr stored = stored_stage(*this);

@@ -132,7 +132,10 @@ class Strip {
 };
 
 /// Does nothing for planes that are the same.
-void copy_planes(const Format& format, Planes from, Planes to, int count);
+inline void copy_planes(const Format& format, Planes from, Planes to, int count) {
+  for (int plane = 0, planes = format.planes(); plane < planes; ++plane)
+    if (from[plane] != to[plane]) std::memcpy(to[plane], from[plane], count * format.step(plane));
+}
 
 enum class Layout { any, planar, packed };
 

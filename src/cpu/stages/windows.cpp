@@ -21,8 +21,13 @@ class WindowStage : public Stage {
         covered_(window_rows) {}
 
   /// The planes of each row of the windows, from the left of the first.
-  const std::vector<Planes>& rows_around(Index row, Index col, int count) {
-    for (int down = 0; down < window_rows; ++down) {
+  ISOGRID_INLINE const std::vector<Planes>& rows_around(Index row, Index col, int count) {
+    // On a walk down, all but the last are those of the row above.
+    const bool follows = row == next_.row && col == next_.col && count == next_.count;
+    next_ = {row + 1, col, count};
+    int down = 0;
+    for (; follows && down + 1 < window_rows; ++down) covered_[down] = covered_[down + 1];
+    for (; down < window_rows; ++down) {
       Index wanted = row + down - window_rows / 2;
       // A row that the border repeats is kept already.
       if (mode_ && (wanted < 0 || wanted >= rows)) wanted = fold(wanted, rows, *mode_);
@@ -38,8 +43,13 @@ class WindowStage : public Stage {
   void start(Index item) override {
     follow(*input, item);
     lines_.start(window_rows);
+    next_ = {};
   }
 
+  struct {
+    Index row = 0, col = 0;
+    int count = 0;
+  } next_;
   std::optional<Border> mode_;
   LineBuffer lines_{*input};
   std::vector<Planes> covered_;
@@ -83,19 +93,22 @@ class TapStage : public WindowStage {
 
   void read(Index row, Index col, int count, Room room) override {
     const std::vector<Planes>& lines = rows_around(row, col, count);
-    const Index step = input->format.step();
-    for (int plane = 0; plane < format.planes(); ++plane) {
-      auto tap = taps_.begin();
-      for (const Planes line : lines)
-        for (int right = 0; right < window_cols; ++right) *tap++ = line[plane] + right * step;
-      filter_({taps_.data(), static_cast<int>(taps_.size()), input->format.channel_bytes()},
-              count * format.channels_in_plane(), room[plane]);
+    for (int plane = 0; plane < planes_; ++plane) {
+      std::byte** tap = taps_.data();
+      for (const Planes line : lines) {
+        std::byte* value = line[plane];
+        for (int left = window_cols; left > 0; --left, value += step_) *tap++ = value;
+      }
+      filter_(all_taps_, count * channels_in_plane_, room[plane]);
     }
   }
 
  private:
   Filter filter_;
   std::vector<std::byte*> taps_;
+  Taps all_taps_{taps_.data(), static_cast<int>(taps_.size()), input->format.channel_bytes()};
+  int planes_ = input->format.planes(), channels_in_plane_ = input->format.channels_in_plane();
+  Index step_ = input->format.step();
 };
 
 StagePtr bordered_input(const Site& site, const CpuBorder& border, bool fixed_point = false) {
@@ -141,14 +154,23 @@ struct SobelOfBytes {
 };
 
 template <Gradient Which>
+TapStage::Filter sobel_filter(const Format& input, InstructionSet set) {
+  if (input.channel_bytes() == 1) return on_nine_taps<std::uint8_t>(set, SobelOfBytes<Which>{});
+  if (input.channel_bytes() == 4) return on_nine_taps<float>(set, Sobel<Which>{});
+  const FixedPoint words = input.fixed_point.value_or(FixedPoint{});
+  return [sobel = words.lowest < 0 ? simd_for(set).sobel_of_signed : simd_for(set).sobel_of_unsigned,
+          unit = words.unit](const Taps& taps, int count, std::byte* to) {
+    sobel(Which, taps, unit, count, to);
+  };
+}
+
+template <Gradient Which>
 Recipe sobel_recipe(CpuBorder border) {
   return window_recipe(std::move(border), [](const Site& site, const CpuBorder& outside) {
-    StagePtr input = bordered_input(site, outside);
-    if (input->format.channel_bytes() == 1)
-      return std::make_unique<TapStage>(site, std::move(input), outside,
-                                        on_nine_taps<std::uint8_t>(site.set, SobelOfBytes<Which>{}));
-    return std::make_unique<TapStage>(site, as_floats(std::move(input), site.set), outside,
-                                      on_nine_taps<float>(site.set, Sobel<Which>{}));
+    // A constant border need not be a number that fixed point has.
+    StagePtr input = bordered_input(site, outside, /*fixed_point=*/outside.mode.has_value());
+    TapStage::Filter filter = sobel_filter<Which>(input->format, site.set);
+    return std::make_unique<TapStage>(site, std::move(input), outside, std::move(filter));
   });
 }
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <memory>
+#include <optional>
 
 #include "isogrid/chain/cpu_stage.hpp"
 #include "isogrid/core/function_ref.hpp"
@@ -36,6 +37,9 @@ class StripReader {
   ~StripReader();
 
   Extents<2> extents(Index item);
+
+  /// The item's rows, if they lie in memory as one plane.
+  std::optional<MemoryRows> in_memory(Index item);
 
   /// Writes to the planes, which have `strip_slack` to spare, or points them to where the values lie.
   void read(Index item, Index row, Index col, int count, std::byte** planes);

@@ -3,11 +3,11 @@
 #include <cstddef>
 #include <cstdint>
 #include <cstring>
+#include <optional>
 #include <type_traits>
 #include <utility>
 
 #include "isogrid/chain/cpu_planes.hpp"
-
 #include "isogrid/chain/cpu_strip.hpp"
 #include "isogrid/patterns/cpu/passes.hpp"
 #include "isogrid/patterns/cpu/scratch.hpp"
@@ -79,12 +79,25 @@ class Strips {
   Extents<2> extents(Index item) { return reader_.extents(item); }
 
   /// Valid until the next call.
-  Values read(ItemRow line, Index col, int count) {
+  ISOGRID_INLINE Values read(ItemRow line, Index col, int count) {
+    if constexpr (planes_of<Value> == 1) {
+      // A call into the stages would be a fifth of the work on a short row.
+      if (std::exchange(item_, line.item) != line.item) memory_ = reader_.in_memory(line.item);
+      if (memory_) {
+        const std::byte* const strip = memory_->first + line.row * memory_->pitch + col * channel_bytes;
+        ahead_.follow(strip, count * channel_bytes);
+        return {strip, nullptr};
+      }
+    }
+    return compute(line, col, count);
+  }
+
+ private:
+  Values compute(ItemRow line, Index col, int count) {
     auto planes = make_run<planes_of<Value>>([&](int plane) { return planes_[plane]; });
     reader_.read(line.item, line.row, col, count, planes.values);
     const auto* const flags = reinterpret_cast<const std::uint8_t*>(planes[planes_of<Value> - 1]);
     if constexpr (channels == 1) {
-      if (planes[0] != planes_[0]) ahead_.follow(planes[0], count * channel_bytes);
       return {planes[0], flags};
     } else {
       for (int c = 0; c < channels; ++c)
@@ -93,9 +106,10 @@ class Strips {
     }
   }
 
- private:
   StripReader reader_;
   bool keeps_rows_;
+  Index item_ = -1;
+  std::optional<MemoryRows> memory_;
   ReadAhead ahead_;
   alignas(64) std::byte planes_[planes_of<Value>][plane_stride * channel_bytes];
 };
