@@ -42,6 +42,19 @@ TYPED_TEST(Stencils, SeparableFiltersOfBytesHaveTheSameBits) {
   });
 }
 
+/// The CPU takes these derivatives in integers: of pixels, and of exact sums of either sign.
+TEST(StencilDefinitions, SobelFiltersOf16BitIntegersHaveTheSameBits) {
+  expect_definition(Cpu{},
+                    [](Scene& s) { return read(s.image<Vec<std::uint16_t, 3>>(size_for(s))) | sobel_x(9); });
+  const auto sums = [](Scene& s) {
+    const float edge = s.seed() % 3 == 0 ? -0.25f : 0.25f;
+    return read(s.image<std::uint8_t>(size_for(s))) | separable({edge, 0.5f, 0.25f}, {0.125f, 2, 1});
+  };
+  expect_definition(Cpu{}, [&](Scene& s) { return sums(s) | sobel_y(local_border(s)); });
+  expect_definition(Cpu{}, [&](Scene& s) { return sums(s) | sobel_magnitude; });
+  expect_definition(Cpu{}, [&](Scene& s) { return sums(s) | sobel_magnitude(0.3f); });
+}
+
 TEST(StencilDefinitions, SumsOfBytesThatOutgrow16BitsStayRight) {
   const std::vector<std::uint8_t> white(200, 255);
   const auto image = read(View<const std::uint8_t, 2>{white.data(), {2, 100}});
