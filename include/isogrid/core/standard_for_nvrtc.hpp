@@ -108,6 +108,8 @@ inline constexpr bool is_pointer_v<T*> = true;
 template <class T>
 inline constexpr bool is_class_v = __is_class(T);
 template <class T>
+inline constexpr bool is_default_constructible_v = requires { T(); };
+template <class T>
 inline constexpr bool is_trivially_copyable_v = __is_trivially_copyable(T);
 template <class T>
 inline constexpr bool has_unique_object_representations_v = __has_unique_object_representations(T);
