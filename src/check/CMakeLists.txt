@@ -10,7 +10,7 @@ file(COPY_FILE ${ISOGRID_BACKTRACE_HEADER} ${CMAKE_CURRENT_BINARY_DIR}/backtrace
 # Shared, so that all the libraries of a process have one checker.
 add_library(isogrid_checker SHARED
   call_paths.cpp checker.cpp handovers.cpp modules.cpp program.cpp regions.cpp shadow.cpp symbols.cpp timelines.cpp
-  hooks/accesses.cpp hooks/atomics.cpp hooks/heap.cpp hooks/host_threads.cpp
+  hooks/accesses.cpp hooks/atomics.cpp hooks/comparisons.cpp hooks/heap.cpp hooks/host_threads.cpp
   host/accesses.cpp host/copied_gaps.cpp host/downloads.cpp host/heap.cpp host/layout.cpp host/threads.cpp
   host/transfers.cpp
   kernel/accesses.cpp kernel/async_copies.cpp kernel/happens_before.cpp kernel/launch_watcher.cpp kernel/memory.cpp
@@ -25,20 +25,23 @@ target_include_directories(isogrid_checker PRIVATE .. ${PROJECT_SOURCE_DIR}/incl
 target_include_directories(isogrid_checker SYSTEM PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/backtrace)
 target_compile_features(isogrid_checker PRIVATE cxx_std_20)
 target_compile_options(isogrid_checker PRIVATE -fno-semantic-interposition)
-target_link_libraries(isogrid_checker PRIVATE ${ISOGRID_BACKTRACE_LIBRARY})
+target_link_libraries(isogrid_checker PRIVATE ${ISOGRID_BACKTRACE_LIBRARY} ${CMAKE_DL_LIBS})
 target_link_options(isogrid_checker PRIVATE
-  LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/exports.map LINKER:-z,nodelete LINKER:--no-undefined)
+  LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/exports.map LINKER:-z,nodelete LINKER:--no-undefined
+  LINKER:-Bsymbolic-functions)
 isogrid_enable_warnings(isogrid_checker)
 
 # The flags that instrument a file. isogrid-cc takes them from here too.
 set(any_compiler -g -fno-plt -fsanitize=thread -fsanitize=alignment -fno-builtin-memcpy -fno-builtin-memmove -fno-builtin-memset
   -fno-builtin-memcmp -DISOGRID_CHECK -U_FORTIFY_SOURCE)
 # Code that finds __SANITIZE_THREAD__ would call the rest of ThreadSanitizer.
-set(for_gcc ${any_compiler} -fsanitize=bounds-strict --param=tsan-distinguish-volatile=1 -U__SANITIZE_THREAD__ -Wno-tsan)
+set(for_gcc ${any_compiler} -fsanitize=bounds-strict -fsanitize-coverage=trace-cmp --param=tsan-distinguish-volatile=1
+  -U__SANITIZE_THREAD__ -Wno-tsan)
 # g++ shows no read of a struct that is passed by value, unless it inlines the call or calls the copy constructor.
 set(for_gcc_without_inlining -fno-elide-constructors)
 # clang drops the read of `x += 1`, and writes debug information that GCC's libbacktrace cannot follow.
 set(for_clang ${any_compiler} -fsanitize=array-bounds -gdwarf-4
+  -fsanitize-coverage=func -fsanitize-coverage=trace-pc -fsanitize-coverage=trace-cmp
   -mllvm -tsan-distinguish-volatile -mllvm -tsan-instrument-read-before-write)
 set_target_properties(isogrid_checker PROPERTIES
   FLAGS_FOR_GCC "${for_gcc};${for_gcc_without_inlining}" FLAGS_FOR_CLANG "${for_clang}")

@@ -18,6 +18,7 @@ struct Paths {
   std::vector<Call> calls{1};  ///< The innermost of each path.
   std::map<Call, Path> by_call;
   std::map<std::pair<Path, Path>, bool> parted;
+  std::map<std::pair<Path, Path>, bool> on_one_line;
 };
 
 Paths& paths() {
@@ -87,6 +88,17 @@ bool paths_part(Path one, Path other) {
   if (one == other) return false;
   const auto [entry, is_new] = paths().parted.try_emplace({one, other});
   if (is_new) entry->second = lines_part(one, other) || addresses_part(one, other);
+  return entry->second;
+}
+
+bool share_a_line(Path one, Path other) {
+  const auto place_of = [](Path path) {
+    const std::vector<Frame> frames = frames_of(path);
+    const auto own = std::ranges::find_if(frames, &Frame::is_users);
+    return own != frames.end() && own->line != 0 ? own->place() : "";
+  };
+  const auto [entry, is_new] = paths().on_one_line.try_emplace({one, other});
+  if (is_new) entry->second = !place_of(one).empty() && place_of(one) == place_of(other);
   return entry->second;
 }
 

@@ -47,6 +47,9 @@ std::vector<Frame> frames_of(Path path);
 /// addresses, so in optimized code only different lines tell.
 bool paths_part(Path one, Path other);
 
+/// Whether the innermost frames of the user's own code are on one line. False without debug information.
+bool share_a_line(Path one, Path other);
+
 /// The stack of one thread of a kernel, as the compiler's hooks tell it. It looks up a path only when asked.
 class alignas(64) CallStack {
  public:

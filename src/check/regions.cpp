@@ -51,6 +51,7 @@ bool host_could_hold(std::size_t bytes) {
 }  // namespace
 
 bool holds_only_poison(Address begin, Address end) {
+  if (end - begin == 1) return detail::engine::is_poison(std::to_integer<std::uint8_t>(*memory_at(begin)));
   while (begin < end && *memory_at(begin) == detail::engine::poison_at(begin)) ++begin;
   return begin >= end;
 }

@@ -11,7 +11,15 @@
 
 namespace isogrid::detail::engine {
 
-constexpr std::byte poison_at(std::uintptr_t address) { return std::byte(address % 2 == 0 ? 0xA5 : 0xFF); }
+inline constexpr std::uint64_t poison_bits = 0xFFA5'FFA5'FFA5'FFA5;
+
+constexpr std::byte poison_at(std::uintptr_t address) { return std::byte(poison_bits >> (address % 2 * 8)); }
+
+/// Of an unsigned integer. A single byte may have come from any address.
+template <class Bits>
+constexpr bool is_poison(Bits bits) {
+  return bits == static_cast<Bits>(poison_bits) || (sizeof(Bits) == 1 && std::byte(bits) == poison_at(1));
+}
 
 inline void fill_with_poison(std::span<std::byte> memory) {
   constexpr std::size_t period = 2;

@@ -35,7 +35,7 @@ foreach(case IN LISTS cases)
   cmake_path(GET case STEM name)
   add_checked_test(${name} ${case} -ccbin ${CMAKE_CXX_COMPILER})
   # The two compilers instrument these differently.
-  if(ISOGRID_CLANG AND name MATCHES "memory$|^padding|two_host_threads|one_macro|vector_load|struct_by_value|const_table|warp_tail|shared_padding")
+  if(ISOGRID_CLANG AND name MATCHES "memory$|^padding|copied_and_used|host_blocks|two_host_threads|one_macro|vector_load|struct_by_value|const_table|warp_tail|shared_padding")
     add_checked_test(${name}.clang ${case} -ccbin ${ISOGRID_CLANG})
   endif()
 endforeach()

@@ -10,6 +10,7 @@
 #include <vector>
 
 #include "check/access.hpp"
+#include "check/kernel/carried_poison.hpp"
 #include "check/kernel/thread_clock.hpp"
 #include "check/regions.hpp"
 #include "check/reports/faults.hpp"
@@ -70,21 +71,6 @@ struct PendingReport {
   std::array<std::byte, 64> value{};  ///< Before the write.
   std::int64_t index = 0;
   const char* array_type = nullptr;
-};
-
-/// The unwritten bytes that a thread has read, and may only be copying.
-struct CarriedPoison {
-  struct Read {
-    Path path;
-    Access access;
-    const Region* region;
-    std::size_t bytes_not_stored;
-    bool went_to_a_local = false;
-  };
-
-  std::vector<Read> reads;
-  Access store{};                  ///< The last, until its value has been looked at.
-  Region* store_region = nullptr;  ///< Null for the thread's own stack.
 };
 
 struct CopyInFlight {

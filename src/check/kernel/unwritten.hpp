@@ -2,10 +2,13 @@
 
 // A kernel's reads of memory that nothing has written.
 //
-// To copy the padding of a buffer is no fault. The checker sees no values in registers, but it does see what
-// a thread stores: so such a read counts as a copy if the thread goes on to store the very poison that it
-// read. The bytes that it stores are then unwritten in turn. Any other such read is reported when its thread
-// ends.
+// To copy the padding of a buffer is no fault. The checker sees no arithmetic, but it does see the values
+// that a thread loads, stores and compares. When the thread ends, each such read is judged by these:
+//
+//   - The thread compared the poison, or stored the NaN that arithmetic makes of it: an error.
+//   - It did not store the poison again: an error, or a warning if that went to a local array.
+//   - It did, and the bytes are then unwritten in turn. But it kept the poison in a variable, and went on to
+//     store a value which it had not loaded or held before: a warning.
 
 #include "check/kernel/threads.hpp"
 
@@ -20,7 +23,9 @@ void on_unwritten_read(Thread& thread, Region& region, const Access& read, Addre
 void follow_poison(Thread& thread, Region* region, const Access& access);
 /// The thread's last store has been made, and others may come to see it.
 void settle_store(Thread& thread);
-/// Reports those that have not turned out to be copies.
+/// An operand of a comparison or a switch has the bits of poison.
+void follow_comparison(Thread& thread, std::size_t bytes, Address return_address);
+/// Reports those that have not turned out to be mere copies.
 void report_unwritten_reads(Thread& thread);
 
 }  // namespace isogrid::check

@@ -154,7 +154,7 @@ void report_constant_write(const Region& region, const Access& access, Record no
   });
 }
 
-void report_unwritten(const Region& region, const Access& access, Record now, Severity severity) {
+void report_unwritten(const Region& region, const Access& access, Record now, Severity severity, Path use) {
   checker().reporter.report({Kind::uninitialized, severity, now.path()}, [&] {
     Finding finding =
         finding_of(&region, access, now,
@@ -164,6 +164,9 @@ void report_unwritten(const Region& region, const Access& access, Record now, Se
     if (severity == Severity::warning)
       finding.hint =
           "the value goes to a local variable; that does no harm if it is padding, and is never used";
+    if (use != 0)
+      finding.notes.push_back(
+          {severity == Severity::error ? "the value is used at" : "the value may be used at", use});
     note_origin(finding, region.unwritten_from);
     note_launch(finding, now);
     return finding;

@@ -41,6 +41,29 @@ void copy_padded_rows() {
   if (std::memcmp(&host[pitch], &one, sizeof one) != 0) std::exit(1);
 }
 
+// What goes straight from memory to memory can be no part of another result.
+__global__ void copy_and_number(const int* from, int* to, int* numbers) {
+  to[threadIdx.x] = from[threadIdx.x];
+  numbers[threadIdx.x] = 1000 + threadIdx.x;
+}
+
+// Only one of the two has padding.
+__global__ void copy_pairs(const int* keys, const int* values, int* keys_out, int* values_out) {
+  const int key = keys[threadIdx.x];
+  const int value = values[threadIdx.x];
+  keys_out[threadIdx.x] = key;
+  values_out[threadIdx.x] = value;
+}
+
+void copy_beside_other_work() {
+  constexpr int count = rows * pitch;
+  int *const padded = unwritten<int>(count), *const numbers = unwritten<int>(count);
+  write_rows<<<1, count>>>(padded);
+  copy_and_number<<<1, count>>>(padded, unwritten<int>(count), numbers);
+  copy_pairs<<<1, count>>>(numbers, padded, unwritten<int>(count), unwritten<int>(count));
+  copy_pairs<<<1, count>>>(padded, numbers, unwritten<int>(count), unwritten<int>(count));
+}
+
 // Two stages: one is read while the next is in flight.
 __global__ void sum_stages(const int* in, int* out) {
   __shared__ int stages[2][32];
@@ -81,6 +104,7 @@ int main() {
   copy_padded_rows<float>();
   copy_padded_rows<double>();
   copy_padded_rows<float4>();
+  copy_beside_other_work();
   int* const out = unwritten<int>(32);
   sum_stages<<<1, 32>>>(zeros<int>(128), out);
   expect(out, 1);
