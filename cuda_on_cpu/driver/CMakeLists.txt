@@ -1,8 +1,8 @@
 add_library(isogrid_cc_rewriter STATIC
   rewriter/control_flow.cpp rewriter/declarations.cpp rewriter/declarators.cpp rewriter/kernels.cpp
   rewriter/launches.cpp rewriter/lexer.cpp rewriter/library_calls.cpp rewriter/prefetch.cpp rewriter/refusals.cpp
-  rewriter/rewrite.cpp rewriter/source.cpp rewriter/specifiers.cpp rewriter/spins.cpp rewriter/variables.cpp
-  rewriter/waiting_kernels.cpp rewriter/warp_synchronous.cpp)
+  rewriter/retry_loops.cpp rewriter/rewrite.cpp rewriter/source.cpp rewriter/specifiers.cpp rewriter/spins.cpp
+  rewriter/variables.cpp rewriter/waiting_kernels.cpp rewriter/warp_synchronous.cpp)
 target_include_directories(isogrid_cc_rewriter PUBLIC . ${PROJECT_SOURCE_DIR}/src)
 target_compile_features(isogrid_cc_rewriter PUBLIC cxx_std_20)
 isogrid_enable_warnings(isogrid_cc_rewriter)

@@ -9,7 +9,7 @@
 namespace isogrid::cc {
 namespace {
 
-/// A `while` with a longer body than this is a spin only if its condition says so.
+/// A `while` with a longer body than this is a spin only if its condition says so, or it may end early.
 constexpr int tokens_of_a_spin = 100;
 
 /// Words whose use may read what another thread writes.
@@ -68,18 +68,37 @@ class VolatileNames {
       "__ldcv",   "__ldcg",        "__atomic_load_n"};
 };
 
-/// Returns whether the loop got a poll.
+/// With the `else` branches that follow its first statement.
+Span loop_body_at(const Source& source, int first) {
+  Span body = source.statement_at(first);
+  const auto next = [&] { return body.end + (source[body.end] == ";" ? 1 : 0); };
+  while (source[first] != "{" && source[next()] == "else") body.end = source.statement_at(next() + 1).end;
+  return body;
+}
+
+/// A loop that counts is a wait with a timeout, if what it reads can end it sooner.
+bool may_end_early(const Source& source, Span condition, Span body) {
+  const auto has = [&](Span span, Spellings words) {
+    while (!span.empty() && !source.is(span.first, words)) ++span.first;
+    return !span.empty();
+  };
+  return has(condition, {"&&", "and"}) || has(body, {"break", "return", "goto"});
+}
+
+// These return whether the loop got a poll.
+
 bool poll_in_while(Source& source, int keyword, const VolatileNames& names) {
   const Span condition{keyword + 2, source.partner(keyword + 1)};
   if (source.find(condition, {"="}) != condition.end) return false;  // It may be a declaration.
   const bool ends_do = source[keyword - 1] == "}" && source[source.partner(keyword - 1) - 1] == "do";
   const bool ends_short_do = source[keyword - 1] == ";" && source[condition.end + 1] == ";";
-  Span body = source.statement_at(ends_do ? source.partner(keyword - 1) : condition.end + 1);
+  Span body = loop_body_at(source, ends_do ? source.partner(keyword - 1) : condition.end + 1);
   if (ends_short_do) body = {std::max(source.enclosing(keyword), keyword - tokens_of_a_spin), keyword};
   if (source.spell(condition) == "0" || source.spell(condition) == "false") return false;
 
-  const bool body_decides =
-      ends_do || condition.end - condition.first <= 2 || body.end - body.first <= tokens_of_a_spin;
+  const bool body_decides = ends_do || condition.end - condition.first <= 2 ||
+                            body.end - body.first <= tokens_of_a_spin ||
+                            may_end_early(source, condition, body);
   const bool does_nothing =
       !ends_do && !ends_short_do &&
       (body.empty() || source.spell({body.first, std::min(body.end, body.first + 2)}) == "{}");
@@ -95,9 +114,19 @@ bool poll_in_for(Source& source, int keyword, const VolatileNames& names) {
   if (second == close) return false;
   const bool counts = second + 1 != close;
   const bool endless = first + 1 == second;
-  const bool may_spin = names.used_in({first, close}) ||
-                        ((!counts || endless) && names.used_in(source.statement_at(close + 1)));
+  const Span body = loop_body_at(source, close + 1);
+  const bool body_decides = !counts || endless || may_end_early(source, {first, second}, body);
+  const bool may_spin = names.used_in({first, close}) || (body_decides && names.used_in(body));
   if (may_spin) source.insert_after(second, counts ? "::isogrid::cc::poll(), " : "::isogrid::cc::poll()");
+  return may_spin;
+}
+
+/// Only a jump back makes a loop.
+bool poll_in_goto(Source& source, int keyword, Span function, const VolatileNames& names) {
+  int label = function.first;
+  while (label < keyword && (source[label] != source[keyword + 1] || source[label + 1] != ":")) ++label;
+  const bool may_spin = label < keyword && names.used_in(function);
+  if (may_spin) source.insert_before(keyword, "for (::isogrid::cc::poll();;) ");  // Stays one statement.
   return may_spin;
 }
 
@@ -109,6 +138,8 @@ void poll_in_spins(Unit& unit) {
   for (const Function& function : unit.declarations.functions) {
     if (function.constant_expression && function.name >= 0) continue;
     for (int at = std::max(done, function.body.first); at < function.body.end; ++at) {
+      if (unit.source[at] == "goto" && poll_in_goto(unit.source, at, function.body, names))
+        unit.polling_loops.insert(at);
       if (unit.source[at + 1] != "(") continue;
       if ((unit.source[at] == "while" && poll_in_while(unit.source, at, names)) ||
           (unit.source[at] == "for" && poll_in_for(unit.source, at, names)))

@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "rewriter/passes.hpp"
+#include "rewriter/retry_loops.hpp"
 
 namespace isogrid::cc {
 namespace {
@@ -40,8 +41,7 @@ class WaitFinder {
       if (waiting_.contains(source_[at]) || unit_.polling_loops.contains(at)) return true;
       if (has_atomic_types_ && source_[at] == "wait") return true;
       if (!source_.is(at, {"for", "while", "do", "goto"})) continue;
-      const Span statement = source_.statement_at(source_[at] == "do" ? at + 1 : source_.after(at + 1));
-      if (has_atomic_types_ || polls(source_[at] == "goto" ? body : Span{at, statement.end})) return true;
+      if (has_atomic_types_ || (source_[at] == "goto" ? polls(body) : loop_polls(at))) return true;
     }
     return false;
   }
@@ -85,6 +85,16 @@ class WaitFinder {
         source_[function.name - 1] == "::" && source_.is(function.name - 2, {source_[function.name], ">"});
     return repeats_scope || source_.is(function.name - 1, {"~", "__device__", "__host__", "explicit",
                                                            "inline", "__inline__", "constexpr"});
+  }
+
+  bool loop_polls(int keyword) const {
+    const bool ends_do = source_[keyword - 1] == "}" && source_[source_.partner(keyword - 1) - 1] == "do";
+    if (ends_do) return false;  // It has been judged from its `do`.
+    const bool is_do = source_[keyword] == "do";
+    Span loop{keyword, source_.statement_at(is_do ? keyword + 1 : source_.after(keyword + 1)).end};
+    if (is_do && source_[loop.end] == "while") loop.end = source_.after(loop.end + 1);
+    const int swap = find_retried_swap(source_, loop);
+    return swap < 0 ? polls(loop) : polls({loop.first, swap}) || polls({swap + 1, loop.end});
   }
 
   bool polls(Span span) const {

@@ -136,11 +136,27 @@ TEST_F(Rewriter, FindsTheKernelsThatMayWait) {
   };
   for (const char* body :
        {"while (*v == 0) {}", "do {} while (atomicAdd(p, 0) == 0);",
-        "for (;;) if (atomicCAS(p, 0, 1) == 0) break;", "again: if (!__ldcv(p)) goto again;"})
+        "for (;;) if (atomicCAS(p, 0, 1) == 0) break;", "again: if (!__ldcv(p)) goto again;",
+        "again: if (!*v) goto again;", "for (int i = 0; i < *p; ++i) if (*v) break;",
+        "for (int i = 0; i < *p; ++i) if (!*v) ++*p; else return;",
+        "for (int i = 0, seen = 0; i < *p && !seen; ++i) seen = *v;"})
     EXPECT_TRUE(may_wait("", body)) << body;
   for (const char* body : {"*p = atomicAdd(p, 1);", "for (int i = 0; i < 9; ++i) atomicAdd(p, i);",
-                           "while (*p < 9) { ++*p; __syncthreads(); }"})
+                           "while (*p < 9) { ++*p; __syncthreads(); }",
+                           "for (int i = 0; i < 9; ++i) v[i] = 0;", "if (*v) goto end; *p = 1; end:;"})
     EXPECT_FALSE(may_wait("", body)) << body;
+
+  const std::string retry = "do { seen = old; old = atomicCAS(p, seen, seen * 2); } while ";
+  EXPECT_FALSE(may_wait("", retry + "(seen != old);"));
+  EXPECT_FALSE(may_wait("", retry + "(old != seen && old < 9);"));
+  EXPECT_FALSE(may_wait("", "for (;;) { a = b; b = atomicCAS(p, a, a + 1); if (a == b) break; }"));
+  EXPECT_FALSE(may_wait("", "do { old = *p; } while (atomicCAS(p, old, old + 1) != old);"));
+  EXPECT_TRUE(may_wait("", "for (;;) { a = *p; if (!a) continue; if (atomicCAS(p, a, 0) == a) break; }"));
+  EXPECT_TRUE(may_wait("", retry + "(old != 1);"));
+  EXPECT_TRUE(may_wait("", retry + "(seen != old || old == 0);"));
+  EXPECT_TRUE(may_wait("", "do { " + retry + "(seen != old); } while (old == 0);"));
+  EXPECT_TRUE(may_wait("", "do { old = atomicCAS(p, ticket, 0); } while (old != ticket);"));
+  EXPECT_TRUE(may_wait("", "do { old = 0; } while (atomicCAS(p, old, 1) != old);"));
 
   const char* const peek = "__device__ int peek(int* p) { return atomicOr(p, 0); }";
   EXPECT_TRUE(may_wait(peek, "while (!peek(p)) {}"));
