@@ -119,7 +119,7 @@ Arguments::Arguments(const Kernel& kernel, void* const* arguments) {
 }
 
 Fault run_grid(const Kernel& kernel, const LaunchShape& shape, void* const* arguments, engine::Stream stream,
-               bool cooperative, const std::function<bool()>& let_others_act) {
+               bool cooperative, const std::function<bool(bool)>& let_others_act) {
   catch_kernel_signals();
   // A GPU gives a kernel the frames that its compiler finds, unasked. The CPU's frames may be larger.
   set_thread_stack_bytes(most_local_bytes + 8 * asked_stack_bytes);

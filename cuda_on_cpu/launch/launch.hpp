@@ -33,7 +33,8 @@ class Arguments {
 /// Runs a grid of a valid shape to its end, in the mode that the environment asks for, after telling the
 /// engine's observer. The reason for a fault has been printed. `let_others_act` is as in `StallPolicy`.
 Fault run_grid(const Kernel& kernel, const LaunchShape& shape, void* const* arguments,
-               detail::engine::Stream stream, bool cooperative, const std::function<bool()>& let_others_act);
+               detail::engine::Stream stream, bool cooperative,
+               const std::function<bool(bool)>& let_others_act);
 
 /// Prints what kernels have printed so far. CUDA does so at each launch, sync, blocking copy and callback.
 void flush_device_output();

@@ -1,5 +1,7 @@
 #include "runtime/calls.hpp"
 
+#include <pthread.h>
+
 #include <atomic>
 #include <mutex>
 #include <new>
@@ -23,6 +25,13 @@ std::mutex turn;
 std::atomic<cudaError_t> kernel_fault = cudaSuccess;
 bool fault_has_surfaced = false;
 std::atomic<void (*)()> postponed_reset = nullptr;
+bool is_left_to_the_parent = false;
+
+[[gnu::constructor]] void watch_forks() {
+  pthread_atfork(nullptr, nullptr, [] {
+    if (!is_in_a_call && !std::unique_lock{turn, std::try_to_lock}) leave_device_to_the_parent();
+  });
+}
 
 /// As `has_interrupted_the_runtime`, but fails a kernel that has made the call itself.
 bool must_not_wait_for_a_turn() {
@@ -67,10 +76,15 @@ void out_of_turn(Body body) {
   body();
 }
 
-bool has_interrupted_the_runtime() { return is_in_a_call.load(std::memory_order_relaxed) || on_device(); }
+bool has_interrupted_the_runtime() {
+  return is_in_a_call.load(std::memory_order_relaxed) || on_device() || is_left_to_the_parent;
+}
+
+void leave_device_to_the_parent() { is_left_to_the_parent = true; }
 
 cudaError_t with_device(Body body) {
-  if (must_not_wait_for_a_turn()) return last_error = cudaErrorNotPermitted;
+  if (must_not_wait_for_a_turn())
+    return last_error = is_left_to_the_parent ? cudaErrorInitializationError : cudaErrorNotPermitted;
   return answer([&] {
     in_turn([&] {
       if (postponed_reset != nullptr) carry_out(postponed_reset.exchange(nullptr));

@@ -30,9 +30,13 @@ void in_turn(Body body);
 /// Within a turn: lets other host threads make their calls meanwhile.
 void out_of_turn(Body body);
 
-/// Whether the caller is a signal's handler that has interrupted a call of the runtime, or a kernel. It
-/// cannot have a turn, since that work would have to end first.
+/// Whether the caller is a signal's handler that has interrupted a call of the runtime, or a kernel; or a
+/// process that was forked in the middle of such work. It cannot have a turn, since that work would have to
+/// end first.
 bool has_interrupted_the_runtime();
+
+/// For a child process that lacks the threads of work in progress. Its calls then fail, as under CUDA.
+void leave_device_to_the_parent();
 
 /// Ends the call with this answer.
 [[noreturn]] void refuse(cudaError_t error);

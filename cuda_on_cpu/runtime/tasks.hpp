@@ -17,7 +17,7 @@
 namespace isogrid::cc::runtime {
 
 /// As in the engine's `StallPolicy`.
-using LetOthersAct = std::function<bool()>;
+using LetOthersAct = std::function<bool(bool)>;
 
 struct Job {
   enum class Kind : std::uint8_t {

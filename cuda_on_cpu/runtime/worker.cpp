@@ -30,8 +30,7 @@ std::vector<Worker*>& idle_workers() {
 void start_thread(std::function<void()> body) {
   sigset_t blocked, before;
   sigfillset(&blocked);
-  for (const int own : {SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGTRAP, SIGABRT, SIGPIPE, SIGPROF})
-    sigdelset(&blocked, own);
+  for (const int own : {SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGTRAP, SIGABRT, SIGPIPE}) sigdelset(&blocked, own);
   pthread_sigmask(SIG_SETMASK, &blocked, &before);
   const std::unique_ptr<sigset_t, void (*)(sigset_t*)> restore{
       &before, [](sigset_t* mask) { pthread_sigmask(SIG_SETMASK, mask, nullptr); }};

@@ -11,16 +11,24 @@
 namespace isogrid::detail::engine {
 namespace {
 
+using Clock = Stalls::Clock;
+
 /// Bounds the fibers of the suspended blocks on one OS thread, unless they turn out to wait for more blocks.
+/// Then each stall makes room for as many again, so that the host never waits long for its turn.
 constexpr Index usual_resident_threads = 16'384;
+
+/// Blocks that stall may wait for the host as well as for each other, and fibers for a whole GPU take
+/// gigabytes. So unless the host waits too, it has this many stalls to release them first.
+constexpr int stalls_left_to_the_host = 256;
 
 /// Enough to even out the load, and few enough that dealing costs nothing.
 constexpr Index hands_per_worker = 32;
 
 /// Blocks have stalled once each has had this many turns without progress, and their threads this many in
-/// all.
+/// all. With very many threads, one turn for each block is enough.
 constexpr std::size_t block_turns_of_a_stall = 8;
 constexpr std::size_t thread_turns_of_a_stall = 256;
+constexpr std::size_t thread_turns_of_a_long_stall = 8192;
 
 constexpr std::size_t longest_cycle_of_stalls = 256;
 
@@ -44,9 +52,11 @@ class BlockRunner {
 
   bool has_room() const {
     const Index threads = std::max<Index>(launch_.grid.threads.count(), warp_size);
-    return launch_.cooperative || (std::ssize(suspended_) + 1) * threads <= usual_resident_threads ||
-           (waits_for_later_blocks_ && dealer_.stalls.suspended_blocks < most_resident());
+    const Index wanted = (std::ssize(suspended_) + 1) * threads;
+    return launch_.cooperative || wanted <= usual_resident_threads || (wanted <= room_ && !is_device_full());
   }
+
+  bool is_device_full() const { return dealer_.stalls.suspended_blocks >= most_resident(); }
 
   void start_block() {
     if (spare_.empty()) spare_.emplace_back(launch_, schedule_, source_);
@@ -65,6 +75,7 @@ class BlockRunner {
 
     if (ended || block.waiting_threads() != threads_before) {
       progressed_ = true;
+      wanted_room_ = wanted_room_ && !ended;
       idle_block_turns_ = idle_thread_turns_ = 0;
     } else {
       ++idle_block_turns_;
@@ -73,24 +84,29 @@ class BlockRunner {
   }
 
   bool has_stalled() const {
-    return idle_thread_turns_ >= thread_turns_of_a_stall &&
-           idle_block_turns_ >= block_turns_of_a_stall * suspended_.size();
+    const std::size_t turns = idle_thread_turns_ >= thread_turns_of_a_long_stall ? 1 : block_turns_of_a_stall;
+    return idle_thread_turns_ >= thread_turns_of_a_stall && idle_block_turns_ >= turns * suspended_.size();
   }
 
   void stall() {
     idle_block_turns_ = idle_thread_turns_ = 0;
     const bool fits = launch_.grid.blocks.count() <= most_resident(), holds_blocks_back = !source_.empty();
-    if (holds_blocks_back && fits && dealer_.stalls.may_wait() &&
-        !std::exchange(waits_for_later_blocks_, true))
-      return;
-
     if (progressed_) fingerprints_.clear();
     const bool cycles = (holds_blocks_back || !fits) && repeats_an_earlier_stall();
-    const bool lacks_room = holds_blocks_back && waits_for_later_blocks_ && !has_room();
+    const bool lacks_room = holds_blocks_back && is_device_full();
+    const Clock::duration busy_for = went_on_ ? Clock::now() - *went_on_ : Clock::duration{};
     const bool host_waits =
-        dealer_.stalls.meet(launch_, {std::exchange(progressed_, false), cycles, lacks_room});
-    // Fibers for a whole GPU take gigabytes, which a kernel that is only slow must not be made to pay.
-    if (cycles && host_waits) waits_for_later_blocks_ = true;
+        dealer_.stalls.meet(launch_, {std::exchange(progressed_, false), cycles, lacks_room, busy_for});
+    went_on_ = Clock::now();
+    if (!holds_blocks_back || lacks_room) return;
+
+    // A kernel that is only slow must not be made to pay for more fibers.
+    const bool is_patient =
+        !host_waits && (!fits || ++stalls_with_blocks_held_back_ <= stalls_left_to_the_host);
+    const bool seems_to_wait = cycles || (fits && dealer_.stalls.may_wait());
+    // The host may just have released the blocks, so only a second such stall in a row counts.
+    if (std::exchange(wanted_room_, seems_to_wait && !is_patient) && wanted_room_)
+      room_ += usual_resident_threads;
   }
 
   bool repeats_an_earlier_stall() {
@@ -107,8 +123,11 @@ class BlockRunner {
   std::list<Block> suspended_, spare_;
 
   std::size_t idle_block_turns_ = 0, idle_thread_turns_ = 0;
-  bool progressed_ = false;  ///< Since the last stall.
-  bool waits_for_later_blocks_ = false;
+  bool progressed_ = false;                   ///< Since the last stall.
+  Index room_ = usual_resident_threads;       ///< In threads.
+  std::optional<Clock::time_point> went_on_;  ///< From the last stall.
+  bool wanted_room_ = false;                  ///< At the last stall, and no block has ended since.
+  int stalls_with_blocks_held_back_ = 0;
   std::unordered_set<std::uint64_t> fingerprints_;  ///< Of the stalls since the last progress.
 };
 

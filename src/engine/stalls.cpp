@@ -11,7 +11,9 @@ namespace isogrid::detail::engine {
 namespace {
 
 /// A member that is busy may in turn wait for the blocks of one that has stalled, in a loop that never polls.
-constexpr std::chrono::milliseconds longest_wait_for_members{100};
+/// So a member waits only this long for the others, plus twice what its own turn took, as theirs may be as
+/// long.
+constexpr std::chrono::milliseconds wait_for_members{100};
 
 constexpr std::chrono::seconds time_before_failure{3};
 constexpr std::chrono::seconds time_before_warning{5};
@@ -33,13 +35,14 @@ Stalls::Member::~Member() {
 bool Stalls::meet(const Launch& launch, Sighting sighting) {
   std::unique_lock lock{mutex_};
   if (sighting.progressed) stuck_since_.reset();
+  progressed_ = progressed_ || sighting.progressed;
   all_cycle_ = all_cycle_ && sighting.cycles;
   lacks_room_ = lacks_room_ || sighting.lacks_room;
 
   ++stalled_members_;
   const std::uint64_t meeting = meetings_;
   const auto is_complete = [&] { return meetings_ != meeting || stalled_members_ == members_; };
-  if (!changed_.wait_for(lock, longest_wait_for_members, is_complete)) {
+  if (!changed_.wait_for(lock, wait_for_members + 2 * sighting.busy_for, is_complete)) {
     --stalled_members_;
   } else if (meetings_ == meeting) {
     // The others need the lock to go on, so all of the launch stands still until this returns.
@@ -59,7 +62,7 @@ void Stalls::let_others_act() {
   };
   const std::unique_ptr<const bool, decltype(resume)> resume_at_exit{&host_waits_};
   if (policy_.let_others_act) {
-    host_waits_ = policy_.let_others_act();
+    host_waits_ = policy_.let_others_act(std::exchange(progressed_, false));
   } else {
     host_waits_ = true;
     std::this_thread::yield();

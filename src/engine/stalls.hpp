@@ -30,8 +30,9 @@ inline std::string describe_residency(const Grid& grid) {
 
 struct StallPolicy {
   /// Lets others act while the launch stands still, and returns whether the host is waiting for the launch.
-  /// It may throw, to end the launch. Without one, the launch's caller is waiting.
-  std::function<bool()> let_others_act{};
+  /// It is told whether a thread has started or returned since its last call. It may throw, to end the
+  /// launch. Without one, the launch's caller is waiting.
+  std::function<bool(bool)> let_others_act{};
   /// False if the kernel is known to have no loop that waits, though its atomics may look like one.
   bool may_wait = true;
 };
@@ -39,11 +40,14 @@ struct StallPolicy {
 /// Where the OS threads of a launch meet when they stall, so that the launch stalls as a whole.
 class Stalls {
  public:
+  using Clock = std::chrono::steady_clock;
+
   /// What one OS thread has seen since its last stall.
   struct Sighting {
     bool progressed;  ///< A thread has started or returned.
     bool cycles;      ///< Its threads are just as they were at an earlier stall.
     bool lacks_room;  ///< It has blocks to start, but as many are resident as may be.
+    Clock::duration busy_for;
   };
 
   /// While it lives, the calling OS thread runs blocks of the launch.
@@ -69,8 +73,6 @@ class Stalls {
   std::atomic<Index> suspended_blocks = 0;
 
  private:
-  using Clock = std::chrono::steady_clock;
-
   void let_others_act();
   void judge(const Launch& launch);
 
@@ -81,7 +83,8 @@ class Stalls {
   int stalled_members_ = 0;
   std::uint64_t meetings_ = 0;
 
-  bool all_cycle_ = true;  ///< These two sum up the sightings since the last meeting.
+  bool all_cycle_ = true;  ///< These three sum up the sightings since the last meeting.
+  bool progressed_ = false;
   bool lacks_room_ = false;
   bool host_waits_ = false;
   std::optional<Clock::time_point> stuck_since_;  ///< The host has waited, and nothing has progressed.
