@@ -11,6 +11,7 @@ file(COPY_FILE ${ISOGRID_BACKTRACE_HEADER} ${CMAKE_CURRENT_BINARY_DIR}/backtrace
 add_library(isogrid_checker SHARED
   call_paths.cpp checker.cpp handovers.cpp modules.cpp program.cpp regions.cpp shadow.cpp symbols.cpp timelines.cpp
   hooks/accesses.cpp hooks/atomics.cpp hooks/comparisons.cpp hooks/heap.cpp hooks/host_threads.cpp
+  hooks/strings.cpp hooks/system_calls.cpp
   host/accesses.cpp host/copied_gaps.cpp host/downloads.cpp host/heap.cpp host/layout.cpp host/threads.cpp
   host/transfers.cpp
   kernel/accesses.cpp kernel/async_copies.cpp kernel/happens_before.cpp kernel/launch_watcher.cpp kernel/memory.cpp

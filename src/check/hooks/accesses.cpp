@@ -109,6 +109,7 @@ void __tsan_func_entry(void* return_address) {
   Thread* const thread = current;
   if (thread == nullptr) {
     has_entered_checked_code.store(true, std::memory_order_relaxed);
+    note_host_call(address_of(__builtin_dwarf_cfa()), return_address);
     return;
   }
   thread->calls->enter(address_of(return_address));
@@ -117,7 +118,7 @@ void __tsan_func_entry(void* return_address) {
 
 void __tsan_func_exit() {
   Thread* const thread = current;
-  if (thread == nullptr) return;
+  if (thread == nullptr) return note_host_return(address_of(__builtin_dwarf_cfa()));
   thread->calls->leave();
   thread->known_path = unknown_path;
 }

@@ -5,6 +5,7 @@
 // libraries' functions here too.
 
 #include "check/host/accesses.hpp"
+#include "check/host/signals.hpp"
 #include "check/host/threads.hpp"
 #include "check/kernel/accesses.hpp"
 #include "check/kernel/launch_watcher.hpp"
@@ -24,9 +25,10 @@ template <class InKernel>
   }
 }
 
-/// Null in a kernel, and as long as there is no other thread to tell.
+/// Null in a kernel or a signal's handler, and as long as there is no other thread to tell.
 inline HostThreads* threads_to_tell() {
-  return current == nullptr && host_threads().follows_several() ? &host_threads() : nullptr;
+  return current == nullptr && host_threads().follows_several() && !runs_signal_handler() ? &host_threads()
+                                                                                          : nullptr;
 }
 
 }  // namespace isogrid::check

@@ -4,6 +4,7 @@
 
 #include "check/checker.hpp"
 #include "check/handovers.hpp"
+#include "check/host/signals.hpp"
 #include "check/host/threads.hpp"
 #include "check/reports/faults.hpp"
 
@@ -56,6 +57,7 @@ void check_in_region(Region& region, const Access& access, Record now) {
 }  // namespace
 
 void check_host_access(const Access& access) {
+  if (runs_signal_handler()) return;
   const Checker::Lock lock;
   const Record now{0, 0, 0, extend(0, access.return_address), access.use};
   Region* const region = checker().regions.near(access.address);

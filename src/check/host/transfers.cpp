@@ -30,6 +30,10 @@ Region* region_at(Address address) {
 /// For ordinary host memory: a block of the heap, or a variable.
 bool check_bounds_on_host(const Access& access) {
   if (const auto block = heap_block_at(access.address)) {
+    if (block->is_freed) {
+      report_copy_in_freed_host_memory(access, block->begin, block->bytes);
+      return false;
+    }
     if (access.address + access.bytes <= block->begin + block->bytes) return true;
     report_copy_past_host_memory(access, block->begin, block->bytes, "");
     return false;

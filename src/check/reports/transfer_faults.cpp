@@ -42,6 +42,16 @@ void report_copy_past_host_memory(const Access& access, Address begin, std::size
   });
 }
 
+void report_copy_in_freed_host_memory(const Access& access, Address begin, std::size_t bytes) {
+  report(Kind::use_after_free, Severity::error, access, [&] {
+    return Finding{
+        {},
+        {{text("at offset ", access.address - begin, " of ", counted(bytes, "byte"),
+               " of the host's heap, which were freed")}},
+        "keep the host's buffer until the copy; a container frees its elements when it grows, too"};
+  });
+}
+
 void report_host_memory_on_device_side(const Access& access) {
   report(Kind::host_access, Severity::error, access, [&] {
     return Finding{{},

@@ -14,6 +14,7 @@ void report_stray_transfer(const Region* region, const Access& access);
 /// The name is empty for a block of the heap.
 void report_copy_past_host_memory(const Access& access, Address begin, std::size_t bytes,
                                   std::string_view name);
+void report_copy_in_freed_host_memory(const Access& access, Address begin, std::size_t bytes);
 
 void report_host_memory_on_device_side(const Access& access);
 void report_device_memory_on_host_side(const Region& region, const Access& access);

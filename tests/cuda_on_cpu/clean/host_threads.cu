@@ -1,10 +1,15 @@
 // flags: -Xcompiler -fopenmp
 // Correct ways for one host thread to tell another that its stream's work is done. None may raise an alarm.
+#include <poll.h>
 #include <pthread.h>
 #include <semaphore.h>
+#include <sys/eventfd.h>
+#include <sys/socket.h>
+#include <unistd.h>
 
 #include <atomic>
 #include <condition_variable>
+#include <csignal>
 #include <future>
 #include <mutex>
 #include <shared_mutex>
@@ -91,6 +96,34 @@ void by_the_c_library() {
   hand_over(meet, meet);
 }
 
+void require(bool holds) {
+  if (!holds) std::abort();
+}
+
+void by_the_system() {
+  int ends[2];
+  const char sent = 0;
+  char received = 0;
+  const auto write_a_byte = [&] { require(write(ends[1], &sent, 1) == 1); };
+  require(pipe(ends) == 0);
+  hand_over(write_a_byte, [&] { require(read(ends[0], &received, 1) == 1); });
+  hand_over([&] { close(ends[1]); }, [&] { require(read(ends[0], &received, 1) == 0); });
+
+  require(socketpair(AF_UNIX, SOCK_STREAM, 0, ends) == 0);
+  hand_over([&] { send(ends[1], &sent, 1, 0); }, [&] { recv(ends[0], &received, 1, 0); });
+  pollfd readable{ends[0], POLLIN, 0};
+  hand_over(write_a_byte, [&] { poll(&readable, 1, -1); });
+
+  const int event = eventfd(0, 0);
+  eventfd_t count = 0;
+  hand_over([&] { eventfd_write(event, 1); }, [&] { eventfd_read(event, &count); });
+
+  sigset_t signals;
+  sigemptyset(&signals), sigaddset(&signals, SIGUSR1), pthread_sigmask(SIG_BLOCK, &signals, nullptr);
+  int signal = 0;
+  hand_over([waiter = pthread_self()] { pthread_kill(waiter, SIGUSR1); }, [&] { sigwait(&signals, &signal); });
+}
+
 // Whichever thread comes first writes, and then both read.
 __global__ void copy(const int* from, int* to) { *to = *from; }
 
@@ -123,6 +156,7 @@ int main() {
   by_a_condition();
   by_flags();
   by_the_c_library();
+  by_the_system();
   std::promise<void> done;
   hand_over([&] { done.set_value(); }, [future = done.get_future()] { future.wait(); });
   std::once_flag flag;
