@@ -22,6 +22,11 @@ def load(path):
 def use(library):
     print(library.launch(library.allocate()), flush=True)
 """
+CALLER = """
+int* allocate(void);
+int launch(int* values);
+int main(void) { return launch(allocate()); }
+"""
 THROWER = """
 #include <stdexcept>
 extern "C" void throw_and_catch() {
@@ -63,6 +68,11 @@ class Loading(InFolder):
             with self.subTest(code):
                 self.assertRegex(self.python(code, AFTER_ERROR), self.race)
 
+    def test_a_race_is_reported_if_only_a_library_links_the_checker(self) -> None:
+        (self.folder / "main.c").write_text(CALLER)
+        self.call("gcc", "main.c", self.libraries / "racy")
+        self.assertRegex(self.call("./a.out", status=AFTER_ERROR), self.race)
+
     def test_memory_from_before_the_checker_is_no_fault(self) -> None:
         code = (
             'plain = load("plain"); values = plain.allocate(); plain.launch(values); clean = load("clean");'
@@ -103,11 +113,18 @@ class Stalling(InFolder):
         for case, status in {
             "signal-in-kernel": 3,
             "signal-in-wait": 3,
-            "exit-while-waiting": 0,
+            "counted-loop": 0,
+            "goto": 0,
+            "big-grid": 0,
+            "alarms": 0,
+            "profiler": 0,
+            "fork": 0,
             "graph": 0,
         }.items():
             with self.subTest(case):
                 self.call("./a.out", case, status=status)
+        self.assertEqual(self.call("./a.out", "exit-with-work-queued"), "last")
+        self.assertIn("kernel wait_for still runs", self.call("./a.out", "exit-while-waiting"))
         for order in "forward", "7":
             with self.subTest(order):
                 [turns] = {self.call("./a.out", "order", ISOGRID_ORDER=order) for _ in range(5)}
@@ -118,6 +135,7 @@ class Stalling(InFolder):
         self.expect_every_stall_to_end()
         self.assertEqual(self.call("./a.out", "most-blocks"), "0")
         self.assertRegex(self.call("./a.out", "too-many-blocks"), r"(?s)meet.*at most 4224 blocks.*\n7\d\d$")
+        self.assertRegex(self.call("./a.out", "one-block-too-many"), r"(?s)at most 264 blocks.*\n7\d\d$")
 
     def test_checked(self) -> None:
         self.call(CC, "--check", HERE / "stalls.cu")

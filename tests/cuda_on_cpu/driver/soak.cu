@@ -133,7 +133,7 @@ int main(int, char** words) {
     void (*round)();
     int rounds;
   } parts[] = {{"threads", short_thread, rounds},
-               {"streams", chained_streams, rounds},
+               {"streams", chained_streams, 10 * rounds},
                {"graphs", graph, rounds},
                {"waits", waiting_kernel, rounds / 32},
                {"libraries", library, rounds / 2}};
