@@ -172,10 +172,10 @@ void finish_tasks_at_exit() {
       std::erase_if(left, is_done);
       if (std::exchange(progress, tasks().progress) != tasks().progress)
         deadline = Clock::now() + patience_at_exit;
-      else if (!left.empty() && Clock::now() >= deadline)
-        return tell_of_work_left(*left.front());
+      if (Clock::now() >= deadline) break;
       out_of_turn([] { rest(); });
     }
+    if (!left.empty()) tell_of_work_left(*left.front());
   });
   flush_device_output();
 }

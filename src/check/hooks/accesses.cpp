@@ -118,7 +118,10 @@ void __tsan_func_entry(void* return_address) {
 
 void __tsan_func_exit() {
   Thread* const thread = current;
-  if (thread == nullptr) return note_host_return(address_of(__builtin_dwarf_cfa()));
+  if (thread == nullptr) {
+    note_host_return(address_of(__builtin_dwarf_cfa()));
+    return;
+  }
   thread->calls->leave();
   thread->known_path = unknown_path;
 }

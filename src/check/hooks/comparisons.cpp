@@ -23,9 +23,11 @@ template <class Bits>
 // NOLINTBEGIN(bugprone-reserved-identifier, readability-identifier-naming): the compiler's names
 extern "C" {
 
+// NOLINTBEGIN(bugprone-macro-parentheses): an argument is a type
 #define ISOGRID_COMPARISONS_OF(bytes, Bits)                                                            \
   void __sanitizer_cov_trace_cmp##bytes(Bits one, Bits other) { compare(one, other, ISOGRID_CALLER); } \
   void __sanitizer_cov_trace_const_cmp##bytes(Bits, Bits other) { compare(Bits{}, other, ISOGRID_CALLER); }
+// NOLINTEND(bugprone-macro-parentheses)
 
 ISOGRID_COMPARISONS_OF(1, std::uint8_t)
 ISOGRID_COMPARISONS_OF(2, std::uint16_t)

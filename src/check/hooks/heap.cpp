@@ -44,9 +44,12 @@ void delete_with(std::type_identity_t<void (*)(void*, Alignment...)> form, void*
   static const bool is_free = is_of_the_standard_library(reinterpret_cast<void*>(Form{::operator delete})) &&
                               is_of_the_standard_library(reinterpret_cast<void*>(Form{::operator delete[]}));
   if (!begin_free(memory)) return;
-  if (is_free) return free_heap_block(address_of(memory));
-  forget_heap_block(address_of(memory));
-  form(memory, alignment...);
+  if (is_free) {
+    free_heap_block(address_of(memory));
+  } else {
+    forget_heap_block(address_of(memory));
+    form(memory, alignment...);
+  }
 }
 
 }  // namespace

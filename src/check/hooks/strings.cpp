@@ -31,10 +31,12 @@ char* noted_text(const LibraryString& string) {
 
 }  // namespace
 
-extern "C" void isogrid_check_delete(void* memory);
-
 #define ISOGRID_MEMBER(qualifier, name) \
   __asm__("_ZN" qualifier "St7__cxx1112basic_stringIcSt11char_traitsIcESaIcEE" name)
+
+extern "C" {
+
+void isogrid_check_delete(void* memory);
 
 char* string_data(const LibraryString& string) ISOGRID_MEMBER("", "4dataEv");
 char* const_string_data(const LibraryString& string) ISOGRID_MEMBER("K", "4dataEv");
@@ -56,5 +58,7 @@ void destroy_string(const LibraryString& string) {
   last_noted = {};
   isogrid_check_delete(string.text);
 }
+
+}  // extern "C"
 
 }  // namespace isogrid::check

@@ -43,13 +43,15 @@ void* find_in_library(const char* name) {
 // call it.
 // NOLINTBEGIN(bugprone-macro-parentheses): the arguments are types and lists
 #define ISOGRID_STANDS_IN(Result, name, parameters)                                              \
-  static auto library_##name() {                                                                 \
+  namespace {                                                                                    \
+  auto library_##name() {                                                                        \
     static const auto function = reinterpret_cast<Result(*) parameters>(find_in_library(#name)); \
     return function;                                                                             \
   }                                                                                              \
-  [[gnu::constructor]] static void find_##name() { library_##name(); }                           \
-  Result hook_##name parameters __asm__(#name);                                                  \
-  Result hook_##name parameters
+  [[gnu::constructor]] void find_##name() { library_##name(); }                                  \
+  }                                                                                              \
+  extern "C" Result hook_##name parameters __asm__(#name);                                       \
+  extern "C" Result hook_##name parameters
 
 #define ISOGRID_SENDS(Result, name, parameters, arguments) \
   ISOGRID_STANDS_IN(Result, name, parameters) {            \

@@ -40,9 +40,10 @@ Heap& heap() {
 }
 
 /// The map's own nodes may come from the program's `operator new`, and so lead back here.
+thread_local bool is_busy = false;
+
 template <class Use>
 void with_blocks(const Use& use) {
-  thread_local bool is_busy = false;
   if (std::exchange(is_busy, true)) return;
   {
     const std::scoped_lock lock{heap().mutex};

@@ -112,8 +112,10 @@ bool is_quieted_poison(Address word) {
 void settle_piece(Thread& thread, const Store& store, Address address, std::size_t bytes) {
   CarriedPoison& carried = poison_of(thread);
   if (holds_only_poison(address, address + bytes)) {
-    if (bytes == word_bytes) return count_as_copied(thread, store, address, bytes);
-    for (Address at = address; at < address + bytes; ++at) count_byte_as_copied(thread, store, at);
+    if (bytes == word_bytes)
+      count_as_copied(thread, store, address, bytes);
+    else
+      for (Address at = address; at < address + bytes; ++at) count_byte_as_copied(thread, store, at);
   } else if (store.path != 0 && store.access.bytes <= widest_result && !carried.known.has(address, bytes)) {
     if (bytes == word_bytes && is_quieted_poison(address))
       note_use(carried, store.path);
