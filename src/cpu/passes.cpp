@@ -19,20 +19,31 @@ struct Tiling {
     return divide_up(pixels, min(rows, tile_rows) * max(min(cols, tile_cols), Index{64}));
   }
 
-  /// For tiles `begin` to `end - 1` of the open item, which may be smaller than the largest.
-  void put(Index begin, Index end, SinkStage& sink) const {
-    const Index own_rows = sink.input->rows, own_cols = sink.input->cols;
+  // These two are for tiles `begin` to `end - 1` of the open item, which may be smaller than the largest.
+
+  void put_along_rows(Index begin, Index end, SinkStage& sink) const {
     Index top = begin / across * tile_rows, col = begin % across * tile_cols;
     for (Index tile = begin; tile < end; ++tile) {
-      const auto count = static_cast<int>(min(own_cols - col, tile_cols));
-      for (Index row = top; count > 0 && row < min(top + tile_rows, own_rows); ++row)
-        sink.put(row, col, count);
+      put(top, col, sink);
       col += tile_cols;
       if (col >= cols) {
         col = 0;
         top += tile_rows;
       }
     }
+  }
+
+  /// In this order, the rows and the tables that stages keep serve the next tile too.
+  void put_down_columns(Index begin, Index end, SinkStage& sink) const {
+    for (Index first = begin; first < min(begin + across, end); ++first)
+      for (Index tile = first; tile < end; tile += across)
+        put(tile / across * tile_rows, tile % across * tile_cols, sink);
+  }
+
+  void put(Index top, Index col, SinkStage& sink) const {
+    const auto count = static_cast<int>(min(sink.input->cols - col, tile_cols));
+    const Index bottom = min(top + tile_rows, sink.input->rows);
+    for (Index row = top; count > 0 && row < bottom; ++row) sink.put(row, col, count);
   }
 };
 
@@ -87,7 +98,12 @@ void run_pass(const Cpu& exec, const Nodes& chain, std::size_t last, Items items
       for (Index item = begin / per_item; item * per_item < end; ++item) {
         stage->input->open(items.first + item);
         stage->start(items.first + item);
-        tiling.put(max(begin - item * per_item, Index{0}), min(end - item * per_item, per_item), *stage);
+        const Index first = max(begin - item * per_item, Index{0}),
+                    after = min(end - item * per_item, per_item);
+        if (tiles.keeps_rows)
+          tiling.put_down_columns(first, after, *stage);
+        else
+          tiling.put_along_rows(first, after, *stage);
       }
     }
     if (streams) simd_for(set).finish_streaming();

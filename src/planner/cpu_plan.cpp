@@ -137,7 +137,7 @@ void choose_arithmetic(Nodes& chain) {
 
 /// A strip of each step has to fit the first cache, beside the rows that windows keep.
 double widest_strip(const Node& node) {
-  if (node.traits().footprint > Footprint::window || node.traits().transposes) return 512;
+  if (reads_by_tiles(node.traits())) return 512;
   const PixelType& type = node.declared.gives;
   return std::max(4096.0 / (node.fixed_point ? 2 * type.channels : type.bytes), 512.0);
 }
@@ -153,7 +153,8 @@ struct TileNeeds {
     for (auto step = std::ssize(chain) - 1; step >= 0; --step) {
       const Node& node = chain[step];
       const StepTraits& traits = node.traits();
-      cols = std::min(cols, widest_strip(node));
+      // A join has no strip of its own.
+      if (traits.footprint != Footprint::join) cols = std::min(cols, widest_strip(node));
       if (node.edge == Edge::stored && step + 1 < std::ssize(chain)) return;
       keeps_rows = keeps_rows || traits.footprint >= Footprint::window || traits.transposes ||
                    (step == 0 && !traits.in_memory && traits.built_in);

@@ -43,6 +43,7 @@ constexpr Simd routines{
     .sum_words = sum_words,
     .least = extreme<false>,
     .largest = extreme<true>,
+    .median = median,
     .sobel_of_unsigned = sobel<std::uint16_t>,
     .sobel_of_signed = sobel<std::int16_t>,
     .round_to_bytes = round_to_bytes,

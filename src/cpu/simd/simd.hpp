@@ -110,6 +110,8 @@ struct Simd {
   void (*sum_words)(const Taps& taps, const std::uint16_t* weights, int count, std::byte* to);
   void (*least)(const Taps& taps, int count, std::byte* to);
   void (*largest)(const Taps& taps, int count, std::byte* to);
+  /// Of nine taps, row by row.
+  void (*median)(const Taps& taps, int count, std::byte* to);
 
   /// Floats from nine taps of 16-bit integers, each of which stands for `unit` times itself.
   using SobelOfWords = void (*)(Gradient which, const Taps& taps, float unit, int count, std::byte* to);

@@ -181,6 +181,40 @@ void extreme(const Taps& taps, int count, std::byte* to) {
   fold_taps<float>(hn::ScalableTag<float>{}, taps, count, to, pick);
 }
 
+/// `MedianOfNine` step for step, which picks the same of equal floats and of NaNs.
+template <class D>
+HWY_INLINE void median_of(D d, const Taps& taps, int count, std::byte* to) {
+  using T = hn::TFromD<D>;
+  using V = hn::Vec<D>;
+  constexpr int width = hn::MaxLanes(D{});
+  if constexpr (width > 1)
+    if (count < width) return median_of(hn::CappedTag<T, 1>{}, taps, count, to);
+  const auto low = [d](V a, V b) HWY_ATTR { return ExtremeFold<false>::next(d, a, 0, b); };
+  const auto high = [d](V a, V b) HWY_ATTR { return ExtremeFold<true>::next(d, a, 0, b); };
+  const auto least = [&](V a, V b, V c) HWY_ATTR { return low(low(a, b), c); };
+  const auto largest = [&](V a, V b, V c) HWY_ATTR { return high(high(a, b), c); };
+  const auto middle = [&](V a, V b, V c) HWY_ATTR { return high(low(a, b), low(high(a, b), c)); };
+  const auto planes = make_run<9>([&](int tap) { return plane_at(taps.first, tap); });
+  for (Index next = 0; next < count; next += width) {
+    const Index i = HWY_MIN(next, count - width);
+    const auto of_row = [&](const auto& pick, int first) HWY_ATTR {
+      return pick(load_as<T>(d, planes[first], i), load_as<T>(d, planes[first + 1], i),
+                  load_as<T>(d, planes[first + 2], i));
+    };
+    const auto across_rows = [&](const auto& outer, const auto& inner) HWY_ATTR {
+      return outer(of_row(inner, 0), of_row(inner, 3), of_row(inner, 6));
+    };
+    hn::StoreU(middle(across_rows(largest, least), across_rows(middle, middle), across_rows(least, largest)),
+               d, reinterpret_cast<T*>(to) + i);
+  }
+}
+
+HWY_FLATTEN inline void median(const Taps& taps, int count, std::byte* to) {
+  if (taps.channel_bytes == 1) return median_of(hn::ScalableTag<std::uint8_t>{}, taps, count, to);
+  if (taps.channel_bytes == 2) return median_of(hn::ScalableTag<std::uint16_t>{}, taps, count, to);
+  median_of(hn::ScalableTag<float>{}, taps, count, to);
+}
+
 template <class D>
 HWY_INLINE void round_words(D d, const std::byte* words, int shift, int count, std::byte* to) {
   constexpr int width = hn::MaxLanes(D{});

@@ -164,7 +164,7 @@ class BilinearStage : public BlendingStage {
   static StagePtr input_of(const Site& site) {
     const PixelType& type = site.before().format().type;
     if (type.channel_bytes == 1)
-      return site.before().stage(type.channels <= 4 ? Layout::any : Layout::planar);
+      return site.before().stage(type.channels <= 4 ? Layout::packed : Layout::planar);
     return as_floats(site.before().stage(Layout::planar), site.set);
   }
 

@@ -14,7 +14,6 @@ class LineBuffer {
   /// Turns to another item, of which so many adjacent rows are to be kept.
   void start(Index rows) {
     while (std::ssize(lines_) < rows) lines_.push_back({Strip{input_.format}});
-    memory_ = input_.in_memory();
     count_ = 0;
   }
 
@@ -34,7 +33,6 @@ class LineBuffer {
     if (slot_ < 0) slot_ += kept;
     Line& line = lines_[slot_];
     if (line.row != row) {
-      prefetch(row + rows_ahead);
       line.strip.read(input_, row, col, count);
       line.row = row;
     }
@@ -42,24 +40,14 @@ class LineBuffer {
   }
 
  private:
-  static constexpr Index none = std::numeric_limits<Index>::min(), rows_ahead = 3;
+  static constexpr Index none = std::numeric_limits<Index>::min();
 
   struct Line {
     Strip strip;
     Index row = none;
   };
 
-  /// The processor does not foresee a walk down short pieces of rows.
-  ISOGRID_INLINE void prefetch(Index row) const {
-    if (!memory_ || row < 0 || row >= input_.rows) return;
-    const Index left = max(col_, Index{0}), right = min(col_ + count_, input_.cols),
-                step = input_.format.step();
-    if (left < right)
-      prefetch_bytes(memory_->first + row * memory_->pitch + left * step, (right - left) * step);
-  }
-
   Stage& input_;
-  std::optional<MemoryRows> memory_;
   std::vector<Line> lines_;
   Index col_ = 0, latest_ = 0, slot_ = 0;
   int count_ = 0;

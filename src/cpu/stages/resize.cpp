@@ -45,7 +45,7 @@ class NearestStage : public ResizeStage {
   NearestStage(const Site& site, Size size, bool centered)
       : ResizeStage{site, size},
         nearest_{centered ? nearest_pixel<true> : nearest_pixel<false>},
-        input_{site.before().stage(site.either())} {
+        input_{site.before().stage(site.format().type.channels <= 4 ? Layout::packed : Layout::any)} {
     format = input_->format;
   }
 

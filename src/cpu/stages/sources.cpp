@@ -12,8 +12,14 @@ class MemoryStage : public Stage {
   MemoryStage(const Site& site, PlaneFinder find, bool packed)
       : Stage{site.format(packed)}, find_{find}, planes_(format.planes()) {}
 
-  void read(Index row, Index col, int /*count*/, Room room) override {
-    for (const MemoryRows& plane : planes_) *room++ = plane.first + row * plane.pitch + col * step_;
+  void read(Index row, Index col, int count, Room room) override {
+    // The processor does not foresee a walk up or down a column of strips.
+    const Index later_row = row + strips_ahead * (row - std::exchange(latest_row_, row));
+    const bool prefetches = std::exchange(latest_col_, col) == col && later_row >= 0 && later_row < rows;
+    for (const MemoryRows& plane : planes_) {
+      *room++ = plane.first + row * plane.pitch + col * step_;
+      if (prefetches) prefetch_bytes(plane.first + later_row * plane.pitch + col * step_, count * step_);
+    }
   }
 
   std::optional<MemoryRows> in_memory() const override {
@@ -21,6 +27,8 @@ class MemoryStage : public Stage {
   }
 
  private:
+  static constexpr Index strips_ahead = 3;
+
   void start(Index item) override {
     const Extents<2> extents = find_(item, planes_.data());
     rows = extents[0];
@@ -30,6 +38,7 @@ class MemoryStage : public Stage {
   PlaneFinder find_;
   std::vector<MemoryRows> planes_;
   Index step_ = format.step();
+  Index latest_row_ = 0, latest_col_ = -1;
 };
 
 class GeneratedStage : public Stage {

@@ -159,9 +159,11 @@ struct Site {
 
   /// What a stage that can work in either layout asks of its input. Pixels are cheapest to take apart and to
   /// put together where they are narrowest.
-  Layout either() const {
+  Layout either() const { return wanted == Layout::planar ? wanted : own_choice(); }
+
+  /// The same whatever is wanted, for a stage whose pixels may as well be taken apart after it.
+  Layout own_choice() const {
     const PixelType& input = before().node().declared.gives;
-    if (wanted == Layout::planar) return wanted;
     return input.channel_bytes == 1 && input.channels <= 4 ? Layout::packed : Layout::any;
   }
 };

@@ -115,12 +115,6 @@ StagePtr bordered_input(const Site& site, const CpuBorder& border, bool fixed_po
   return std::make_unique<Bordered>(site.before(), site.either(), border, fixed_point);
 }
 
-/// A rank filter keeps the width of its pixels, so they may as well be taken apart after it.
-StagePtr rank_input(Site site, const CpuBorder& border) {
-  site.wanted = Layout::any;
-  return bordered_input(site, border);
-}
-
 /// `make(site, border)` gives the stage.
 template <class Make>
 Recipe window_recipe(CpuBorder border, Make make) {
@@ -174,11 +168,11 @@ Recipe sobel_recipe(CpuBorder border) {
   });
 }
 
-Recipe extreme_recipe(bool largest, CpuBorder border) {
-  return window_recipe(std::move(border), [largest](const Site& site, const CpuBorder& outside) {
-    const Simd& simd = simd_for(site.set);
-    return std::make_unique<TapStage>(site, rank_input(site, outside), outside,
-                                      largest ? simd.largest : simd.least);
+Recipe rank_recipe(decltype(&Simd::least) routine, CpuBorder border) {
+  return window_recipe(std::move(border), [routine](const Site& site, const CpuBorder& outside) {
+    return std::make_unique<TapStage>(site,
+                                      std::make_unique<Bordered>(site.before(), site.own_choice(), outside),
+                                      outside, simd_for(site.set).*routine);
   });
 }
 
@@ -212,18 +206,14 @@ Recipe weighted_sum_stage(std::span<const float> weights, CpuBorder border) {
 }
 
 Recipe window_stage(PickFromWindow<Min>, CpuBorder border) {
-  return extreme_recipe(false, std::move(border));
+  return rank_recipe(&Simd::least, std::move(border));
 }
 
-Recipe window_stage(PickFromWindow<Max>, CpuBorder border) { return extreme_recipe(true, std::move(border)); }
-
-Recipe window_stage(MedianOfNine median, CpuBorder border) {
-  return window_recipe(std::move(border), [median](const Site& site, const CpuBorder& outside) {
-    return std::make_unique<TapStage>(
-        site, rank_input(site, outside), outside,
-        with_channel(site.format().type, [&]<class T>(T) { return on_nine_taps<T>(site.set, median); }));
-  });
+Recipe window_stage(PickFromWindow<Max>, CpuBorder border) {
+  return rank_recipe(&Simd::largest, std::move(border));
 }
+
+Recipe window_stage(MedianOfNine, CpuBorder border) { return rank_recipe(&Simd::median, std::move(border)); }
 
 Recipe sobel_stage(Gradient which, CpuBorder border) {
   switch (which) {
