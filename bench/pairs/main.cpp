@@ -51,15 +51,11 @@ void compare(const ig::Executor& exec, const std::string& name, const std::funct
              const std::function<void()>& split, ig::View<std::uint8_t, 1> output) {
   if (result_of(exec, fused, output, 1) != result_of(exec, split, output, 2))
     throw std::runtime_error{name + ": fused and split differ"};
-  const int rounds = exec.space() == ig::Space::device ? 3 : 7;
-  std::vector<double> of_fused, of_split;
-  for (int round = 0; round < rounds; ++round) {
-    of_fused.push_back(milliseconds_for(exec, fused));
-    of_split.push_back(milliseconds_for(exec, split));
-  }
-  std::ranges::sort(of_fused);
-  std::ranges::sort(of_split);
-  timings.push_back({name, of_fused[rounds / 2], of_split[rounds / 2]});
+  // The two times of a round are taken together, so a busy spell of the machine slows both.
+  std::vector<Timing> rounds(exec.space() == ig::Space::device ? 3 : 15);
+  for (Timing& round : rounds) round = {name, milliseconds_for(exec, fused), milliseconds_for(exec, split)};
+  std::ranges::sort(rounds, {}, &Timing::ratio);
+  timings.push_back(rounds[rounds.size() / 2]);
 }
 
 }  // namespace bench::pairs

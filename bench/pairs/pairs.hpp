@@ -12,7 +12,7 @@ struct Setup {
   isogrid::Extents<3> frames;
 };
 
-/// Checks that the two agree, times them in turn, and notes the medians.
+/// Checks that the two agree, times them in turn, and notes the round with the median ratio.
 void compare(const isogrid::Executor& exec, const std::string& name, const std::function<void()>& fused,
              const std::function<void()>& split, isogrid::View<std::uint8_t, 1> output);
 
