@@ -14,6 +14,26 @@ void copy_strided(const std::byte* from, Index stride, Index bytes, int count, s
   });
 }
 
+/// The columns that a turn copies together, so that it fetches each cache line of its input less often.
+constexpr Index columns_in_block = 8;
+
+/// Copies `width` columns of `count` values each into rows, which have room for a value more.
+void transpose(const std::byte* from, Index stride, Index bytes, int count, Index width, std::byte* to,
+               Index pitch) {
+  if (width < columns_in_block) {
+    for (Index k = 0; k < width; ++k) copy_strided(from + k * bytes, stride, bytes, count, to + k * pitch);
+    return;
+  }
+  with_size(bytes, [=](auto size) {
+    for (Index i = 0; i < count; ++i)
+      unrolled<columns_in_block>([&](int k) {
+        // Four bytes are one move, and three are two. The next value overwrites the byte too many.
+        const Index moved = size == 3 && k + 1 < columns_in_block ? 4 : Index{size};
+        std::memcpy(to + k * pitch + i * size, from + i * stride + k * size, moved);
+      });
+  });
+}
+
 class FlipStage : public Stage {
  public:
   FlipStage(const Site& site, Flipping flip)
@@ -67,16 +87,15 @@ class TurnStage : public Stage {
   void read(Index row, Index col, int count, Room room) override {
     const Index column = flip_.left_right ? rows - 1 - row : row,
                 top = flip_.up_down ? cols - col - count : col;
-    const Index step = format.step();
-    if (!memory_ && (top != top_ || count != height_ || column / band != band_))
-      fill_tile(top, count, column / band);
-    const Index pitch = memory_ ? memory_->pitch : tile_pitch * step;
-    for (int plane = 0; plane < format.planes(); ++plane) {
-      const std::byte* const first = memory_ ? memory_->first + top * pitch + column * step
-                                             : tile_.planes()[plane] + column % band * step;
-      copy_strided(flip_.up_down ? first + (count - 1) * pitch : first, flip_.up_down ? -pitch : pitch, step,
-                   count, room[plane]);
-    }
+    const bool moves = top != top_ || count != height_;
+    top_ = top;
+    height_ = count;
+    const Index first = column / columns_in_block * columns_in_block;
+    if (!memory_ && (moves || column / band != first_ / band)) fill_tile(column / band * band);
+    if (std::exchange(first_, first) != first || moves) fill_block();
+    for (int plane = 0; plane < format.planes(); ++plane)
+      std::memcpy(room[plane], block_.planes()[plane] + (column - first) * block_pitch() * format.step(),
+                  count * format.step());
   }
 
  private:
@@ -90,14 +109,25 @@ class TurnStage : public Stage {
     height_ = 0;
   }
 
-  void fill_tile(Index top, int height, Index number) {
-    top_ = top;
-    height_ = height;
-    band_ = number;
-    const auto width = static_cast<int>(min(band, rows - number * band));
-    const Planes tile = tile_.room(height * tile_pitch);
-    for (Index row = 0; row < height; ++row) {
-      const Planes values = strip_.read(*input_, top + row, number * band, width);
+  /// In values. It is odd, to spread the rows over the sets of the cache.
+  Index block_pitch() const { return (height_ + 16) | 1; }
+
+  void fill_block() {
+    const Index step = format.step(), pitch = memory_ ? memory_->pitch : tile_pitch * step;
+    const Planes block = block_.room(columns_in_block * block_pitch());
+    for (int plane = 0; plane < format.planes(); ++plane) {
+      const std::byte* const corner = memory_ ? memory_->first + top_ * pitch + first_ * step
+                                              : tile_.planes()[plane] + first_ % band * step;
+      transpose(flip_.up_down ? corner + (height_ - 1) * pitch : corner, flip_.up_down ? -pitch : pitch, step,
+                height_, min(columns_in_block, rows - first_), block[plane], block_pitch() * step);
+    }
+  }
+
+  void fill_tile(Index left) {
+    const auto width = static_cast<int>(min(band, rows - left));
+    const Planes tile = tile_.room(height_ * tile_pitch);
+    for (Index row = 0; row < height_; ++row) {
+      const Planes values = strip_.read(*input_, top_ + row, left, width);
       for (int plane = 0; plane < format.planes(); ++plane)
         std::memcpy(tile[plane] + row * tile_pitch * format.step(), values[plane], width * format.step());
     }
@@ -106,8 +136,8 @@ class TurnStage : public Stage {
   Flipping flip_;
   StagePtr input_;
   std::optional<MemoryRows> memory_;
-  Strip strip_{input_->format}, tile_{input_->format};
-  Index top_ = 0, band_ = 0;
+  Strip strip_{input_->format}, tile_{input_->format}, block_{input_->format};
+  Index top_ = 0, first_ = 0;  ///< The input's row and column at which the block starts.
   int height_ = 0;
 };
 
