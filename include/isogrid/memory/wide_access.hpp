@@ -97,18 +97,22 @@ template <class T, int N>
 ISOGRID_HD ISOGRID_INLINE Run<T, N> load_wide(const std::byte* address) {
   using Channel = ChannelOf<T>;
   const auto words = load_words<N * sizeof(T)>(address);
-  Run<T, N> run;
   if constexpr (std::integral<Channel> && sizeof(Channel) < 4) {
+    Run<T, N> run;
     // Shifts, because the compiler makes a mess of a memcpy into bytes.
     unrolled<N * channels_of<T>>([&](int i) {
       const int byte = i * sizeof(Channel);
       channel(run[i / channels_of<T>], i % channels_of<T>) =
           static_cast<Channel>(words[byte / 4] >> byte % 4 * 8);
     });
-  } else {
+    return run;
+  } else if constexpr (std::is_default_constructible_v<T>) {
+    Run<T, N> run;
     __builtin_memcpy(static_cast<void*>(&run), &words, sizeof run);
+    return run;
+  } else {
+    return make_run<N>([&](int i) { return load<T>(address + i * sizeof(T)); });
   }
-  return run;
 }
 
 template <SmallUnsigned T, int N>
