@@ -59,13 +59,15 @@ Shape Shape::with_size(Size size) const {
 
 Shape Shape::with_irregular_size(std::string why, std::optional<Size> largest) const {
   Shape irregular = with_size({});
-  irregular.irregularity_ = std::move(why);
+  irregular.irregularity_ = std::make_shared<const std::string>(std::move(why));
   irregular.largest_ = largest;
   return irregular;
 }
 
 Shape Shape::with_largest(std::optional<Size> largest) const {
-  return with_irregular_size(irregularity_, largest);
+  Shape resized = *this;
+  resized.largest_ = largest;
+  return resized;
 }
 
 Shape Shape::with_items(Index items) const {
@@ -90,7 +92,7 @@ Shape Shape::with_list(Index entries, std::string_view call, std::string_view en
 
 void Shape::require_uniform() const {
   if (!uniform() && items() > 0)
-    throw ShapeError{text("transform: ", irregularity_, "; resize them to one size before the sink")};
+    throw ShapeError{text("transform: ", *irregularity_, "; resize them to one size before the sink")};
 }
 
 void Shape::require_int_sides(std::string_view call) const {
@@ -116,7 +118,7 @@ void Shape::require_fit(std::span<const Index> sink, int planes, std::string_vie
 
 void Shape::copy_extents(std::span<Index> axes) const {
   if (!uniform() && items() > 0)
-    throw ShapeError{text("extents_of: ", irregularity_, "; resize them to one size first")};
+    throw ShapeError{text("extents_of: ", *irregularity_, "; resize them to one size first")};
   const std::span<const Index> needed = without_leading_ones(extents());
   if (needed.size() > axes.size())
     throw ShapeError{text("extents_of: the chain gives ", shape_text(needed),

@@ -70,11 +70,12 @@ struct BoundChain<Links<All...>> {
   Steps steps;
   TupleSlots<std::index_sequence_for<All...>, DefinitionOf<typename All::Step>...> definitions;
 
-  BoundChain(Steps links, Binding& binding) : BoundChain{links, binding, std::index_sequence_for<All...>{}} {}
+  BoundChain(Steps&& links, Binding& binding)
+      : BoundChain{std::move(links), binding, std::index_sequence_for<All...>{}} {}
 
  private:
   template <std::size_t... I>
-  BoundChain(Steps& links, Binding& binding, std::index_sequence<I...>)
+  BoundChain(Steps&& links, Binding& binding, std::index_sequence<I...>)
       : steps{std::move(links)}, definitions{{bind_step(get<I>(steps.links).step, binding)}...} {}
 };
 

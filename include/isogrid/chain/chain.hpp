@@ -66,9 +66,9 @@ auto append(const Links<All...>& chain, Next step, int number) {
   } else {
     using Added = Link<Next, typename Next::template Gives<Value>>;
     Shape shape = step.shape(chain.shape());
-    const Added added{std::move(step), std::move(shape), number};
-    return with_elements(chain.links,
-                         [&](const All&... before) { return Links<All..., Added>{{{before}..., {added}}}; });
+    return with_elements(chain.links, [&](const All&... before) {
+      return Links<All..., Added>{{{before}..., {Added{std::move(step), std::move(shape), number}}}};
+    });
   }
 }
 
@@ -128,7 +128,7 @@ class Chain {
  public:
   using Value = typename Steps::Value;
 
-  explicit Chain(Steps steps) : steps_{std::move(steps)} {}
+  explicit Chain(Steps&& steps) : steps_{std::move(steps)} {}
 
   template <class Next>
   auto operator|(Next next) const {

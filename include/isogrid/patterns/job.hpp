@@ -69,7 +69,7 @@ class Job {
       with_cpu_values(exec, nodes, walk, [&](const CpuValues& values) { use(values); });
     } else if constexpr (can_go_to_a_grid<Bound<Steps>, Passenger>()) {
       run_on_grid<InFold>(exec, chain_, /*in_parts=*/false,
-                          [&](const auto& last, Items) { use(last.fusion); });
+                          [&](const auto& last, Items) { use(last.parts.made()); });
     }
   }
 

@@ -56,6 +56,7 @@ struct StepTraits {
   int taps = 1;
   bool in_memory = false;        ///< A source whose pixels lie packed in memory.
   bool transposes = false;       ///< Reads columns to make rows.
+  bool mirrors = false;          ///< Fills margins with values of its input, which it asks for one at a time.
   bool broadcasts = false;       ///< A single image may serve all of its items.
   bool picks_items = false;      ///< An item may come from any image of the batch.
   bool works_in_floats = false;  ///< Starts by converting all that it reads to floats.

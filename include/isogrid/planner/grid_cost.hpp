@@ -23,6 +23,7 @@ inline constexpr double cost_of_load = 3;
 /// Whether a step asks for its input one value at a time, each with its own address and test for the border.
 constexpr bool reads_single_values(const StepTraits& traits, const Lineage& after) {
   if (traits.footprint == Footprint::window) return !after.windows_are_small();
+  if (traits.mirrors) return after.resamples;
   return traits.transposes || (traits.footprint == Footprint::resample && traits.role != Role::bilinear);
 }
 

@@ -83,7 +83,8 @@ struct Upstream {
       case Footprint::source:
       case Footprint::point: return false;
       case Footprint::join: return needs_tiles();
-      case Footprint::address: return next.transposes ? resamples || window_area > 1 : needs_tiles();
+      case Footprint::address:
+        return needs_tiles() || (next.transposes && resamples) || (next.mirrors && filters);
       case Footprint::window: return resamples || window_area > 1;
       case Footprint::resample:
       case Footprint::gather: return cost > (next.taps == 0 ? 0 : 6);

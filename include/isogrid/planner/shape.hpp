@@ -1,5 +1,6 @@
 #pragma once
 
+#include <memory>
 #include <optional>
 #include <span>
 #include <string>
@@ -30,7 +31,7 @@ class Shape {
   bool empty() const { return items() == 0 || (uniform() && (rows() == 0 || cols() == 0)); }
 
   /// Whether all images are known to have `rows()` and `cols()`.
-  bool uniform() const { return irregularity_.empty(); }
+  bool uniform() const { return !irregularity_; }
 
   /// A size that no image exceeds, if the host knows one that geometry can work with.
   std::optional<Size> largest() const;
@@ -61,7 +62,7 @@ class Shape {
  private:
   int rank_;
   Index extents_[max_rank]{};
-  std::string irregularity_;
+  std::shared_ptr<const std::string> irregularity_;
   std::optional<Size> largest_;
 };
 

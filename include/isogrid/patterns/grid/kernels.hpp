@@ -12,19 +12,47 @@
 // kernel is launched, and fusing starts again from what that wrote.
 namespace isogrid::detail {
 
+// A definition may hold kilobytes, as a list of matrices does. So these two only refer to theirs, until
+// `made` copies each of them once, to its place in the kernel's body.
+
+template <class Definition>
+struct FirstToFuse {
+  using Fusion = Definition;
+
+  const Definition& definition;
+
+  Fusion made() const { return definition; }
+};
+
+template <class Definition>
+FirstToFuse<Definition> first_to_fuse(const Definition& definition) {
+  return {definition};
+}
+
+template <class Earlier, class Definition>
+struct ToFuse {
+  using Fusion = Fused<typename Earlier::Fusion, Definition>;
+
+  const Earlier& earlier;
+  const Definition& definition;
+
+  Fusion made() const { return {earlier.made(), definition}; }
+};
+
 /// A kernel with that launch shape, for some items of a shape that is not empty.
-template <int Rows, int Cols, Owner Who, class Exec, class Fusion, class Sink>
-void launch_patches(const Exec& exec, const Shape& shape, Items items, const Fusion& fusion,
-                    const Sink& sink) {
+template <int Rows, int Cols, Owner Who, class Exec, class Parts, class Sink>
+void launch_patches(const Exec& exec, const Shape& shape, Items items, const Parts& parts, const Sink& sink) {
+  using Fusion = typename Parts::Fusion;
   constexpr int lanes = stacked_lanes(Who);
   const PatchLayout layout{shape, items, {.width = Cols, .height = Rows * lanes}, lanes};
   Grid grid = layout.grid();
   if constexpr (Who == Owner::block) {
     grid.blocks.x = static_cast<int>(layout.patches_per_image);
     grid.threads = {tile_threads};
-    grid.dynamic_shared_bytes = Tiled<decltype(fusion.image(0)), Rows, Cols>::shared_bytes;
+    grid.dynamic_shared_bytes = Tiled<decltype(parts.made().image(0)), Rows, Cols>::shared_bytes;
   }
-  launch_grid(exec, "transform", grid, TransformBody<Fusion, Sink, Rows, Cols, Who>{layout, sink, fusion});
+  launch_grid(exec, "transform", grid,
+              TransformBody<Fusion, Sink, Rows, Cols, Who>{layout, sink, parts.made()});
 }
 
 // What a kernel may end in. These are types, because nvcc cannot read a constant through a reference
@@ -47,16 +75,16 @@ struct InFold {
 };
 
 /// Steps `First` to `End - 1` of a chain, fused.
-template <class Steps, int First, int End, class Fusion>
+template <class Steps, int First, int End, class Parts>
 struct FusedSegment {
-  Fusion fusion;
+  const Parts& parts;
 
   template <class Exec, class Sink>
   void transform(const Exec& exec, const Shape& shape, Items items, const Sink& sink) const {
     constexpr Kernel kernel = choose_kernel({Steps::declarations, First, End}, InSink<Sink>::ending);
     constexpr Owner thread = kernel.stacks_lanes ? Owner::stack : Owner::thread;
     launch_patches<kernel.rows, kernel.cols, (kernel.shared_bytes > 0 ? Owner::block : thread)>(
-        exec, shape, items, fusion, sink);
+        exec, shape, items, parts, sink);
   }
 };
 
@@ -88,11 +116,11 @@ struct Lowering {
   /// Launches all kernels but the last, and calls `finish` with the FusedSegment of that.
   template <class Finish>
   auto run(const Finish& finish) const {
-    return after<0, 1>(get<0>(chain.definitions), finish);
+    return after<0, 1>(first_to_fuse(get<0>(chain.definitions)), finish);
   }
 
-  template <int First, int End, class Fusion>
-  auto store(const FusedSegment<Steps, First, End, Fusion>& segment) const {
+  template <int First, int End, class Parts>
+  auto store(const FusedSegment<Steps, First, End, Parts>& segment) const {
     using Value = typename Steps::template At<End - 1>::Value;
     constexpr bool ragged = may_be_ragged(Steps::declarations, End - 1);
     const Node& node = (*nodes)[End - 1];
@@ -104,27 +132,27 @@ struct Lowering {
  private:
   static constexpr EdgeChoices choices = edge_choices(Steps::declarations, Last::ending);
 
-  template <int First, int End, class Fusion, class Finish>
-  auto after(const Fusion& fusion, const Finish& finish) const {
+  template <int First, int End, class Parts, class Finish>
+  auto after(const Parts& parts, const Finish& finish) const {
     if constexpr (choices[End - 1] == EdgeChoice::fuse) {
-      return go_on<First, End>(fusion, finish);
+      return go_on<First, End>(parts, finish);
     } else {
       if constexpr (choices[End - 1] == EdgeChoice::either)
-        if ((*nodes)[End - 1].edge != Edge::stored) return go_on<First, End>(fusion, finish);
-      return go_on<End, End>(store(FusedSegment<Steps, First, End, Fusion>{fusion}), finish);
+        if ((*nodes)[End - 1].edge != Edge::stored) return go_on<First, End>(parts, finish);
+      return go_on<End, End>(first_to_fuse(store(FusedSegment<Steps, First, End, Parts>{parts})), finish);
     }
   }
 
-  template <int First, int End, class Fusion, class Finish>
-  auto go_on(const Fusion& fusion, const Finish& finish) const {
+  template <int First, int End, class Parts, class Finish>
+  auto go_on(const Parts& parts, const Finish& finish) const {
     if constexpr (End == Steps::count) {
-      return finish(FusedSegment<Steps, First, End, Fusion>{fusion});
+      return finish(FusedSegment<Steps, First, End, Parts>{parts});
     } else if constexpr (Steps::declarations[End].traits.footprint == Footprint::join) {
       const auto join = joining<End>(get<End>(chain.definitions));
-      return after<First, End + 1>(Fused<Fusion, std::remove_const_t<decltype(join)>>{fusion, join}, finish);
+      return after<First, End + 1>(ToFuse<Parts, std::remove_const_t<decltype(join)>>{parts, join}, finish);
     } else {
       using Definition = DefinitionOf<typename Steps::template At<End>::Step>;
-      return after<First, End + 1>(Fused<Fusion, Definition>{fusion, get<End>(chain.definitions)}, finish);
+      return after<First, End + 1>(ToFuse<Parts, Definition>{parts, get<End>(chain.definitions)}, finish);
     }
   }
 
@@ -144,7 +172,7 @@ struct Lowering {
     using Value = typename Other::Value;
     if constexpr (is_one_kernel<Other, InJoin>()) {
       return Lowering<Exec, Other, InJoin>{exec, other, nullptr}.run(
-          [](const auto& whole) { return whole.fusion; });
+          [](const auto& whole) { return whole.parts.made(); });
     } else {
       const Lowering<Exec, Other, InSink<Storing<Value, false>>> lowering{exec, other, its_nodes};
       return lowering.run([&](const auto& last) { return lowering.store(last); });

@@ -14,8 +14,11 @@ Recipe pad_stage(const Margins& margins, CpuBorder border);
 
 template <class B>
 struct Pad : Rearranging<B> {
-  static constexpr StepTraits traits{
-      .name = "pad", .footprint = Footprint::address, .cost = 2, .channels = channels_with<B>};
+  static constexpr StepTraits traits{.name = "pad",
+                                     .footprint = Footprint::address,
+                                     .cost = 2,
+                                     .channels = channels_with<B>,
+                                     .mirrors = !Pixel<B>};
 
   Padding<B> definition;
 

@@ -20,10 +20,10 @@ Recipe gather_stage(PerItem<Projected<Perspective>> positions, CpuBorder border)
 Recipe gather_stage(PerItem<PositionMap> positions, CpuBorder border);
 
 template <class B>
-constexpr StepTraits traits_of_gather(const char* name) {
+constexpr StepTraits traits_of_gather(const char* name, int cost) {
   return {.name = name,
           .footprint = Footprint::gather,
-          .cost = 24,
+          .cost = cost,
           .channels = channels_with<B>,
           .sizing = Sizing::uniform,
           .taps = 4,
@@ -32,7 +32,7 @@ constexpr StepTraits traits_of_gather(const char* name) {
 
 template <class Matrix, class B>
 struct WarpStep : Interpolating<B> {
-  static constexpr StepTraits traits = traits_of_gather<B>("warp");
+  static constexpr StepTraits traits = traits_of_gather<B>("warp", /*cost=*/24);
 
   PairedList<Matrix> matrices;
   Size size;
@@ -61,7 +61,8 @@ struct WarpStep : Interpolating<B> {
 
 template <class B>
 struct Remap : Interpolating<B> {
-  static constexpr StepTraits traits = traits_of_gather<B>("remap");
+  /// Its loads have to wait for that of the position.
+  static constexpr StepTraits traits = traits_of_gather<B>("remap", /*cost=*/48);
 
   View<const Vec<float, 2>, 2> positions;
   B border;

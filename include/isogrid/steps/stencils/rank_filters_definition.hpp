@@ -8,7 +8,7 @@ namespace isogrid::detail {
 template <class Pick>
 struct PickFromWindow {
   using Takes = AnyPixel;
-  static constexpr StepTraits traits{.name = std::same_as<Pick, Min> ? "erode" : "dilate", .cost = 2};
+  static constexpr StepTraits traits{.name = std::same_as<Pick, Min> ? "erode" : "dilate", .cost = 5};
 
   template <class P, int Rows, int Cols>
   ISOGRID_HD ISOGRID_INLINE P operator()(const Window<P, Rows, Cols>& window) const {
