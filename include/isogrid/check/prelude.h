@@ -112,6 +112,7 @@ __attribute__((weak)) void isogrid_cc_attach_checker(void* checker);
 
 /* The emulator or the CUDA runtime may have been loaded before the checker, by a library that is not checked.
    So each checked file introduces them, before any of its own initializers runs. */
+/* NOLINTNEXTLINE(modernize-redundant-void-arg): C files include this too */
 __attribute__((constructor(101))) static void isogrid_start_checking(void) {
   void* const checker = isogrid_check_file(ISOGRID_IS_OPTIMIZED, ISOGRID_SHOWS_ITS_LOCKS);
   if (isogrid_emulator_attach_checker) isogrid_emulator_attach_checker(checker);

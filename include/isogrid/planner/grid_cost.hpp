@@ -27,6 +27,19 @@ constexpr bool reads_single_values(const StepTraits& traits, const Lineage& afte
   return traits.transposes || (traits.footprint == Footprint::resample && traits.role != Role::bilinear);
 }
 
+/// The instructions for one channel of one value.
+constexpr double cost_of_value(const StepTraits& traits, const Volume& volume, double slowdown) {
+  if (traits.taps == 0) return traits.cost * volume.taps;
+  // Under a filter, a crop or a pad tests the border anew for each tap.
+  return max(traits.cost, traits.footprint == Footprint::address && slowdown >= 2 ? 4 : 0);
+}
+
+/// Narrow tiles leave threads idle.
+constexpr double slowdown_of(const Kernel& kernel) {
+  if (kernel.shared_bytes == 0 || kernel.cols >= 64) return 1;
+  return kernel.cols < 32 ? 3 : 1.5;
+}
+
 constexpr double cost_of(const Segment& segment, const Volumes& volumes, const Ending& ending) {
   const Declarations steps = segment.steps;
   const Kernel kernel = choose_kernel(segment, ending);
@@ -34,15 +47,11 @@ constexpr double cost_of(const Segment& segment, const Volumes& volumes, const E
   const int input = max(segment.first - 1, 0);
 
   // From the last step back: how often each is computed, and how much slower than at its best.
-  double computed = volumes[segment.end - 1].values, slowdown = 1, work = 0;
+  double computed = volumes[segment.end - 1].values, slowdown = slowdown_of(kernel), work = 0;
   double rows = kernel.rows, cols = kernel.cols;
-  if (kernel.shared_bytes > 0 && kernel.cols < 64) slowdown = kernel.cols < 32 ? 3 : 1.5;
   for (int step = segment.end - 1; step > input; --step) {
     const StepTraits& traits = steps[step].traits;
-    // Under a filter, a crop or a pad tests the border anew for each tap.
-    const bool tests_each_value = traits.footprint == Footprint::address && slowdown >= 2;
-    const double cost =
-        traits.taps == 0 ? traits.cost * volumes[step].taps : max(traits.cost, tests_each_value ? 4 : 0);
+    const double cost = cost_of_value(traits, volumes[step], slowdown);
     if (step < first_tiled && traits.rows > 1) slowdown *= 3;  // Its rows are not shared through a tile.
     if (step + 1 == first_tiled && kernel.shared_bytes > 0 && segment.lineage_before(first_tiled).resamples)
       slowdown *= 2;

@@ -210,9 +210,12 @@ HWY_INLINE void median_of(D d, const Taps& taps, int count, std::byte* to) {
 }
 
 HWY_FLATTEN inline void median(const Taps& taps, int count, std::byte* to) {
-  if (taps.channel_bytes == 1) return median_of(hn::ScalableTag<std::uint8_t>{}, taps, count, to);
-  if (taps.channel_bytes == 2) return median_of(hn::ScalableTag<std::uint16_t>{}, taps, count, to);
-  median_of(hn::ScalableTag<float>{}, taps, count, to);
+  if (taps.channel_bytes == 1)
+    median_of(hn::ScalableTag<std::uint8_t>{}, taps, count, to);
+  else if (taps.channel_bytes == 2)
+    median_of(hn::ScalableTag<std::uint16_t>{}, taps, count, to);
+  else
+    median_of(hn::ScalableTag<float>{}, taps, count, to);
 }
 
 template <class D>

@@ -121,7 +121,8 @@ void by_the_system() {
   sigset_t signals;
   sigemptyset(&signals), sigaddset(&signals, SIGUSR1), pthread_sigmask(SIG_BLOCK, &signals, nullptr);
   int signal = 0;
-  hand_over([waiter = pthread_self()] { pthread_kill(waiter, SIGUSR1); }, [&] { sigwait(&signals, &signal); });
+  hand_over([waiter = pthread_self()] { pthread_kill(waiter, SIGUSR1); },
+            [&] { sigwait(&signals, &signal); });
 }
 
 // Whichever thread comes first writes, and then both read.
