@@ -27,7 +27,7 @@ HWY_INLINE void sobel_of(D d, const Taps& taps, float unit, int count, std::byte
     if constexpr (Which != Gradient::x && Which != Gradient::y) result = fused(d, x, x, hn::Mul(y, y));
     result = hn::Mul(result, scale);
     if constexpr (Which == Gradient::magnitude) result = hn::Sqrt(result);
-    hn::StoreU(result, d, reinterpret_cast<float*>(to) + i);
+    store_at(d, result, to, i);
   }
 }
 

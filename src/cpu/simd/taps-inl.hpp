@@ -7,14 +7,27 @@ namespace isogrid::detail::HWY_NAMESPACE {
 /// Values from `i` on, which have the type of the vector's lanes or are narrower unsigned integers.
 template <class Stored, class D>
 HWY_INLINE hn::Vec<D> load_as(D d, const std::byte* plane, Index i) {
-  const auto* const from = reinterpret_cast<const Stored*>(plane + i * Index{sizeof(Stored)});
-  const auto stored = hn::LoadU(hn::Rebind<Stored, D>{}, from);
+  const std::byte* const from = plane + i * Index{sizeof(Stored)};
+  const hn::Rebind<Stored, D> narrow;
+  // Highway takes the address of a single lane to be aligned.
+  const auto stored = hn::MaxLanes(D{}) == 1 ? hn::Set(narrow, load<Stored>(from))
+                                             : hn::LoadU(narrow, reinterpret_cast<const Stored*>(from));
   if constexpr (std::same_as<Stored, hn::TFromD<D>>)
     return stored;
   else if constexpr (std::same_as<hn::TFromD<D>, float>)
     return hn::ConvertTo(d, hn::PromoteTo(hn::RebindToSigned<D>{}, stored));
   else
     return hn::PromoteTo(d, stored);
+}
+
+/// Stores values from `i` on, in a plane that need not be aligned.
+template <class D>
+HWY_INLINE void store_at(D d, hn::Vec<D> values, std::byte* plane, Index i) {
+  std::byte* const to = plane + i * Index{sizeof(hn::TFromD<D>)};
+  if constexpr (hn::MaxLanes(D{}) == 1)
+    store(to, hn::GetLane(values));
+  else
+    hn::StoreU(values, d, reinterpret_cast<hn::TFromD<D>*>(to));
 }
 
 /// Four vectors at a time hide the latency of each step, and share its weight. The last four overlap those
@@ -42,11 +55,10 @@ HWY_INLINE void fold_taps(D d, const Taps& taps, int count, std::byte* to, const
       c = fold.next(d, c, tap, load_as<Stored>(d, plane, i2));
       e = fold.next(d, e, tap, load_as<Stored>(d, plane, i3));
     }
-    T* const values = reinterpret_cast<T*>(to);
-    hn::StoreU(fold.finish(d, a), d, values + i0);
-    hn::StoreU(fold.finish(d, b), d, values + i1);
-    hn::StoreU(fold.finish(d, c), d, values + i2);
-    hn::StoreU(fold.finish(d, e), d, values + i3);
+    store_at(d, fold.finish(d, a), to, i0);
+    store_at(d, fold.finish(d, b), to, i1);
+    store_at(d, fold.finish(d, c), to, i2);
+    store_at(d, fold.finish(d, e), to, i3);
   }
 }
 
@@ -204,8 +216,8 @@ HWY_INLINE void median_of(D d, const Taps& taps, int count, std::byte* to) {
     const auto across_rows = [&](const auto& outer, const auto& inner) HWY_ATTR {
       return outer(of_row(inner, 0), of_row(inner, 3), of_row(inner, 6));
     };
-    hn::StoreU(middle(across_rows(largest, least), across_rows(middle, middle), across_rows(least, largest)),
-               d, reinterpret_cast<T*>(to) + i);
+    store_at(d, middle(across_rows(largest, least), across_rows(middle, middle), across_rows(least, largest)),
+             to, i);
   }
 }
 
