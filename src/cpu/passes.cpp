@@ -4,6 +4,7 @@
 
 #include "cpu/simd/simd.hpp"
 #include "cpu/stages/sink.hpp"
+#include "planner/storage.hpp"
 
 namespace isogrid::detail {
 
@@ -72,8 +73,6 @@ class Shares {
 
 void run_pass(const Cpu& exec, const Nodes& chain, std::size_t last, Items items, const SinkRecipe& sink,
               bool in_place) {
-  // An output that the last-level cache can hold is better left there for whoever reads it next.
-  constexpr Index cacheable_bytes = Index{16} << 20;
   const Node& node = chain[last];
   const Size largest = node.shape.largest().value_or(Size{});
   const CpuTiles tiles = choose_tiles(std::span{chain}.first(last + 1), items.count, exec.threads());

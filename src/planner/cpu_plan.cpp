@@ -98,23 +98,31 @@ bool can_end_pass(const Node& node, const StepTraits* next) {
          node.traits().footprint != Footprint::join;
 }
 
+/// Of writing a byte of a step's images and reading it back. A warp waits for each cache line of those that
+/// the cache cannot hold. Nothing is known of where a remap reads, so tiles are no safe way round that there.
+double cost_of_stored_byte(const Node& node, const Node* next) {
+  const bool outgrows_cache = values_of(node.shape) * node.declared.gives.bytes > cacheable_bytes;
+  return outgrows_cache && next != nullptr && next->zoom ? 5 : 1.5;
+}
+
 /// Stores a step whose values would be computed so often that writing them out costs less. `wanted` is how
 /// many values are asked of the last.
 // NOLINTNEXTLINE(misc-no-recursion): as deep as the joins are nested
 void place_edges(Nodes& chain, double wanted, bool may_store) {
   using Choice = PlannerSettings::Choice;
   // The tiles of a gather are boxes around slanted areas, and overlap.
-  constexpr double tile_overlap = 1.7, cost_of_tiled_value = 3, cost_of_stored_byte = 1.5;
+  constexpr double tile_overlap = 1.7, cost_of_tiled_value = 3;
   const Choice choice = planner_settings().choice;
   const std::vector<double> costs = costs_so_far(chain);
   for (auto step = std::ssize(chain) - 1; step >= 0; --step) {
     Node& node = chain[step];
-    const StepTraits* const next = step + 1 < std::ssize(chain) ? &chain[step + 1].traits() : nullptr;
+    const Node* const later = step + 1 < std::ssize(chain) ? &chain[step + 1] : nullptr;
+    const StepTraits* const next = later != nullptr ? &later->traits() : nullptr;
     const bool tiled = next != nullptr && reads_by_tiles(*next) && costs[step] > 0;
     const double all = values_of(node.shape), repeats = wanted * (tiled ? tile_overlap : 1) / all;
     const bool storable = may_store && costs[step] > 0 && can_end_pass(node, next);
     const bool cheaper = (repeats - 1) * costs[step] + (tiled ? repeats * cost_of_tiled_value : 0) >
-                         cost_of_stored_byte * node.declared.gives.channel_bytes;
+                         cost_of_stored_byte(node, later) * node.declared.gives.channel_bytes;
     node.edge = Edge::inlined;
     if (storable && (choice == Choice::by_cost ? cheaper : choice == Choice::always_store)) {
       node.edge = Edge::stored;

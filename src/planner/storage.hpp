@@ -5,6 +5,9 @@
 // What the plans for the CPU and for a grid have in common: how much the stored steps take.
 namespace isogrid::detail {
 
+/// Images that the CPU's last-level cache can hold are left there for whoever reads them next.
+inline constexpr int cacheable_bytes = 16 << 20;
+
 /// About how many values a step gives, in the whole batch.
 double values_of(const Shape& shape);
 

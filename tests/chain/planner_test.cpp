@@ -36,6 +36,12 @@ TEST(Planner, DoesNotStoreAFrameForASmallPatchOfIt) {
   EXPECT_EQ(nodes[2].edge, Edge::tiled);
 }
 
+TEST(Planner, TilesCheapValuesThatTheCacheCannotHoldUnderAWarp) {
+  detail::Nodes nodes = nodes_of(frames(1) | multiply(0.5f) | warp(slanted, full_hd));
+  detail::plan_for_cpu(nodes, Walk::tiles);
+  EXPECT_EQ(nodes[1].edge, Edge::tiled);
+}
+
 TEST(Planner, TakesALargeBatchInPartsThatKeepTheBound) {
   const detail::Nodes chain = nodes_of(frames(1000) | gaussian<7>(1.5f) | warp(slanted, full_hd));
   detail::Nodes on_grid = chain, on_cpu = chain;
