@@ -107,7 +107,7 @@ void measure(const Exec& exec, Index edges_rows, Index frame_count) {
                       warped.view().data(), {some.size(), 3, patch_side, patch_side}, space}));
   });
 
-  // The blur is stored, and at ten times the frames it would overfill the workspace.
+  // On a GPU the blur is stored, and at ten times the frames it would overfill the workspace.
   using Bgr = ig::Vec<std::uint8_t, 3>;
   auto colors = noise(exec, factor * frame_count * rows, 3 * cols),
        turned = noise(exec, factor * frame_count * rows, 3 * cols);

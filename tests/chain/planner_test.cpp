@@ -43,17 +43,18 @@ TEST(Planner, TilesCheapValuesThatTheCacheCannotHoldUnderAWarp) {
 }
 
 TEST(Planner, TakesALargeBatchInPartsThatKeepTheBound) {
-  const detail::Nodes chain = nodes_of(frames(1000) | gaussian<7>(1.5f) | warp(slanted, full_hd));
+  const detail::Nodes chain = nodes_of(frames(1000) | gaussian<15>(1.5f) | warp(slanted, full_hd));
   detail::Nodes on_grid = chain, on_cpu = chain;
   const detail::Plan grid = detail::plan_for_grid(on_grid, {}, true),
                      cpu = detail::plan_for_cpu(on_cpu, Walk::tiles);
   EXPECT_GE(grid.items_at_once, 16) << "21 frames of floats fit";
   EXPECT_LE(grid.workspace_bytes, std::size_t{512} << 20);
+  EXPECT_GT(cpu.workspace_bytes, 0U);
   EXPECT_LE(cpu.workspace_bytes, std::size_t{64} << 20);
 }
 
 TEST(Planner, TheCpuTakesAHugeImageInTiles) {
-  detail::Nodes nodes = nodes_of(frames(1, 20'000, 20'000) | gaussian<7>(1.5f) | quarter_turns(1));
+  detail::Nodes nodes = nodes_of(frames(1, 20'000, 20'000) | gaussian<15>(1.5f) | quarter_turns(1));
   EXPECT_EQ(detail::plan_for_cpu(nodes, Walk::tiles).workspace_bytes, 0U);
 }
 
