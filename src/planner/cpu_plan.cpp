@@ -103,7 +103,7 @@ bool can_end_pass(const Node& node, const StepTraits* next) {
 /// there.
 double cost_of_stored_byte(const Node& node, const Node* next) {
   const bool outgrows_cache = values_of(node.shape) * node.declared.gives.bytes > cacheable_bytes;
-  return outgrows_cache && next != nullptr && (next->zoom || next->traits().transposes) ? 8 : 1.5;
+  return outgrows_cache && next != nullptr && (next->zoom || next->traits().transposes) ? 6 : 1.5;
 }
 
 /// Stores a step whose values would be computed so often that writing them out costs less. `wanted` is how

@@ -63,6 +63,8 @@ template <class Float>
 
 template <class Float>
 [[gnu::always_inline]] inline Float rounded(FloatOp op, Rounding mode, Float a, Float b = 0, Float c = 0) {
+  // Of two NaNs, the processor would keep whichever the compiler puts first.
+  if (op == FloatOp::add && sizeof(Float) == 8 && __builtin_isnan(b)) a = b;
   return canonical(mode == Rounding::nearest ? compute(op, a, b, c) : compute_rounded(op, mode, a, b, c));
 }
 

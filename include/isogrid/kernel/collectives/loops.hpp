@@ -35,11 +35,11 @@ ISOGRID_INLINE T fold_piece(Ranks piece, const Op& op, const Load& load) {
     if (piece.size() == widest)
       return fold_whole<widest, T>(op, [&](int i) { return load(piece.first + i); });
   T values[widest];
+  const int count = min(piece.size(), widest);  // g++ 13 does not see that no piece is wider.
   values[0] = load(piece.first);
-  for (int i = 1; i < piece.size(); ++i) values[i] = load(piece.first + i);
+  for (int i = 1; i < count; ++i) values[i] = load(piece.first + i);
   for (int step = 1; step < widest; step *= 2)
-    for (int i = 0; i + step < piece.size(); i += 2 * step)
-      values[i] = combine(op, values[i], values[i + step]);
+    for (int i = 0; i + step < count; i += 2 * step) values[i] = combine(op, values[i], values[i + step]);
   return values[0];
 }
 
