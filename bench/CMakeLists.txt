@@ -24,7 +24,7 @@ endif()
 
 # A file's name says how it is built, so a new workload needs no line here: README.md has the table.
 file(GLOB_RECURSE ours CONFIGURE_DEPENDS workloads/isogrid.cpp)
-file(GLOB_RECURSE plain CONFIGURE_DEPENDS workloads/workload.cpp)
+file(GLOB_RECURSE plain CONFIGURE_DEPENDS workloads/workload.cpp workloads/reference.cpp)
 if(ISOGRID_CUDA)
   file(GLOB_RECURSE gpu_peers CONFIGURE_DEPENDS workloads/*.cu)
 endif()
@@ -76,6 +76,24 @@ endfunction()
 
 find_package(OpenCVModules QUIET COMPONENTS imgproc)
 add_cpu_peer(opencv OpenCVModules::imgproc)
+
+# The everyday calls for nine types of pixel, which is also built only when asked for by name.
+set(pixels "")
+foreach(channel uint8_t uint16_t float)
+  foreach(channels 1 3 4)
+    list(APPEND pixels ${CMAKE_CURRENT_BINARY_DIR}/neighbors/${channel}_${channels}.cpp)
+    file(CONFIGURE OUTPUT neighbors/${channel}_${channels}.cpp CONTENT "#include \"workloads/everyday/calls.hpp\"
+static const bool added = bench::everyday::add_isogrid<${channel}, ${channels}>();\n")
+  endforeach()
+endforeach()
+isogrid_add_program(isogrid-neighbors ${pixels}
+  HOST neighbors/variants.cpp workloads/everyday/reference.cpp workloads/everyday/workload.cpp)
+target_link_libraries(isogrid-neighbors PRIVATE isogrid_bench_harness)
+set_target_properties(isogrid-neighbors PROPERTIES EXCLUDE_FROM_ALL ON)
+if(ISOGRID_BENCH_CPU_PEERS AND TARGET OpenCVModules::imgproc)
+  target_sources(isogrid-neighbors PRIVATE workloads/everyday/opencv.cpp)
+  target_link_libraries(isogrid-neighbors PRIVATE OpenCVModules::imgproc)
+endif()
 
 find_package(OpenCVModules QUIET COMPONENTS calib3d)
 add_cpu_peer(calib3d OpenCVModules::calib3d)

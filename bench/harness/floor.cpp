@@ -16,11 +16,12 @@ std::size_t words_in(std::size_t bytes) {
   return bytes / sizeof(std::uint32_t) / Traffic::granule_words * Traffic::granule_words;
 }
 
-Traffic traffic_on(Device device, Memory& input, std::size_t input_bytes, Memory* output) {
+Traffic traffic_on(Device device, Memory& input, std::size_t input_bytes, Memory* output,
+                   std::size_t output_bytes) {
   return {.input = static_cast<const std::uint32_t*>(input.on(device)),
           .input_words = words_in(input_bytes),
           .output = output ? static_cast<std::uint32_t*>(output->on(device)) : nullptr,
-          .output_words = output ? words_in(output->bytes()) : 0,
+          .output_words = words_in(output_bytes),
           .checksum = nullptr};
 }
 
@@ -41,10 +42,15 @@ bool non_temporal_is_faster(Traffic traffic) {
 }  // namespace
 
 Trial floor_trial(Device device, Memory& input, std::size_t input_bytes, Memory* output) {
+  return floor_trial(device, input, input_bytes, output, output ? output->bytes() : 0);
+}
+
+Trial floor_trial(Device device, Memory& input, std::size_t input_bytes, Memory* output,
+                  std::size_t output_bytes) {
   const auto move = device == Device::cpu ? move_on_cpu : move_on_gpu;
-  Traffic traffic = traffic_on(device, input, input_bytes, output);
+  Traffic traffic = traffic_on(device, input, input_bytes, output, output_bytes);
   if (device == Device::cpu && output) traffic.non_temporal = non_temporal_is_faster(traffic);
-  const auto check = [=, host = traffic_on(Device::cpu, input, input_bytes, output)] {
+  const auto check = [=, host = traffic_on(Device::cpu, input, input_bytes, output, output_bytes)] {
     Array<std::uint32_t> checksum(1);
     *checksum.data() = std::reduce(host.input, host.input + host.input_words, 0U, std::bit_xor{});
     Traffic checked = traffic;
