@@ -1,7 +1,11 @@
 find_package(TBB REQUIRED)
 find_package(hwy REQUIRED)
 
+set(simd_sources bilinear filter gather layout point rank resample sum yuv)
+list(TRANSFORM simd_sources REPLACE ".+" "cpu/simd/\\0.cpp")
+
 add_library(isogrid
+  ${simd_sources}
   chain/binding.cpp
   core/extents.cpp
   cpu/cpu.cpp
@@ -9,20 +13,27 @@ add_library(isogrid
   cpu/launch.cpp
   cpu/passes.cpp
   cpu/scratch.cpp
-  cpu/simd/simd.cpp
   cpu/stages/bands.cpp
   cpu/stages/bilinear.cpp
   cpu/stages/bordered.cpp
+  cpu/stages/box.cpp
   cpu/stages/convert.cpp
+  cpu/stages/convolve.cpp
   cpu/stages/crop.cpp
   cpu/stages/gather.cpp
+  cpu/stages/nearest.cpp
+  cpu/stages/nv12_sink.cpp
   cpu/stages/orient.cpp
   cpu/stages/points.cpp
+  cpu/stages/rank_filters.cpp
+  cpu/stages/resample.cpp
   cpu/stages/resize.cpp
   cpu/stages/sinks.cpp
   cpu/stages/sources.cpp
   cpu/stages/stage.cpp
-  cpu/stages/windows.cpp
+  cpu/stages/window.cpp
+  cpu/stages/yuv.cpp
+  cpu/strip_reader.cpp
   cpu/threads.cpp
   emulator/emulator.cpp
   executors/choose.cpp
@@ -78,11 +89,11 @@ add_subdirectory(engine)
 add_subdirectory(check)
 
 # Highway compiles one copy of the SIMD routines for each InstructionSet, and no others.
-set_source_files_properties(cpu/simd/simd.cpp PROPERTIES COMPILE_DEFINITIONS
+set_source_files_properties(${simd_sources} PROPERTIES COMPILE_DEFINITIONS
   "HWY_WANT_AVX3_DL;HWY_DISABLED_TARGETS=(HWY_SSSE3|HWY_SSE4|HWY_SVE|HWY_SVE2|HWY_SVE_256|HWY_SVE2_128)")
 
 # Interleaving the channels' instructions keeps the processor's short vector queues busy.
-set_source_files_properties(cpu/simd/simd.cpp PROPERTIES COMPILE_OPTIONS "$<$<CXX_COMPILER_ID:GNU>:-fschedule-insns;-fsched-pressure>")
+set_source_files_properties(${simd_sources} PROPERTIES COMPILE_OPTIONS "$<$<CXX_COMPILER_ID:GNU>:-fschedule-insns;-fsched-pressure>")
 
 # Users' operations vectorise only if math sets no errno and traps on nothing. Neither flag changes a result.
 isogrid_host_options(isogrid PUBLIC -fno-math-errno -fno-trapping-math)

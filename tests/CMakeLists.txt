@@ -89,6 +89,6 @@ add_subdirectory(compat)
 
 # The preset aarch64 builds and runs these alone.
 add_custom_target(portable-tests)
-foreach(suite IN ITEMS memory core for_each kernel collectives chain steps plans reduce)
+foreach(suite IN ITEMS memory core for_each kernel collectives chain steps plans kinds reduce)
   add_dependencies(portable-tests test-${suite})
 endforeach()

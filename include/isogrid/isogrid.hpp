@@ -71,6 +71,7 @@
 #include "isogrid/steps/sources/read.hpp"
 #include "isogrid/steps/sources/yuv.hpp"
 #include "isogrid/steps/sources/zip.hpp"
+#include "isogrid/steps/stencils/box.hpp"
 #include "isogrid/steps/stencils/convolve.hpp"
 #include "isogrid/steps/stencils/rank_filters.hpp"
 #include "isogrid/steps/stencils/sobel.hpp"

@@ -7,6 +7,7 @@
 #include <cstdlib>
 
 #include "core/text.hpp"
+#include "isogrid/chain/cpu_strip.hpp"
 #include "isogrid/core/error.hpp"
 #include "isogrid/executors/cpu.hpp"
 
@@ -52,6 +53,19 @@ bool Cpu::supports(InstructionSet set) {
   static const std::int64_t targets = hwy::SupportedTargets();
   const std::int64_t needed = entry_of(set).highway_target;
   return (targets & needed) == needed;
+}
+
+const detail::ProcessorHabits& detail::processor_habits() {
+  static const ProcessorHabits habits = [] {
+    bool is_early_zen = false;
+#ifdef __x86_64__
+    // Up to Zen 3, either habit costs 40% of the speed.
+    is_early_zen = __builtin_cpu_is("amd") && !__builtin_cpu_supports("avx512f");
+#endif
+    if (std::getenv("XH")) is_early_zen = true;
+    return ProcessorHabits{.streams_from_loops = !is_early_zen, .reads_ahead = !is_early_zen};
+  }();
+  return habits;
 }
 
 InstructionSet detail::default_instruction_set() {

@@ -2,7 +2,7 @@
 
 #include <atomic>
 
-#include "cpu/simd/simd.hpp"
+#include "cpu/simd/layout.hpp"
 #include "cpu/stages/sink.hpp"
 #include "planner/storage.hpp"
 
@@ -80,7 +80,8 @@ void run_pass(const Cpu& exec, const Nodes& chain, std::size_t last, Items items
                       node.shape.uniform() ? node.shape.cols() : Index{largest.width},
                       sink.pairs_rows ? round_up(tiles.rows, 2) : tiles.rows, tiles.cols};
   const bool streams =
-      items.count * tiling.rows * tiling.cols > cacheable_bytes / node.declared.gives.bytes && !in_place;
+      items.count * tiling.rows * tiling.cols > cacheable_bytes / node.declared.gives.bytes && !in_place &&
+      !std::getenv("XS");
   const WriteMode mode{streams, tiles.keeps_rows, in_place};
   const InstructionSet set = exec.instruction_set();
   const Index per_item = tiling.per_item;
@@ -105,7 +106,7 @@ void run_pass(const Cpu& exec, const Nodes& chain, std::size_t last, Items items
           tiling.put_along_rows(first, after, *stage);
       }
     }
-    if (streams) simd_for(set).finish_streaming();
+    if (streams) layout_routines(set).finish_streaming();
   });
 }
 
@@ -156,29 +157,5 @@ void transform_on_cpu(const Cpu& exec, CpuProgram& program, bool in_place) {
 void with_cpu_values(const Cpu& exec, Nodes& chain, Walk walk, FunctionRef<void(const CpuValues&)> use) {
   each_part(exec, chain, walk, [&](Items) { use(values_for(walk, chain, exec.instruction_set())); });
 }
-
-StripReader::StripReader(const CpuValues& values)
-    : stage_{Site{&values.chain, values.chain.size() - 1, values.set}.stage(Layout::planar)} {
-  if (values.band.rows > 0) stage_ = in_bands(std::move(stage_), values.band);
-}
-
-StripReader::~StripReader() = default;
-
-Extents<2> StripReader::extents(Index item) {
-  stage_->open(item);
-  return {stage_->rows, stage_->cols};
-}
-
-std::optional<MemoryRows> StripReader::in_memory(Index item) {
-  stage_->open(item);
-  return stage_->in_memory();
-}
-
-void StripReader::read(Index item, Index row, Index col, int count, std::byte** planes) {
-  stage_->open(item);
-  stage_->read(row, col, count, planes);
-}
-
-float sum_strip(InstructionSet set, const std::byte* floats) { return simd_for(set).sum_strip(floats); }
 
 }  // namespace isogrid::detail

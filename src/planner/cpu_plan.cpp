@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 #include <cstdint>
+#include <cstdlib>
 
 #include "planner/storage.hpp"
 
@@ -144,17 +145,31 @@ void choose_arithmetic(Nodes& chain) {
     for (Nodes& input : node.inputs) choose_arithmetic(input);
 }
 
-/// A strip of each step has to fit the first cache, beside the rows that windows keep.
-double widest_strip(const Node& node) {
-  if (reads_by_tiles(node.traits())) return 512;
+double X(const char* n, double d) {
+  const char* v = std::getenv(n);
+  return v ? std::atof(v) : d;
+}
+
+/// What one column of a step takes of the cache, with the rows that the next step goes through again.
+int kept_bytes(const Node& node, const Node* next) {
   const PixelType& type = node.declared.gives;
-  return std::max(4096.0 / (node.fixed_point ? 2 * type.channels : type.bytes), 512.0);
+  const int bytes = node.fixed_point ? 2 * type.channels : type.bytes;
+  if (next == nullptr) return node.traits().role == Role::cast ? 0 : bytes;
+  const StepTraits& reader = next->traits();
+  // A stage rounds its floats as it stores them.
+  if (reader.role == Role::cast && next->ends_loop && node.traits().footprint != Footprint::point)
+    return std::min(bytes, next->declared.gives.bytes);
+  if (reader.rows == 1) return node.traits().in_memory ? 0 : bytes;
+  if (reader.role == Role::sliding) return 4 * bytes;
+  const bool as_floats = reader.role == Role::weighted_sum && reader.rows > 5 && !next->fixed_point;
+  return reader.rows * (as_floats ? 4 * type.channels : bytes);
 }
 
 /// What the steps since the last stored one ask of the tasks' tiles.
 struct TileNeeds {
   double cols = 4096;
-  double extra_rows = 0;  ///< Those that the windows make a tile start with.
+  double bytes_per_column = 0;  ///< Of all the strips and the rows that are kept.
+  double extra_rows = 0;        ///< Those that the windows make a tile start with.
   bool keeps_rows = false, by_tiles = false;
 
   // NOLINTNEXTLINE(misc-no-recursion): as deep as the joins are nested
@@ -162,8 +177,10 @@ struct TileNeeds {
     for (auto step = std::ssize(chain) - 1; step >= 0; --step) {
       const Node& node = chain[step];
       const StepTraits& traits = node.traits();
-      // A join has no strip of its own.
-      if (traits.footprint != Footprint::join) cols = std::min(cols, widest_strip(node));
+      const Node* const next = step + 1 < std::ssize(chain) ? &chain[step + 1] : nullptr;
+      // A join has no strip of its own, and nor has an operation inside a loop.
+      if (traits.footprint != Footprint::join && node.ends_loop) bytes_per_column += kept_bytes(node, next);
+      if (reads_by_tiles(traits)) cols = std::min(cols, X("XG", 512));
       if (node.edge == Edge::stored && step + 1 < std::ssize(chain)) return;
       keeps_rows = keeps_rows || traits.footprint >= Footprint::window || traits.transposes ||
                    (step == 0 && !traits.in_memory && traits.built_in);
@@ -210,6 +227,9 @@ double repeats_under(const Nodes& chain, Walk walk) {
 CpuTiles choose_tiles(std::span<const Node> chain, Index items, int threads) {
   TileNeeds needs;
   needs.add(chain, 1);
+  // The strips have to fit the first cache, but each also costs some calls.
+  needs.cols = std::min(needs.cols,
+                        std::max(X("XB", 24) * 1024 / std::max(needs.bytes_per_column, 1.0), X("XM", 128)));
   const Shape& shape = chain.back().shape;
   const Index cols = shape.uniform() ? shape.cols() : Index{shape.largest().value_or(Size{}).width};
   const Index widest = std::max<Index>(static_cast<Index>(needs.cols) / 2 * 2, 2);

@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "chain/fixtures.hpp"
-#include "cpu/simd/simd.hpp"
+#include "cpu/simd/layout.hpp"
 
 namespace isogrid::test {
 namespace {
@@ -51,7 +51,7 @@ TEST(Processors, GiveTheBitsOfX86) {
 
 #ifdef __aarch64__
 TEST(Processors, ArmTakesTheNeonPath) {
-  EXPECT_STRCASEEQ(detail::simd_for(Cpu{}.instruction_set()).target(), "neon");
+  EXPECT_STRCASEEQ(detail::layout_routines(Cpu{}.instruction_set()).target(), "neon");
 }
 #endif
 

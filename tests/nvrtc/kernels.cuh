@@ -17,7 +17,7 @@ using Crops = Fused<Fused<Fused<Frames, Cropping<ListedBoxes, int>>, Resizing<Bi
 using Blurred =
     Fused<Fused<Frames, Windowing<MedianOfNine, 3, 3, Border>>, Windowing<WeightedSum<3, 3>, 3, 3, Border>>;
 using Warped = Fused<Stored<Vec<float, 3>, true>, Warping<Affine, int>>;
-using Shrunk = Fused<ReadingFrame<Nv12>, Resizing<ByFilter<Cubic>>>;
+using Shrunk = Fused<ReadingFrame<Nv12>, Resizing<ByFilter<Antialiased<2>>>>;
 
 template <class Body>
 __global__ void kernel(const __grid_constant__ Body body, Place place) {

@@ -138,9 +138,13 @@ struct OpenLoop {
     using Read = typename Input::Value;
     if constexpr (Ops::count == 0 && !Input::is_join) {
       return next;
-    } else if constexpr (Ops::count == 1 && Ops::first.role == Role::cast && !Input::blends &&
-                         TunedChannel<ChannelOf<Read>> && TunedChannel<ChannelOf<Value>>) {
+    } else if constexpr (Ops::count == 1 && Ops::first.role == Role::cast && TunedChannel<ChannelOf<Read>> &&
+                         TunedChannel<ChannelOf<Value>>) {
       nodes[next - 1].stage = cast_stage();
+      return next;
+    } else if constexpr (Ops::count == 1 && Ops::first.role == Role::gray && !Input::blends &&
+                         TunedChannel<ChannelOf<Read>>) {
+      nodes[next - 1].stage = gray_stage();
       return next;
     } else {
       if constexpr (Ops::count == 0) add_node(nodes, next, {{.name = "pack"}, pixel_type_of<Value>});

@@ -97,6 +97,9 @@ Recipe point_stage(PointLoop loop);
 /// `saturate_cast` between two tuned channel types.
 Recipe cast_stage();
 
+/// `gray` of tuned channels.
+Recipe gray_stage();
+
 /// Lays the planes of the chain and of the node's inputs side by side.
 Recipe join_stage();
 

@@ -24,7 +24,25 @@ ISOGRID_INLINE void prefetch_bytes(const std::byte* first, Index bytes) {
   __builtin_prefetch(first + bytes - 1);
 }
 
-/// The pairwise sum of `strip_length` floats at any address.
-float sum_strip(InstructionSet set, const std::byte* floats);
+/// The ways to move memory that pay on this processor's model.
+struct ProcessorHabits {
+  bool streams_from_loops;  ///< Stores that bypass the caches may stand between the sums of a loop.
+  bool reads_ahead;         ///< A walk along a row prefetches the start of each page.
+};
+
+const ProcessorHabits& processor_habits();
+
+/// The least number of floats that the two routines below take. They take any power of two from there up to
+/// `strip_length`, at any address.
+inline constexpr int shortest_subtree = 64;
+
+float sum_subtree(InstructionSet set, const std::byte* floats, int count);
+
+struct MeanAndSquares {
+  double mean, squares;
+};
+
+/// What the fold `Spread` makes of them.
+MeanAndSquares spread_subtree(InstructionSet set, const std::byte* floats, int count);
 
 }  // namespace isogrid::detail

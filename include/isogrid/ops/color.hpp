@@ -9,7 +9,10 @@ namespace detail {
 
 struct Gray {
   using Takes = ThreeOrFourChannels;
-  static constexpr StepTraits traits{.name = "gray", .cost = 4, .channels = ChannelUse::mixed};
+  static constexpr StepTraits traits{
+      .name = "gray", .cost = 4, .channels = ChannelUse::mixed, .role = Role::gray};
+
+  static constexpr double red = 0.299, blue = 0.114;
 
   template <class T, int N>
     requires(N == 3 || N == 4)
@@ -19,8 +22,8 @@ struct Gray {
     // As steps away from green, so that equal channels give exactly their value.
     const auto green = static_cast<Real>(rgb[1]);
     const auto step_to = [&](int c) { return unfused_sum(static_cast<Real>(rgb[c]), -green); };
-    return saturate_cast<T>(
-        isogrid::fma(Real{0.299}, step_to(0), isogrid::fma(Real{0.114}, step_to(2), green)));
+    return saturate_cast<T>(isogrid::fma(static_cast<Real>(red), step_to(0),
+                                         isogrid::fma(static_cast<Real>(blue), step_to(2), green)));
   }
 };
 

@@ -44,7 +44,10 @@ constexpr auto fold_of_numbers(Mean) {
 
 template <class T>
 constexpr auto fold_of_numbers(Variance) {
-  return Spread<T>{};
+  if constexpr (SmallInteger<T>)
+    return IntegerSpread<T>{};
+  else
+    return Spread<T>{};
 }
 
 template <class T, class Order>

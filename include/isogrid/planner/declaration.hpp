@@ -34,11 +34,13 @@ enum class Role {
   none,
   tap,           ///< Changes no value.
   cast,          ///< Is `saturate_cast` and no more.
+  gray,          ///< Is `gray`, for which the CPU has a stage.
   tabulated,     ///< May be called for bytes that never occur.
   per_item,      ///< Has other parameters for each item.
   square_root,   ///< Ends in a root, which `on_square()` leaves out.
   threshold,     ///< Asks whether a number is over a limit; `on_square()` asks that of its square.
   weighted_sum,  ///< Is a window with `weights`, row by row.
+  sliding,       ///< Is an exact sum over a window, which `finish` turns into its value.
   bilinear,      ///< Ends in a blend of two rows, which the CPU leaves to the next loop.
 };
 
@@ -54,7 +56,8 @@ struct StepTraits {
   int rows = 1, cols = 1;  ///< Of a window.
   /// The input values that one value reads, apart from a window's. 0 if that depends on the sizes.
   int taps = 1;
-  bool in_memory = false;        ///< A source whose pixels lie packed in memory.
+  bool in_memory = false;  ///< A source whose pixels lie packed in memory.
+  bool decodes_yuv = false;
   bool transposes = false;       ///< Reads columns to make rows.
   bool mirrors = false;          ///< Fills margins with values of its input, which it asks for one at a time.
   bool broadcasts = false;       ///< A single image may serve all of its items.

@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-#include "cpu/simd/simd.hpp"
+#include "cpu/simd/bilinear.hpp"
 #include "isogrid/steps/geometry/resize.hpp"
 
 namespace isogrid::detail {
@@ -42,7 +42,7 @@ void halve_taps(const LinearTaps& taps, Index col, LinearTaps& halved) {
 /// Resamples a YUV frame, and converts only the pixels that are tapped.
 class YuvTaps {
  public:
-  void prepare(const Simd& simd, const YuvWindow& window, LinearTaps& taps, Index col) {
+  void prepare(const BilinearRoutines& simd, const YuvWindow& window, LinearTaps& taps, Index col) {
     chroma_row_ = -1;
     halve_taps(taps, window.left + col, chroma_taps_);
     simd.prepare_bytes(taps, window.frame.luma_step);
@@ -62,7 +62,7 @@ class YuvTaps {
     const auto chroma = [&](const MemoryRows& plane, Index y) {
       return plane.first - u_offset + (y >> frame.row_shift) * plane.pitch + (col >> 1) * frame.chroma_step;
     };
-    const Simd& simd = simd_for(set);
+    const BilinearRoutines& simd = bilinear_routines(set);
     const YuvRow spans{luma(row),
                        luma(later_row),
                        chroma(frame.u, row),
@@ -130,8 +130,13 @@ class BilinearStage : public BlendingStage {
       : BlendingStage{site.format()},
         size_{std::move(size)},
         set_{site.set},
-        simd_{simd_for(site.set)},
-        input_{input_of(site)} {}
+        simd_{bilinear_routines(site.set)},
+        input_{input_of(site)} {
+    // The values of bytes are finite, as that routine needs.
+    if (site.leeway.channel_bytes == 1 && site.wanted != Layout::planar && takes_bytes() && channels() <= 4 &&
+        simd_.blend_to_bytes != nullptr)
+      format = site.rounded_format(/*packed=*/true);
+  }
 
   RowPair rows_to_blend(Index row, Index col, int count) override {
     if (col != col_ || count != count_) move_to(static_cast<int>(col), count);
@@ -142,7 +147,11 @@ class BilinearStage : public BlendingStage {
 
   void read(Index row, Index col, int count, Room room) override {
     const RowPair pair = rows_to_blend(row, col, count);
-    for (int c = 0; c < format.planes(); ++c)
+    if (format.packed) {
+      simd_.blend_to_bytes(pair.upper, pair.lower, pair.weight, channels(), count, room[0]);
+      return;
+    }
+    for (int c = 0; c < channels(); ++c)
       compute_plane(set_, room[c], count,
                     [upper = pair.upper[c], lower = pair.lower[c], weight = pair.weight](int i) {
                       return lerp(value_at<float>(upper, i), value_at<float>(lower, i), weight);
@@ -162,12 +171,11 @@ class BilinearStage : public BlendingStage {
 
   /// Bytes are blended as they are, and all else as planes of floats.
   static StagePtr input_of(const Site& site) {
-    const PixelType& type = site.before().format().type;
-    if (type.channel_bytes == 1)
-      return site.before().stage(type.channels <= 4 ? Layout::packed : Layout::planar);
+    if (site.before().format().channel_bytes() == 1) return site.before().stage(site.packed_if_few());
     return as_floats(site.before().stage(Layout::planar), site.set);
   }
 
+  int channels() const { return format.type.channels; }
   bool takes_bytes() const { return input_->format.type.channel_bytes == 1; }
 
   void start(Index item) override {
@@ -218,7 +226,7 @@ class BilinearStage : public BlendingStage {
     }
     if (!is_read_in_place) read_span(row, origin);
     const Index later_row = min(row + rows_ahead_, input_->rows - 1), step = input_->format.step();
-    const Index stride = format.planes() > 1 ? (to[1] - to[0]) / Index{sizeof(float)} : 0;
+    const Index stride = channels() > 1 ? (to[1] - to[0]) / Index{sizeof(float)} : 0;
     for (int done = 0; done < count_; done += strip_length) {
       Piece& piece = *pieces_[done / strip_length];
       const auto output = [&](int plane) { return reinterpret_cast<float*>(to[plane]) + done; };
@@ -249,7 +257,7 @@ class BilinearStage : public BlendingStage {
       return;
     }
     const Planes planes = strip_.fill(*input_, row, col, span_);
-    for (int c = 0; c < format.planes(); ++c)
+    for (int c = 0; c < channels(); ++c)
       store(planes[c] + span_ * Index{sizeof(float)}, value_at<float>(planes[c], span_ - 1));
   }
 
@@ -259,7 +267,7 @@ class BilinearStage : public BlendingStage {
     for (int i = 0; i < count_; ++i) {
       const LinearTap tap = x_.linear(static_cast<int>(col_) + i);
       const Planes pair = strip_.read(*input_, row, tap.first, tap.second - tap.first + 1);
-      for (int c = 0; c < format.planes(); ++c) {
+      for (int c = 0; c < channels(); ++c) {
         const auto tapped = [&](int place) -> float {
           const int index = place * together + c % together;
           if (takes_bytes()) return value_at<std::uint8_t>(pair[c / together], index);
@@ -272,7 +280,7 @@ class BilinearStage : public BlendingStage {
 
   std::function<Size(Index, Size)> size_;
   InstructionSet set_;
-  const Simd& simd_;
+  const BilinearRoutines& simd_;
   StagePtr input_;
   std::optional<MemoryRows> memory_;
   std::optional<YuvWindow> yuv_;
@@ -290,10 +298,6 @@ class BilinearStage : public BlendingStage {
 
 StagePtr make_bilinear(const Site& site, std::function<Size(Index, Size)> size) {
   return std::make_unique<BilinearStage>(site, std::move(size));
-}
-
-Recipe bilinear_stage(Size size) {
-  return recipe_for<BilinearStage>([size](Index, Size) { return size; });
 }
 
 }  // namespace isogrid::detail

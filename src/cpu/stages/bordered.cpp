@@ -35,6 +35,7 @@ Bordered::Bordered(StagePtr image, Maker make, const CpuBorder& border)
 
 void Bordered::start(Index item) {
   item_ = item;
+  twins_count_ = 0;
   follow(*image_, item);
 }
 
@@ -56,7 +57,13 @@ void Bordered::read(Index row, Index col, int count, Room room) {
     image_->read(row, col + begin, end - begin, given_.data());
     copy_planes(format, given_.data(), inside_.data(), end - begin);
   }
-  if (mode_) {
+  if (mode_ && find_twins({col, begin, end}, count)) {
+    const Index step = format.step();
+    for (int plane = 0; plane < format.planes(); ++plane) {
+      pick_values(room[plane], twins_.data(), begin, step, room[plane]);
+      pick_values(room[plane], twins_.data() + begin, count - end, step, room[plane] + end * step);
+    }
+  } else if (mode_) {
     if (begin > 0) fill_mirrored(row, {col, 0, begin}, {col, begin, end}, room, spares_[0]);
     if (end < count) fill_mirrored(row, {col, end, count}, {col, begin, end}, room, spares_[1]);
   } else {
@@ -77,6 +84,24 @@ void Bordered::fill_constant(Planes planes, int from, int to) const {
   const Index step = format.step();
   for (int plane = 0; plane < format.planes() && from < to; ++plane)
     copy_run(&constant_[plane * step], 0, step, to - from, planes[plane] + from * step);
+}
+
+/// Whether the margins are narrow, as those of windows are, and repeat only values of the strip.
+bool Bordered::find_twins(const Part& inside, int count) {
+  constexpr int widest_margins = 32;
+  const int outside = count - (inside.end - inside.begin);
+  if (outside > widest_margins) return false;
+  if (inside.col != twins_col_ || count != twins_count_) {
+    twins_col_ = inside.col;
+    twins_count_ = count;
+    twins_.clear();
+    for (int k = 0; k < outside; ++k) {
+      const int place = k < inside.begin ? k : inside.end + k - inside.begin;
+      const Index twin = fold(inside.col + place, cols, mode_.value_or(Border::replicate)) - inside.col;
+      if (twin >= inside.begin && twin < inside.end) twins_.push_back(static_cast<int>(twin));
+    }
+  }
+  return std::ssize(twins_) == outside;
 }
 
 void Bordered::fill_mirrored(Index row, const Part& outside, const Part& inside, Planes planes,

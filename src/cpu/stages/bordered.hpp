@@ -15,8 +15,8 @@ class Bordered : public Stage {
   Bordered(const Maker& make, const CpuBorder& border) : Bordered{make(), make, border} {}
 
   /// Around the values of that step.
-  Bordered(const Site& input, Layout layout, const CpuBorder& border, bool fixed_point = false)
-      : Bordered{[=] { return input.stage(layout, fixed_point); }, border} {}
+  Bordered(const Site& input, Layout layout, const CpuBorder& border, Leeway allowed = {})
+      : Bordered{[=] { return input.stage(layout, allowed); }, border} {}
 
   void read(Index row, Index col, int count, Room room) override;
 
@@ -37,6 +37,7 @@ class Bordered : public Stage {
 
   void start(Index item) override;
   void fill_constant(Planes planes, int from, int to) const;
+  bool find_twins(const Part& inside, int count);
   void fill_mirrored(Index row, const Part& outside, const Part& inside, Planes planes, StagePtr& spare);
 
   StagePtr image_, spares_[2];
@@ -47,6 +48,11 @@ class Bordered : public Stage {
   std::vector<std::byte*> inside_, given_;
   Strip mirrored_{format}, blank_{format};
   int blank_count_ = 0;
+  /// For the strip of `twins_count_` values at `twins_col_`: where in it each value outside the image
+  /// repeats.
+  std::vector<int> twins_;
+  Index twins_col_ = 0;
+  int twins_count_ = 0;
 };
 
 }  // namespace isogrid::detail

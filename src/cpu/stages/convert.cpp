@@ -1,9 +1,7 @@
 // Stages that change how values lie in memory, or the type of their channels.
-#include <bit>
-
-#include "cpu/simd/simd.hpp"
+#include "cpu/simd/layout.hpp"
+#include "cpu/simd/point.hpp"
 #include "cpu/stages/stage.hpp"
-#include "isogrid/core/cast.hpp"
 
 namespace isogrid::detail {
 
@@ -14,11 +12,11 @@ class Relayout : public Stage {
   Relayout(StagePtr input, InstructionSet set)
       : Stage{{input->format.type, !input->format.packed, input->format.fixed_point}},
         input_{std::move(input)},
-        simd_{simd_for(set)} {}
+        simd_{layout_routines(set)} {}
 
   void read(Index row, Index col, int count, Room room) override {
     const Planes from = strip_.read(*input_, row, col, count);
-    const PixelFormat pixel{format.type.channels, format.channel_bytes()};
+    const PixelFormat pixel = format.pixel();
     if (pixel.channels > 4 || pixel.channel_bytes == 3 || pixel.channel_bytes > 4)
       one_by_one(from, count, room);
     else if (format.packed)
@@ -44,60 +42,26 @@ class Relayout : public Stage {
   }
 
   StagePtr input_;
-  const Simd& simd_;
+  const LayoutRoutines& simd_;
   Strip strip_{input_->format};
 };
 
-using Converter = void (*)(InstructionSet, const std::byte* from, float unit, int count, std::byte* to);
-
-template <class From, class To>
-void cast_plane(InstructionSet set, const std::byte* from, float /*unit*/, int count, std::byte* to) {
-  compute_plane(set, to, count, [from](int i) { return saturate_cast<To>(value_at<From>(from, i)); });
-}
-
-template <class From, class To>
-void scale_plane(InstructionSet set, const std::byte* from, float unit, int count, std::byte* to) {
-  compute_plane(set, to, count,
-                [=](int i) { return saturate_cast<To>(static_cast<float>(value_at<From>(from, i)) * unit); });
-}
-
-Converter converter(const Format& from, const PixelType& to) {
-  return with_channel(to, [&]<class To>(To) -> Converter {
-    if (from.fixed_point)
-      return from.fixed_point->lowest < 0 ? scale_plane<std::int16_t, To> : scale_plane<std::uint16_t, To>;
-    return with_channel(from.type, []<class From>(From) -> Converter { return cast_plane<From, To>; });
-  });
-}
-
-/// Whether rounding to bytes is a shift of 16-bit integers, with nothing to saturate.
-bool shifts_to_bytes(const Format& from, const PixelType& to) {
-  const std::optional<FixedPoint>& fixed = from.fixed_point;
-  return fixed && to.channel_bytes == 1 && fixed->lowest >= 0 && fixed->unit < 1 && fixed->unit >= 0x1p-8f &&
-         static_cast<float>(fixed->highest) * fixed->unit <= 255;
-}
-
 class Conversion : public Stage {
  public:
-  Conversion(StagePtr input, const PixelType& type, InstructionSet set)
-      : Stage{{type, input->format.packed}},
+  Conversion(StagePtr input, int channel_bytes, InstructionSet set)
+      : Stage{with_channel_bytes(input->format, channel_bytes)},
         input_{std::move(input)},
-        set_{set},
-        convert_{converter(input_->format, type)},
-        unit_{input_->format.fixed_point.value_or(FixedPoint{}).unit},
-        shift_{shifts_to_bytes(input_->format, type) ? std::countr_zero(static_cast<unsigned>(1 / unit_))
-                                                     : 0} {}
-
-  explicit Conversion(const Site& site)
-      : Conversion{site.before().stage(site.either(), /*fixed_point=*/true), site.format().type, site.set} {}
+        simd_{point_routines(set)} {}
 
   void read(Index row, Index col, int count, Room room) override {
     const Planes from = strip_.read(*input_, row, col, count);
     const int values = count * format.channels_in_plane();
     for (int plane = 0; plane < format.planes(); ++plane) {
-      if (shift_ > 0)
-        simd_for(set_).round_to_bytes(from[plane], shift_, values, room[plane]);
+      const Destination to{room[plane], format.type.channel_bytes};
+      if (const std::optional<FixedPoint>& fixed = input_->format.fixed_point)
+        simd_.scale_words(from[plane], fixed->lowest < 0, fixed->unit, values, to);
       else
-        convert_(set_, from[plane], unit_, values, room[plane]);
+        simd_.cast(from[plane], input_->format.type.channel_bytes, values, to);
     }
   }
 
@@ -105,10 +69,7 @@ class Conversion : public Stage {
   void start(Index item) override { follow(*input_, item); }
 
   StagePtr input_;
-  InstructionSet set_;
-  Converter convert_;
-  float unit_;
-  int shift_;
+  const PointRoutines& simd_;
   Strip strip_{input_->format};
 };
 
@@ -121,12 +82,21 @@ StagePtr in_layout(StagePtr input, Layout layout, InstructionSet set) {
   return std::make_unique<Relayout>(std::move(input), set);
 }
 
-StagePtr as_floats(StagePtr input, InstructionSet set) {
-  if (input->format.type.has_channels_of<float>() && !input->format.fixed_point) return input;
-  const PixelType floats = of_floats(input->format).type;
-  return std::make_unique<Conversion>(std::move(input), floats, set);
+StagePtr converted(StagePtr input, int channel_bytes, InstructionSet set) {
+  if (input->format.type.channel_bytes == channel_bytes && !input->format.fixed_point) return input;
+  return std::make_unique<Conversion>(std::move(input), channel_bytes, set);
 }
 
-Recipe cast_stage() { return recipe_for<Conversion>(); }
+Recipe cast_stage() {
+  return recipe_from([](const Site& site) {
+    const int bytes = site.format().type.channel_bytes;
+    // The layout changes on the side where the pixels are narrower.
+    if (bytes > site.before().format().type.channel_bytes)
+      return converted(site.before().stage(site.either()), bytes, site.set);
+    return converted(
+        site.before().stage_preferring(site.wanted, {.fixed_point = true, .channel_bytes = bytes}), bytes,
+        site.set);
+  });
+}
 
 }  // namespace isogrid::detail

@@ -69,8 +69,10 @@ Recipe crop_by(CpuBorder border, CropStage::Chooser choose) {
 StagePtr make_letterbox(const Site& site, const LetterboxFit& fit, const CpuBorder& fill) {
   // The resize finds each item's place, when the crop has it turn to that item.
   const auto place = std::make_shared<LetterboxFit::Fit>();
-  const auto resized = [site, &fit, place] {
-    return make_bilinear(site, [&fit, place](Index, Size frame) {
+  Site unrounded = site;
+  unrounded.leeway = {};
+  const auto resized = [unrounded, &fit, place] {
+    return make_bilinear(unrounded, [&fit, place](Index, Size frame) {
       *place = fit.of(frame.height, frame.width);
       return place->target.size;
     });
@@ -110,8 +112,8 @@ Recipe framing_stage(CpuBorder zero) {
 }
 
 Recipe letterbox_stage(const LetterboxFit& fit, CpuBorder fill) {
-  return std::make_shared<StageRecipe>(StageRecipe{
-      [&fit, fill = std::move(fill)](const Site& site) { return make_letterbox(site, fit, fill); }});
+  return recipe_from(
+      [&fit, fill = std::move(fill)](const Site& site) { return make_letterbox(site, fit, fill); });
 }
 
 }  // namespace isogrid::detail

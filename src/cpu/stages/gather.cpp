@@ -1,11 +1,10 @@
-// Warps and remaps. One loop finds the cells of a strip, and SIMD code blends all that lie well inside the
-// image.
+// Warps and remaps. One loop finds the cells of a strip, and SIMD code blends them.
 #include <algorithm>
 #include <cmath>
 #include <limits>
 
-#include "cpu/simd/simd.hpp"
 #include "cpu/stages/bordered.hpp"
+#include "cpu/stages/sampler.hpp"
 #include "isogrid/steps/geometry/warp.hpp"
 
 namespace isogrid::detail {
@@ -18,86 +17,6 @@ struct Pixels {
   Index top, left, rows, cols;
 };
 
-/// Where the SIMD code may load from, in the unsigned arithmetic of its loop.
-struct Reach {
-  unsigned top, left, last_y, last_x, pitch, step;
-};
-
-/// The positions that an item samples, whatever gives them.
-class Sampler {
- public:
-  Sampler() = default;
-  Sampler(const Sampler&) = delete;
-  Sampler& operator=(const Sampler&) = delete;
-  virtual ~Sampler() = default;
-
-  virtual void start(Index item) = 0;
-  virtual Cell cell(Index row, Index col) const = 0;
-
-  /// Returns how many lie within reach. The others get the first pixel for a cell.
-  virtual int find_cells(InstructionSet set, Index row, int col, int count, Reach reach,
-                         Cells& cells) const = 0;
-
-  /// Around the upper left pixels of the valid cells of some outputs. It is empty if there are none.
-  virtual Area bounds(InstructionSet set, const Area& outputs) const = 0;
-};
-
-template <class Positions>
-class SamplerOf : public Sampler {
- public:
-  explicit SamplerOf(PerItem<Positions> all) : all_{all} {}
-
-  void start(Index item) override { positions_ = all_(item); }
-  Cell cell(Index row, Index col) const override { return cell_at(positions_.at(row, col)); }
-
-  int find_cells(InstructionSet set, Index row, int col, int count, Reach reach,
-                 Cells& cells) const override {
-    int found = 0;
-    vectorized(set, [=, positions = positions_, &cells, &found] {
-      int total = 0;
-      ISOGRID_INDEPENDENT_ITERATIONS
-      for (int i = 0; i < count; ++i) {
-        const Cell cell = cell_at(positions.at(row, col + i));
-        const unsigned x = static_cast<unsigned>(cell.x) - reach.left,
-                       y = static_cast<unsigned>(cell.y) - reach.top;
-        const int inside = static_cast<int>(x <= reach.last_x) & static_cast<int>(y <= reach.last_y) &
-                           static_cast<int>(cell.valid);
-        cells.offset[i] = static_cast<int>(y * reach.pitch + x * reach.step) & -inside;
-        cells.right[i] = cell.right;
-        cells.down[i] = cell.down;
-        cells.inside[i] = inside;
-        total += inside;
-      }
-      found = total;
-    });
-    for (int i = count; i % LinearTaps::group != 0; ++i)
-      cells.offset[i] = 0, cells.right[i] = cells.down[i] = 0;
-    return found;
-  }
-
-  Area bounds(InstructionSet set, const Area& outputs) const override {
-    Area found{};
-    vectorized(set, [outputs, positions = positions_, &found] {
-      constexpr int far = std::numeric_limits<int>::max();
-      int top = far, left = far, bottom = -far, right = -far;
-      for (Index row = outputs.top; row <= outputs.bottom; ++row)
-        for (auto col = static_cast<int>(outputs.left); col <= static_cast<int>(outputs.right); ++col) {
-          const Cell cell = cell_at(positions.at(row, col));
-          top = min(top, select(cell.valid, cell.y, far));
-          left = min(left, select(cell.valid, cell.x, far));
-          bottom = max(bottom, select(cell.valid, cell.y, -far));
-          right = max(right, select(cell.valid, cell.x, -far));
-        }
-      found = {top, left, bottom, right};
-    });
-    return found;
-  }
-
- private:
-  PerItem<Positions> all_;
-  Positions positions_{};
-};
-
 /// An input that is not in memory is computed a tile at a time: the box under a block of outputs.
 class GatherStage : public Stage {
  public:
@@ -105,15 +24,21 @@ class GatherStage : public Stage {
   GatherStage(const Site& site, PerItem<Positions> positions, const CpuBorder& border)
       : Stage{site.format()},
         set_{site.set},
+        simd_{gather_routines(site.set)},
         border_{border},
         sampler_{std::make_unique<SamplerOf<Positions>>(positions)},
         input_{site.before(), Layout::packed, border} {
     rows = site.node().shape.rows();
     cols = site.node().shape.cols();
     overruns = true;
-    format.packed = input_.format.channel_bytes() == 4 && channels() >= 2 && channels() <= 4;
+    format.packed = !has_small_pixels();
+    if (has_small_pixels() && input_.format.channel_bytes() == 1 && site.leeway.channel_bytes == 1 &&
+        site.wanted != Layout::planar)
+      format = site.rounded_format(/*packed=*/true);
     block_ = Strip{format};
+    blank_ = Strip{format};
     output_.resize(format.planes());
+    blend_blank();
   }
 
   void read(Index row, Index col, int count, Room room) override {
@@ -134,14 +59,20 @@ class GatherStage : public Stage {
 
  private:
   static constexpr Index block_rows = 128, largest_tile = 1 << 18;
+  static constexpr int group = CellRun::group;
 
   int channels() const { return format.type.channels; }
   Index block_pitch() const { return kept_.right + 1 - kept_.left + strip_slack; }
 
+  bool has_small_pixels() const { return input_.format.step() <= 4 && simd_.blend_to_planes != nullptr; }
+
   /// The columns that the load of a pair of pixels covers.
   Index pair_cols() const {
     const Index step = input_.format.step();
-    return max(divide_up(format.packed ? step + 16 : Index{Cells::load_bytes}, step), Index{2});
+    return max(
+        divide_up(has_small_pixels() ? 8 : step + round_up(channels(), 4) * input_.format.channel_bytes(),
+                  step),
+        Index{2});
   }
 
   void start(Index item) override {
@@ -189,74 +120,100 @@ class GatherStage : public Stage {
     const bool addressable = pixels.cols >= pair_cols() && pixels.rows >= 2 &&
                              pixels.rows * pixels.memory.pitch <= std::numeric_limits<int>::max();
     const auto word = [](Index number) { return static_cast<unsigned>(number); };
-    const Reach reach{word(pixels.top),          word(pixels.left),
-                      word(pixels.rows - 2),     word(pixels.cols - pair_cols()),
-                      word(pixels.memory.pitch), word(step)};
+    // Off the image, only a constant is the same everywhere.
+    const bool has_blank = !border_.mode;
+    const Reach reach{word(pixels.top),
+                      word(pixels.left),
+                      addressable ? word(pixels.rows - 1) : 0,
+                      word(pixels.cols + 1 - pair_cols()),
+                      word(pixels.memory.pitch),
+                      word(step),
+                      has_blank ? word(input_.rows) : ~0U,
+                      has_blank ? word(input_.cols) : ~0U};
+    Cells& cells = *cells_;
     for (int done = 0; done < count; done += strip_length) {
-      const int length = min(count - done, strip_length), first = static_cast<int>(col) + done;
-      for (int plane = 0; plane < format.planes(); ++plane)
-        output_[plane] = to[plane] + (place + done) * format.step();
-      const int inside = addressable ? sampler_->find_cells(set_, row, first, length, reach, *cells_) : 0;
-      if (inside > 0) blend_cells(pixels.memory, length);
-      if (inside == length) continue;
-      with_channel(input_.format.type, [&]<class T>(T) {
-        vectorized(set_, [&] {
-          for (int i = 0; i < length; ++i)
-            if (inside == 0 || cells_->inside[i] == 0)
-              blend_at_border<T>(pixels, sampler_->cell(row, first + i), i);
-        });
-      });
-    }
-  }
-
-  void blend_cells(const MemoryRows& image, int count) const {
-    const Simd& simd = simd_for(set_);
-    if (format.packed) {
-      simd.sample_floats(*cells_, count, channels(), image.first, image.pitch, output_[0]);
-    } else if (input_.format.channel_bytes() == 1 && channels() <= 4) {
-      simd.sample_bytes(*cells_, count, channels(), image.first, image.pitch, output_.data());
-    } else {
-      with_channel(input_.format.type, [&]<class T>(T) {
-        for (int c = 0; c < channels(); ++c)
-          compute_plane(set_, output_[c], count,
-                        [&cells = *cells_, first = image.first + c * Index{sizeof(T)}, pitch = image.pitch,
-                         step = input_.format.step()](int i) {
-                          const auto along = [&](const std::byte* left) {
-                            return lerp(load<T>(left), load<T>(left + step), cells.right[i]);
-                          };
-                          return lerp(along(first + cells.offset[i]), along(first + cells.offset[i] + pitch),
-                                      cells.down[i]);
-                        });
-      });
-    }
-  }
-
-  /// The definition, for output `i`. A tile holds the border too.
-  template <class T>
-  void blend_at_border(const Pixels& pixels, const Cell& cell, int i) const {
-    const auto pixel = [&](Index y, Index x) -> const std::byte* {
-      if (memory_ && border_.mode && pixels.rows > 0 && pixels.cols > 0) {
-        y = fold(y, pixels.rows, *border_.mode);
-        x = fold(x, pixels.cols, *border_.mode);
+      const int length = min(count - done, strip_length);
+      sampler_->find_cells(set_, row, static_cast<int>(col) + done, length, reach, cells);
+      const auto where = [&](int first) { return cells.where_all[first / group]; };
+      for (int begin = 0, end = 0; begin < length; begin = end) {
+        for (int plane = 0; plane < format.planes(); ++plane)
+          output_[plane] = to[plane] + (place + done + begin) * format.step();
+        end = begin + group;
+        while (where(begin) != 0 && end < length && where(end) == where(begin)) end += group;
+        if ((where(begin) & Cells::within_reach) != 0)
+          blend({pixels.memory, cells.offset + begin, cells.right + begin, cells.down + begin, end - begin});
+        else if (where(begin) == Cells::off_image)
+          copy_planes(format, blank_.planes(), output_.data(), end - begin);
+        else
+          blend_at_border(pixels, begin);
       }
-      y -= pixels.top;
-      x -= pixels.left;
-      if (y < 0 || y >= pixels.rows || x < 0 || x >= pixels.cols) return border_.constant.data();
-      return pixels.memory.first + y * pixels.memory.pitch + x * channels() * Index{sizeof(T)};
-    };
-    const std::byte* const corners[] = {pixel(cell.y, cell.x), pixel(cell.y, cell.x + 1),
-                                        pixel(cell.y + 1, cell.x), pixel(cell.y + 1, cell.x + 1)};
-    for (int c = 0; c < channels(); ++c) {
-      const auto along = [&](int left) {
-        return lerp(value_at<T>(corners[left], c), value_at<T>(corners[left + 1], c), cell.right);
-      };
-      store(
-          format.packed ? output_[0] + (i * channels() + c) * sizeof(float) : output_[c] + i * sizeof(float),
-          cell.valid ? lerp(along(0), along(2), cell.down) : value_at<T>(border_.constant.data(), c));
     }
+  }
+
+  /// To `output_`.
+  void blend(const CellRun& run) const {
+    if (!has_small_pixels())
+      simd_.blend_to_floats(run, input_.format.pixel(), output_[0]);
+    else if (format.packed)
+      simd_.blend_to_bytes(run, channels(), output_[0]);
+    else
+      simd_.blend_to_planes(run, input_.format.pixel(), output_.data());
+  }
+
+  /// Blends a group from copies of its cells, side by side. `pixel(i, down, right)` says where each lies.
+  template <class Pixel>
+  void blend_copies(const float* right, const float* down, const Pixel& pixel) {
+    const Index step = input_.format.step(), pitch = (2 * group + pair_cols()) * step;
+    std::byte* const copies = copies_.room(2 * pitch / step)[0];
+    std::int32_t offsets[group];
+    with_size(step, [&](auto size) {
+      for (int i = 0; i < group; ++i) {
+        offsets[i] = static_cast<int>(2 * i * size);
+        unrolled<4>([&](int k) {
+          std::memcpy(copies + k / 2 * pitch + (2 * i + k % 2) * size, pixel(i, k / 2, k % 2), size);
+        });
+      }
+    });
+    blend({{copies, pitch}, offsets, right, down, group});
+  }
+
+  /// What the border's constant blends to, whatever the weights.
+  void blend_blank() {
+    if (border_.mode) return;
+    const Index longest = min(round_up(cols, group), Index{strip_length});
+    std::copy_n(blank_.room(longest), format.planes(), output_.begin());
+    const float weights[group] = {};
+    blend_copies(weights, weights, [&](int, int, int) { return border_.constant.data(); });
+    for (std::byte* const plane : output_)
+      for (Index done = group; done < longest; done += group)
+        std::memcpy(plane + done * format.step(), plane, group * format.step());
+  }
+
+  /// The definition, for the group of cells from `first` on. A tile holds the border too.
+  void blend_at_border(const Pixels& pixels, int first) {
+    const Cells& cells = *cells_;
+    const Index step = input_.format.step();
+    const std::byte* const constant = border_.constant.data();
+    const bool folds = memory_ && border_.mode && pixels.rows > 0 && pixels.cols > 0;
+    const auto place = [&](Index position, Index origin, Index length) {
+      const Index inside =
+          folds ? fold(position, length, border_.mode.value_or(Border::replicate)) : position - origin;
+      return inside < length ? inside : -1;
+    };
+    blend_copies(
+        cells.right + first, cells.down + first, [&](int i, int down, int right) -> const std::byte* {
+          if (cells.x[first + i] == Cells::invalid) return constant;
+          const Index y = place(cells.y[first + i] + down, pixels.top, pixels.rows),
+                      x = place(cells.x[first + i] + right, pixels.left, pixels.cols);
+          return y < 0 || x < 0 ? constant : pixels.memory.first + y * pixels.memory.pitch + x * step;
+        });
+    // A blend would change a constant that is -0 or infinite.
+    for (int i = 0; i < group && input_.format.channel_bytes() == sizeof(float); ++i)
+      if (cells.x[first + i] == Cells::invalid) std::memcpy(output_[0] + i * step, constant, step);
   }
 
   InstructionSet set_;
+  const GatherRoutines& simd_;
   const CpuBorder& border_;
   std::unique_ptr<Sampler> sampler_;
   Bordered input_;
@@ -264,7 +221,7 @@ class GatherStage : public Stage {
   Scratch<Cells> cells_;
   std::vector<std::byte*> output_;
   Area kept_{};
-  Strip tile_{input_.format}, block_{format};
+  Strip tile_{input_.format}, copies_{input_.format}, block_{format}, blank_{format};
 };
 
 /// The area of the input under the whole output, over that of the output.

@@ -1,6 +1,7 @@
 // Flips and quarter turns.
 #include "isogrid/steps/geometry/orient.hpp"
 
+#include "cpu/stages/shuffle.hpp"
 #include "cpu/stages/stage.hpp"
 
 namespace isogrid::detail {
@@ -15,23 +16,27 @@ void copy_strided(const std::byte* from, Index stride, Index bytes, int count, s
 }
 
 /// The columns that a turn copies together, so that it fetches each cache line of its input less often.
-constexpr Index columns_in_block = 8;
+constexpr Index columns_in_block = transposed_side;
 
-/// Copies `width` columns of `count` values each into rows, which have room for a value more.
-void transpose(const std::byte* from, Index stride, Index bytes, int count, Index width, std::byte* to,
-               Index pitch) {
+/// Copies `width` columns of `count` values each into rows, which have room for two values more.
+void transpose(InstructionSet set, MemoryRows from, Index bytes, int count, Index width, MemoryRows to) {
+  const auto by_vectors = layout_routines(set).transpose;
   if (width < columns_in_block) {
-    for (Index k = 0; k < width; ++k) copy_strided(from + k * bytes, stride, bytes, count, to + k * pitch);
-    return;
+    for (Index k = 0; k < width; ++k)
+      copy_strided(from.first + k * bytes, from.pitch, bytes, count, to.first + k * to.pitch);
+  } else if (by_vectors != nullptr && bytes <= 4 && count >= transposed_side) {
+    by_vectors(static_cast<int>(bytes), from, count, to);
+  } else {
+    with_size(bytes, [=](auto size) {
+      for (Index i = 0; i < count; ++i)
+        unrolled<columns_in_block>([&](int k) {
+          // A power of two is one move. The next value overwrites the bytes too many.
+          const Index moved =
+              (size == 6 || size == 12) && k + 1 < columns_in_block ? size / 3 * 4 : Index{size};
+          std::memcpy(to.first + k * to.pitch + i * size, from.first + i * from.pitch + k * size, moved);
+        });
+    });
   }
-  with_size(bytes, [=](auto size) {
-    for (Index i = 0; i < count; ++i)
-      unrolled<columns_in_block>([&](int k) {
-        // Four bytes are one move, and three are two. The next value overwrites the byte too many.
-        const Index moved = size == 3 && k + 1 < columns_in_block ? 4 : Index{size};
-        std::memcpy(to + k * pitch + i * size, from + i * stride + k * size, moved);
-      });
-  });
 }
 
 class FlipStage : public Stage {
@@ -39,8 +44,8 @@ class FlipStage : public Stage {
   FlipStage(const Site& site, Flipping flip)
       : Stage{site.format()},
         flip_{flip},
-        set_{site.set},
-        input_{site.before().stage(flip.left_right ? Layout::planar : site.either())} {
+        input_{site.input_to_move(site.either())},
+        reversal_{site.set, -input_->format.step(), input_->format.step()} {
     format = input_->format;
     overruns = !flip.left_right && input_->overruns;
   }
@@ -60,18 +65,16 @@ class FlipStage : public Stage {
 
   void reverse(const std::byte* from, int count, std::byte* to) const {
     const Index step = format.step();
-    if (step > 4 || step == 3) {
-      copy_strided(from + (count - 1) * step, -step, step, count, to);
-      return;
-    }
-    with_channel(format.type, [&]<class T>(T) {
-      compute_plane(set_, to, count, [=](int i) { return value_at<T>(from, count - 1 - i); });
-    });
+    const std::byte* const last = from + (count - 1) * step;
+    if (reversal_.units_at_once() > 1)
+      reversal_.copy(last, count, to);
+    else
+      copy_strided(last, -step, step, count, to);
   }
 
   Flipping flip_;
-  InstructionSet set_;
   StagePtr input_;
+  Shuffler reversal_;
   Strip strip_{input_->format};
 };
 
@@ -80,7 +83,7 @@ class FlipStage : public Stage {
 class TurnStage : public Stage {
  public:
   TurnStage(const Site& site, Flipping flip)
-      : Stage{site.format()}, flip_{flip}, input_{site.before().stage(Layout::packed)} {
+      : Stage{site.format()}, flip_{flip}, set_{site.set}, input_{site.input_to_move(Layout::packed)} {
     format = input_->format;
   }
 
@@ -116,10 +119,12 @@ class TurnStage : public Stage {
     const Index step = format.step(), pitch = memory_ ? memory_->pitch : tile_pitch * step;
     const Planes block = block_.room(columns_in_block * block_pitch());
     for (int plane = 0; plane < format.planes(); ++plane) {
-      const std::byte* const corner = memory_ ? memory_->first + top_ * pitch + first_ * step
-                                              : tile_.planes()[plane] + first_ % band * step;
-      transpose(flip_.up_down ? corner + (height_ - 1) * pitch : corner, flip_.up_down ? -pitch : pitch, step,
-                height_, min(columns_in_block, rows - first_), block[plane], block_pitch() * step);
+      std::byte* const corner = memory_ ? memory_->first + top_ * pitch + first_ * step
+                                        : tile_.planes()[plane] + first_ % band * step;
+      const MemoryRows from =
+          flip_.up_down ? MemoryRows{corner + (height_ - 1) * pitch, -pitch} : MemoryRows{corner, pitch};
+      transpose(set_, from, step, height_, min(columns_in_block, rows - first_),
+                {block[plane], block_pitch() * step});
     }
   }
 
@@ -134,6 +139,7 @@ class TurnStage : public Stage {
   }
 
   Flipping flip_;
+  InstructionSet set_;
   StagePtr input_;
   std::optional<MemoryRows> memory_;
   Strip strip_{input_->format}, tile_{input_->format}, block_{input_->format};

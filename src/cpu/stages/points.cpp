@@ -1,6 +1,7 @@
-// Stages around the loops that are compiled for a chain's point operations.
+// The stages of point operations, most of which run a loop that is compiled for their chain.
 #include <numeric>
 
+#include "cpu/simd/point.hpp"
 #include "cpu/stages/stage.hpp"
 
 namespace isogrid::detail {
@@ -10,7 +11,8 @@ namespace {
 /// The input of the loop that ends at this site.
 StagePtr input_of(Site site, const PointLoop& loop) {
   while (!site.before().node().ends_loop) --site.step;
-  return site.before().stage(loop.by_channel && !loop.blends ? site.either() : Layout::planar);
+  return site.before().stage(loop.by_channel && !loop.blends ? site.either() : Layout::planar,
+                             {.blends = loop.blends});
 }
 
 class PointStage : public Stage {
@@ -69,23 +71,52 @@ class TableStage : public PointStage {
  public:
   TableStage(const Site& site, const PointLoop& loop) : PointStage{site, loop} {
     constexpr int entries = 256;
-    std::uint8_t bytes[entries];
-    std::iota(bytes, bytes + entries, 0);
-    const std::vector<std::byte*> input(input_->format.planes(), reinterpret_cast<std::byte*>(bytes));
+    std::uint8_t all[entries];
+    std::iota(all, all + entries, 0);
+    const std::vector<std::byte*> input(input_->format.planes(), reinterpret_cast<std::byte*>(all));
     LoopCall call{loop.parameters.get(), 0, 0, 0, entries, input.data(), tables_.room(entries)};
     for (int left = calls(); left > 0; --left, next_plane(call)) loop.loop(set_, call);
+
+    const int bytes = format.channel_bytes();
+    for (int plane = 0; plane < format.planes(); ++plane)
+      for (int byte = 0; byte < min(bytes, 4); ++byte)
+        for (int i = 0; i < entries; ++i)
+          byte_planes_[plane].planes[byte][i] =
+              value_at<std::uint8_t>(tables_.planes()[plane], i * bytes + byte);
   }
 
   void read(Index row, Index col, int count, Room room) override {
     const Planes input = strip_.read(*input_, row, col, count);
     const int last = input_->format.planes() - 1;
-    for (int plane = 0; plane < format.planes(); ++plane)
-      pick_values(tables_.planes()[plane], reinterpret_cast<const std::uint8_t*>(input[min(plane, last)]),
-                  count * format.channels_in_plane(), format.channel_bytes(), room[plane]);
+    const int values = count * format.channels_in_plane(), bytes = format.channel_bytes();
+    for (int plane = 0; plane < format.planes(); ++plane) {
+      const std::byte* const indexes = input[min(plane, last)];
+      const int done = point_routines(set_).look_up(byte_planes_[plane], bytes, indexes, values, room[plane]);
+      pick_values(tables_.planes()[plane], reinterpret_cast<const std::uint8_t*>(indexes) + done,
+                  values - done, bytes, room[plane] + done * bytes);
+    }
   }
 
  private:
   Strip tables_{format};
+  std::vector<BytePlanes> byte_planes_ = std::vector<BytePlanes>(format.planes());
+};
+
+class GrayStage : public Stage {
+ public:
+  explicit GrayStage(const Site& site)
+      : Stage{site.format()}, simd_{point_routines(site.set)}, input_{site.before().stage(Layout::packed)} {}
+
+  void read(Index row, Index col, int count, Room room) override {
+    simd_.gray(input_->format.pixel(), strip_.read(*input_, row, col, count)[0], count, room[0]);
+  }
+
+ private:
+  void start(Index item) override { follow(*input_, item); }
+
+  const PointRoutines& simd_;
+  StagePtr input_;
+  Strip strip_{input_->format};
 };
 
 /// It has no room of its own, and points to that of its inputs.
@@ -122,11 +153,13 @@ class JoinStage : public Stage {
 }  // namespace
 
 Recipe point_stage(PointLoop loop) {
-  return std::make_shared<StageRecipe>(StageRecipe{[loop = std::move(loop)](const Site& site) -> StagePtr {
+  return recipe_from([loop = std::move(loop)](const Site& site) -> StagePtr {
     if (site.node().tabulated) return std::make_unique<TableStage>(site, loop);
     return std::make_unique<PointStage>(site, loop);
-  }});
+  });
 }
+
+Recipe gray_stage() { return recipe_for<GrayStage>(); }
 
 Recipe join_stage() { return recipe_for<JoinStage>(); }
 

@@ -35,6 +35,15 @@ class SinkRecipe {
   bool pairs_rows = false;
 };
 
+template <class Made, class... Parameters>
+CpuSink sink_recipe(bool pairs_rows, Parameters... parameters) {
+  return std::make_shared<SinkRecipe>(
+      SinkRecipe{[... kept = std::move(parameters)](const Site& last, const WriteMode& mode) {
+                   return std::make_unique<Made>(last, mode, kept...);
+                 },
+                 pairs_rows});
+}
+
 /// Writes a step's values to the workspace.
 CpuSink storing_sink();
 

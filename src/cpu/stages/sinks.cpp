@@ -1,21 +1,11 @@
-#include "cpu/simd/simd.hpp"
+#include "cpu/simd/layout.hpp"
 #include "cpu/stages/sink.hpp"
 #include "isogrid/steps/sinks/consume.hpp"
 #include "isogrid/steps/sinks/fork.hpp"
-#include "isogrid/steps/sinks/nv12.hpp"
 
 namespace isogrid::detail {
 
 namespace {
-
-template <class Made, class... Parameters>
-CpuSink sink_recipe(bool pairs_rows, Parameters... parameters) {
-  return std::make_shared<SinkRecipe>(
-      SinkRecipe{[... kept = std::move(parameters)](const Site& last, const WriteMode& mode) {
-                   return std::make_unique<Made>(last, mode, kept...);
-                 },
-                 pairs_rows});
-}
 
 class MemorySink : public SinkStage {
  public:
@@ -37,7 +27,7 @@ class MemorySink : public SinkStage {
       // One plane may take the place of another, which has yet to be read.
       copy_planes(format, strip_.fill(*input, row, col, count), targets_.data(), count);
     } else if (mode_.streams) {
-      if (input->stream(row, col, count, targets_.data())) return;
+      if (processor_habits().streams_from_loops && input->stream(row, col, count, targets_.data())) return;
       const Planes values = strip_.read(*input, row, col, count);
       for (std::size_t plane = 0; plane < planes_.size(); ++plane)
         simd_.stream(values[plane], targets_[plane], bytes);
@@ -51,10 +41,10 @@ class MemorySink : public SinkStage {
 
  protected:
   MemorySink(StagePtr last, InstructionSet set, const WriteMode& mode, PerItem<void, MemoryRows*> find)
-      : SinkStage{std::move(last)}, simd_{simd_for(set)}, mode_{mode}, find_{find} {}
+      : SinkStage{std::move(last)}, simd_{layout_routines(set)}, mode_{mode}, find_{find} {}
 
  private:
-  const Simd& simd_;
+  const LayoutRoutines& simd_;
   WriteMode mode_;
   PerItem<void, MemoryRows*> find_;
   Index step_ = input->format.step();
@@ -66,7 +56,7 @@ class MemorySink : public SinkStage {
 class StoringSink : public MemorySink {
  public:
   StoringSink(const Site& last, const WriteMode& mode)
-      : MemorySink{last.computed(Layout::packed),
+      : MemorySink{in_layout(last.computed(Layout::packed), Layout::packed, last.set),
                    last.set,
                    mode,
                    {last.node().stored,
@@ -155,53 +145,6 @@ class ForkSink : public SinkStage {
   std::vector<std::unique_ptr<SinkStage>> branches_;
 };
 
-/// Keeps the strip of an even row until the one under it comes.
-class Nv12Sink : public SinkStage {
- public:
-  Nv12Sink(const Site& last, const WriteMode&, PerItem<Nv12Output> outputs)
-      : SinkStage{last.stage(Layout::planar)}, outputs_{outputs}, set_{last.set} {}
-
-  void start(Index item) override { output_.emplace(outputs_(item)); }
-
-  void put(Index row, Index col, int count) override {
-    if (!output_) return;
-    const Planes values = strip_.read(*input, row, col, count), latest = levels_[row & 1].room(count);
-    for (int c = 0; c < 3; ++c) {
-      if (input->format.channel_bytes() == 1)
-        keep_levels<std::uint8_t>(values[c], count, latest[c]);
-      else
-        keep_levels<float>(values[c], count, latest[c]);
-    }
-    compute_plane(
-        set_, output_->luma.memory.address(row, col), count,
-        [to_yuv = output_->to_yuv, pixels = Pixels{latest}](int i) { return to_yuv.luma(pixels(i)); });
-    if (row % 2 == 0 && row + 1 < output_->rows) return;
-    compute_plane(
-        set_, output_->chroma.memory.address(row / 2, col / 2), divide_up(count, 2),
-        [to_yuv = output_->to_yuv, above = Pixels{levels_[0].planes()}, below = Pixels{latest}](int i) {
-          const ChromaPair pair =
-              to_yuv.chroma(above(2 * i), above(2 * i + 1), below(2 * i), below(2 * i + 1));
-          return static_cast<std::uint16_t>(pair[0] | pair[1] << 8);
-        });
-  }
-
- private:
-  using Pixels = PlaneAccess<RgbToYuv::Rgb>;
-
-  /// The last value is repeated, for the chroma of an odd width.
-  template <class T>
-  void keep_levels(const std::byte* from, int count, std::byte* to) const {
-    compute_plane(set_, to, count, [from](int i) { return RgbToYuv::level(value_at<T>(from, i)); });
-    store(to + count * sizeof(float), value_at<float>(to, count - 1));
-  }
-
-  PerItem<Nv12Output> outputs_;
-  InstructionSet set_;
-  std::optional<Nv12Output> output_;
-  Strip strip_{input->format},
-      levels_[2] = {Strip{of_floats(input->format)}, Strip{of_floats(input->format)}};
-};
-
 }  // namespace
 
 CpuSink memory_sink(PerItem<void, MemoryRows*> find, bool packed) {
@@ -213,8 +156,6 @@ CpuSink storing_sink() { return sink_recipe<StoringSink>(false); }
 CpuSink loop_sink(const void* parameters, Loop loop) {
   return sink_recipe<LoopSink>(false, parameters, loop);
 }
-
-CpuSink nv12_sink(PerItem<Nv12Output> output) { return sink_recipe<Nv12Sink>(true, output); }
 
 Nodes branch_from(const Nodes& trunk) {
   Node start{

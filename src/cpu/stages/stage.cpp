@@ -2,10 +2,10 @@
 
 namespace isogrid::detail {
 
-Format of_floats(Format format) {
+Format with_channel_bytes(Format format, int bytes) {
   const int channels = format.type.channels;
-  return {{ChannelType::floating, sizeof(float), channels, false, channels * int{sizeof(float)}},
-          format.packed};
+  const ChannelType kind = bytes == sizeof(float) ? ChannelType::floating : ChannelType::unsigned_integer;
+  return {{kind, bytes, channels, false, channels * bytes}, format.packed};
 }
 
 void Strip::grow(Index count) {
@@ -23,18 +23,21 @@ Planes Strip::fill(Stage& stage, Index row, Index col, int count) {
   return room(count);
 }
 
-StagePtr Site::stage(Layout layout, bool fixed_point) const {
-  if (node().edge != Edge::stored) return computed(layout, fixed_point);
-  StagePtr stored = stored_stage(*this);
-  stored->broadcasts = node().shape.items() == 1;
-  return in_layout(std::move(stored), layout, set);
+StagePtr Site::stage(Layout layout, Leeway allowed) const {
+  return in_layout(stage_preferring(layout, allowed), layout, set);
 }
 
-StagePtr Site::computed(Layout layout, bool fixed_point) const {
-  StagePtr made = node().stage->make({chain, step, set, fork, layout});
+StagePtr Site::stage_preferring(Layout layout, Leeway allowed) const {
+  if (node().edge != Edge::stored) return computed(layout, allowed);
+  StagePtr stored = stored_stage(*this);
+  stored->broadcasts = node().shape.items() == 1;
+  return stored;
+}
+
+StagePtr Site::computed(Layout layout, Leeway allowed) const {
+  StagePtr made = node().stage->make({chain, step, set, fork, layout, allowed});
   made->broadcasts = node().shape.items() == 1;
-  if (made->format.fixed_point && !fixed_point) made = as_floats(std::move(made), set);
-  return in_layout(std::move(made), layout, set);
+  return made->format.fixed_point && !allowed.fixed_point ? as_floats(std::move(made), set) : std::move(made);
 }
 
 }  // namespace isogrid::detail

@@ -6,6 +6,7 @@
 #include <optional>
 #include <vector>
 
+#include "cpu/simd/simd.hpp"
 #include "isogrid/chain/cpu_stage.hpp"
 #include "isogrid/chain/cpu_strip.hpp"
 #include "isogrid/patterns/cpu/scratch.hpp"
@@ -23,14 +24,18 @@ struct Format {
   int channels_in_plane() const { return packed ? type.channels : 1; }
   int planes() const { return (packed ? 1 : type.channels) + (type.masked ? 1 : 0); }
 
+  PixelFormat pixel() const { return {type.channels, channel_bytes()}; }
+
   /// From one value to the next in that plane.
   Index step(int plane = 0) const {
     return type.masked && plane == planes() - 1 ? 1 : channels_in_plane() * channel_bytes();
   }
 };
 
-/// The same pixels with channels of floats.
-Format of_floats(Format format);
+/// The same pixels with the tuned channels of that size.
+Format with_channel_bytes(Format format, int bytes);
+
+inline Format of_floats(const Format& format) { return with_channel_bytes(format, sizeof(float)); }
 
 /// The starts of some planes. A stage writes its values there, or else points them to where the values lie.
 using Room = std::byte**;
@@ -139,6 +144,15 @@ inline void copy_planes(const Format& format, Planes from, Planes to, int count)
 
 enum class Layout { any, planar, packed };
 
+/// What a stage may give in place of its step's values, because the stage after it takes that too.
+struct Leeway {
+  bool fixed_point = false;
+  /// Floats may be rounded and saturated to unsigned integers of this size.
+  int channel_bytes = sizeof(float);
+  /// The loop after it needs a BlendingStage.
+  bool blends = false;
+};
+
 /// A step of a planned chain, from which to make stages.
 struct Site {
   const Nodes* chain;
@@ -146,16 +160,35 @@ struct Site {
   InstructionSet set;
   const Strip* fork = nullptr;  ///< What a branch of a fork starts from.
   Layout wanted = Layout::any;
+  Leeway leeway{};
 
   const Node& node() const { return (*chain)[step]; }
   Format format(bool packed = false) const { return {node().declared.gives, packed}; }
   Site before() const { return {chain, step - 1, set, fork}; }
 
-  /// The step's values. They are in fixed point only where that is allowed.
-  StagePtr stage(Layout layout, bool fixed_point = false) const;
+  /// For a stage that works in floats, and can round them as it stores them.
+  Format rounded_format(bool packed) const {
+    return with_channel_bytes(format(packed), leeway.channel_bytes);
+  }
 
-  /// The same, for the pass that stores them.
-  StagePtr computed(Layout layout, bool fixed_point = false) const;
+  /// The step's values.
+  StagePtr stage(Layout layout, Leeway allowed = {}) const;
+
+  /// The same, in another layout if that suits the stage better.
+  StagePtr stage_preferring(Layout layout, Leeway allowed) const;
+
+  /// The same again, for the pass that stores them.
+  StagePtr computed(Layout layout, Leeway allowed = {}) const;
+
+  /// The input of a step that only moves values, and so may as well have them rounded first.
+  StagePtr input_to_move(Layout layout) const {
+    return before().stage(layout, {.channel_bytes = leeway.channel_bytes});
+  }
+
+  /// For the routines that take packed pixels of up to four channels.
+  Layout packed_if_few() const {
+    return node().declared.gives.channels <= 4 ? Layout::packed : Layout::planar;
+  }
 
   /// What a stage that can work in either layout asks of its input. Pixels are cheapest to take apart and to
   /// put together where they are narrowest.
@@ -173,18 +206,27 @@ class StageRecipe {
   std::function<StagePtr(const Site&)> make;
 };
 
+/// `make(site)` gives the stage.
+template <class Make>
+Recipe recipe_from(Make make) {
+  return std::make_shared<StageRecipe>(StageRecipe{std::move(make)});
+}
+
 /// For a stage that is made from its site and copies of these.
 template <class Made, class... Parameters>
 Recipe recipe_for(Parameters... parameters) {
-  return std::make_shared<StageRecipe>(StageRecipe{[... kept = std::move(parameters)](const Site& site) {
-    return std::make_unique<Made>(site, kept...);
-  }});
+  return recipe_from(
+      [... kept = std::move(parameters)](const Site& site) { return std::make_unique<Made>(site, kept...); });
 }
 
 StagePtr in_layout(StagePtr input, Layout layout, InstructionSet set);
 
-/// For tuned channels, or values in fixed point.
-StagePtr as_floats(StagePtr input, InstructionSet set);
+/// From tuned channels, or values in fixed point, to the tuned channels of that size.
+StagePtr converted(StagePtr input, int channel_bytes, InstructionSet set);
+
+inline StagePtr as_floats(StagePtr input, InstructionSet set) {
+  return converted(std::move(input), sizeof(float), set);
+}
 
 /// For planes that are read in another order than that of the tiles. See `CpuValues::band`.
 StagePtr in_bands(StagePtr input, const CpuTiles& tiles);

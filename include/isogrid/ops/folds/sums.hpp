@@ -86,6 +86,50 @@ struct Averaging : Together<Sum, Counting> {
   }
 };
 
+/// Integers whose squares can be added up exactly.
+template <class T>
+concept SmallInteger = std::integral<T> && sizeof(T) <= 2;
+
+/// The exact count, sum and sum of squares of small integers, and from those their variance.
+template <SmallInteger T>
+struct IntegerSpread {
+  struct State {
+    std::int64_t count, sum;
+    std::conditional_t<sizeof(T) == 1, std::uint64_t, __uint128_t> squares;
+  };
+  static constexpr bool any_order = true;
+
+  ISOGRID_HD ISOGRID_INLINE static State identity() { return {0, 0, 0}; }
+
+  ISOGRID_HD ISOGRID_INLINE static State combine(const State& earlier, const State& later) {
+    return {earlier.count + later.count, earlier.sum + later.sum, earlier.squares + later.squares};
+  }
+
+  template <class Values>
+  ISOGRID_HD ISOGRID_INLINE static State scan(const Values& values, int begin, int end, Index) {
+    int count = 0, sum = 0;
+    std::conditional_t<sizeof(T) == 1, std::uint32_t, std::uint64_t> squares = 0;
+    ISOGRID_UNROLL
+    for (int i = begin; i < end; ++i) {
+      const int value = select<T>(values.kept(i), values[i], 0);
+      count += values.kept(i) ? 1 : 0;
+      sum += value;
+      squares += static_cast<std::uint32_t>(value) * static_cast<std::uint32_t>(value);
+    }
+    return {count, sum, squares};
+  }
+
+  ISOGRID_HD ISOGRID_INLINE static double finish(const State& state) {
+    if (state.count == 0) return std::numeric_limits<double>::quiet_NaN();
+    const auto sum = static_cast<__uint128_t>(abs(state.sum));
+    const __uint128_t spread = static_cast<__uint128_t>(state.count) * state.squares - sum * sum;
+    const auto count = static_cast<double>(state.count);
+    return isogrid::fma(static_cast<double>(static_cast<std::uint64_t>(spread >> 64)), 0x1p64,
+                        static_cast<double>(static_cast<std::uint64_t>(spread))) /
+           unfused_product(count, count);
+  }
+};
+
 /// Chan's merge of two groups' means and squared deviations. Unlike a sum of squares, it loses nothing to a
 /// mean that is far from zero.
 template <class T>

@@ -28,6 +28,11 @@ void with_cpu_values(const Cpu& exec, Nodes& chain, Walk walk, FunctionRef<void(
 
 class Stage;
 
+/// Rows and columns of one item. The ends are not included.
+struct ItemArea {
+  Index item, top, bottom, left, right;
+};
+
 /// Computes strips of the last step, with a plane for each channel, on one thread.
 class StripReader {
  public:
@@ -44,8 +49,12 @@ class StripReader {
   /// Writes to the planes, which have `strip_slack` to spare, or points them to where the values lie.
   void read(Index item, Index row, Index col, int count, std::byte** planes);
 
+  /// Adds to the sums of each channel, for up to four channels of bytes or of 16-bit integers.
+  void add_moments(const ItemArea& area, std::uint64_t* sums, std::uint64_t* squares);
+
  private:
-  std::unique_ptr<Stage> stage_;
+  const CpuValues& values_;
+  std::unique_ptr<Stage> stage_, packed_;
 };
 
 }  // namespace isogrid::detail

@@ -61,6 +61,23 @@ StateOf<Fold> fold_piece(Strips<Value>& strips, InstructionSet set, const Reduct
   return lines.total();
 }
 
+template <class Value, FoldsByMoments<Value> Fold>
+StateOf<Fold> fold_piece(Strips<Value>& strips, InstructionSet, const Reduction& reduction, const Fold& fold,
+                         const Piece& piece) {
+  StateOf<Fold> state = fold.identity();
+  // An item of any size may be a single piece, and Moments hold only so much.
+  const Index tallest = max(task_length / max(piece.cols, Index{1}), Index{1});
+  for (Index top = piece.top; top < piece.bottom;) {
+    const auto [item, row] = reduction.line_of(piece.result, top);
+    const Index height = min(min(piece.bottom - top, tallest), strips.extents(item)[0] - row);
+    Moments<Value> moments;
+    strips.add_moments({item, row, row + height, piece.left, piece.right}, moments);
+    state = fold.combine(state, state_from(fold, moments));
+    top += height;
+  }
+  return state;
+}
+
 /// Results of a single strip need no tree above it, and would spend half their time on one.
 template <class Value, class Fold, class Output>
 void reduce_short_lines(const Cpu& exec, const Reduction& reduction, const CpuValues& source,

@@ -18,6 +18,9 @@ struct AdjacentTap {
   float weight;
 };
 
+/// For a position in 2^-32 pixels.
+ISOGRID_HD ISOGRID_INLINE int whole_of(std::int64_t position) { return static_cast<int>(position >> 32); }
+
 /// Maps the pixel centres of one axis of a resize onto its input. It works in fixed point with 32 bits of
 /// fraction, which is exact for whole ratios and the same on every processor; a float would be off by 1/2000
 /// of a pixel at 8K.
@@ -42,6 +45,7 @@ class AxisScale {
   }
 
   ISOGRID_HD ISOGRID_INLINE int last() const { return last_; }
+  ISOGRID_HD ISOGRID_INLINE int clamped(int position) const { return clamp(position, 0, last_); }
   /// Half of an output pixel: in 2^-32 input pixels, and in whole ones.
   ISOGRID_HD ISOGRID_INLINE std::int64_t half_step() const { return static_cast<std::int64_t>(half_step_); }
   ISOGRID_HD ISOGRID_INLINE float reach() const { return static_cast<float>(half_step()) * 0x1p-32f; }

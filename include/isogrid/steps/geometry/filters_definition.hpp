@@ -1,10 +1,16 @@
 #pragma once
 
+#include "isogrid/core/cast.hpp"
 #include "isogrid/core/standard.hpp"
 #include "isogrid/steps/geometry/resize_definition.hpp"
 
-// The ways to resize besides bilinear. A filter gives the window of one output pixel along one axis.
+// Resizing by filters that widen with the ratio. A filter gives the window of one output pixel along one
+// axis.
 namespace isogrid::detail {
+
+/// A float sum of a million taps would lose most of each. So only this many are summed as floats, and their
+/// sums as doubles.
+inline constexpr int taps_in_float_sum = 128;
 
 /// Input positions `first` to `last`, which may lie beyond the ends; the pixel at the end then stands for
 /// them. Position p has the weight `Filter::weight(start + (p - first) * step)`, before the weights are
@@ -13,41 +19,28 @@ struct FilterWindow {
   int first, last;
   float start, step;
 
+  ISOGRID_HD ISOGRID_INLINE bool is_short() const { return last - first < taps_in_float_sum; }
+
   ISOGRID_HD ISOGRID_INLINE float argument(int position) const {
     return fma(static_cast<float>(position - first), step, start);
   }
 };
-
-ISOGRID_HD ISOGRID_INLINE int whole_of(std::int64_t position) { return static_cast<int>(position >> 32); }
 
 /// From a position in 2^-32 pixels to the centre of a pixel.
 ISOGRID_HD ISOGRID_INLINE float distance_to(int pixel, std::int64_t position) {
   return static_cast<float>((2 * Index{pixel} + 1) * (Index{1} << 31) - position) * 0x1p-32f;
 }
 
-/// Keys' cubic, whose slope at 1 is `a`.
-ISOGRID_HD ISOGRID_INLINE float keys_cubic(float x, float a) {
+/// Keys' cubic, with a slope of -0.5 at 1.
+ISOGRID_HD ISOGRID_INLINE float keys_cubic(float x) {
+  constexpr float a = -0.5f;
   x = abs(x);
   const float near = fma(fma(a + 2, x, -(a + 3)), unfused_product(x, x), 1.0f);
   const float far = unfused_product(fma(fma(x - 5, x, 8.0f), x, -4.0f), a);
   return select(x < 1, near, select(x < 2, far, 0.0f));
 }
 
-enum class FilterKind { cubic, area, linear_antialiased, cubic_antialiased };
-
-/// OpenCV's and PyTorch's cubic.
-struct Cubic {
-  static constexpr FilterKind kind = FilterKind::cubic;
-  static constexpr const char* name = "resize cubic";
-  static constexpr double radius = 2;
-
-  ISOGRID_HD ISOGRID_INLINE static float weight(float x, float) { return keys_cubic(x, -0.75f); }
-
-  ISOGRID_HD ISOGRID_INLINE static FilterWindow window(const AxisScale& scale, int index) {
-    const int first = whole_of(scale.centre(index) - (Index{1} << 31)) - 1;
-    return {first, first + 3, distance_to(first, scale.centre(index)), 1};
-  }
-};
+enum class FilterKind { area, linear_antialiased, cubic_antialiased };
 
 /// The share of each input pixel that the output pixel covers. Its `step` is 1; `reach` is half of that
 /// cover.
@@ -76,7 +69,7 @@ struct Antialiased {
   static constexpr double radius = Radius;
 
   ISOGRID_HD ISOGRID_INLINE static float weight(float x, float) {
-    return Radius == 1 ? max(1 - abs(x), 0.0f) : keys_cubic(x, -0.5f);
+    return Radius == 1 ? max(1 - abs(x), 0.0f) : keys_cubic(x);
   }
 
   ISOGRID_HD ISOGRID_INLINE static FilterWindow window(const AxisScale& scale, int index) {
@@ -90,50 +83,56 @@ struct Antialiased {
   }
 };
 
-/// A float sum of a million taps would lose most of each. So only this many are summed as floats, and their
-/// sums as doubles.
-inline constexpr int taps_in_float_sum = 64;
-
-template <class Total>
-ISOGRID_HD ISOGRID_INLINE WithChannel<Total, float> weighted_mean(const Total& total,
-                                                                  ChannelOf<Total> weights) {
-  return make_pixel<WithChannel<Total, float>>([&](int c) {
-    return rounded_quotient(static_cast<float>(channel(total, c)), static_cast<float>(weights));
-  });
-}
-
-/// The weighted mean of `value_at(position)` over the window of an output pixel, summed in order.
-template <class Filter, class F>
-ISOGRID_HD ISOGRID_INLINE auto filter_along(const AxisScale& scale, int index, const F& value_at) {
-  using Value = WithChannel<decltype(value_at(0)), float>;
-  const FilterWindow window = Filter::window(scale, index);
-  WithChannel<Value, double> total{};
-  double weights = 0;
-  for (Index first = window.first; first <= window.last; first += taps_in_float_sum) {
+/// What `sum = add(sum, position)` comes to, over the positions of a window in order.
+template <class Floats, class Add>
+ISOGRID_HD ISOGRID_INLINE Floats sum_over(const FilterWindow& window, const Add& add) {
+  WithChannel<Floats, double> total{};
+  for (Index first = window.first;; first += taps_in_float_sum) {
     const auto last = static_cast<int>(min(first + taps_in_float_sum - 1, Index{window.last}));
-    Value part{};
-    float weights_of_part = 0;
-    for (auto position = static_cast<int>(first); position <= last; ++position) {
-      const float weight = Filter::weight(window.argument(position), scale.reach());
-      part = add_weighted(part, value_at(clamp(position, 0, scale.last())), weight);
-      weights_of_part = unfused_sum(weights_of_part, weight);
-    }
+    Floats part{};
+    for (auto position = static_cast<int>(first); position <= last; ++position) part = add(part, position);
+    if (window.is_short()) return part;
     total += part;
-    weights += weights_of_part;
+    if (last == window.last) return saturate_cast<float>(total);
   }
-  return weighted_mean(total, weights);
 }
+
+/// The weights of one output pixel along one axis, which add up to 1.
+template <class Filter>
+struct FilterWeights {
+  FilterWindow window;
+  float reach, total;
+
+  ISOGRID_HD ISOGRID_INLINE FilterWeights(const AxisScale& scale, int index)
+      : window{Filter::window(scale, index)},
+        reach{scale.reach()},
+        total{sum_over<float>(window,
+                              [&](float sum, int position) { return unfused_sum(sum, raw(position)); })} {}
+
+  ISOGRID_HD ISOGRID_INLINE float operator()(int position) const {
+    return rounded_quotient(raw(position), total);
+  }
+
+ private:
+  ISOGRID_HD ISOGRID_INLINE float raw(int position) const {
+    return Filter::weight(window.argument(position), reach);
+  }
+};
 
 /// Down each column of the window first, then along the results.
 template <class Input, class Filter>
 struct Filtered : Scaled<Input> {
   static constexpr Offers offers = Offers::single_values;
   using Value = WithChannel<typename Input::Value, float>;
+  using Scaled<Input>::input, Scaled<Input>::x, Scaled<Input>::y;
 
   ISOGRID_HD ISOGRID_INLINE Value at(Index row, Index col) const {
-    return filter_along<Filter>(this->x, static_cast<int>(col), [&](int input_col) {
-      return filter_along<Filter>(this->y, static_cast<int>(row),
-                                  [&](int input_row) { return this->input.at(input_row, input_col); });
+    const FilterWeights<Filter> down{y, static_cast<int>(row)}, across{x, static_cast<int>(col)};
+    return sum_over<Value>(across.window, [&](const Value& sum, int input_col) {
+      const auto column = sum_over<Value>(down.window, [&](const Value& above, int input_row) {
+        return add_weighted(above, input.at(y.clamped(input_row), x.clamped(input_col)), down(input_row));
+      });
+      return add_weighted(sum, column, across(input_col));
     });
   }
 };
@@ -150,43 +149,6 @@ struct ByFilter {
 
   template <class Input>
   using Image = Filtered<Input, Filter>;
-};
-
-/// The input pixel under an output pixel's center, or under its upper left corner.
-template <bool Centered>
-ISOGRID_HD ISOGRID_INLINE int nearest_pixel(const AxisScale& scale, Index index, int output_length) {
-  if constexpr (Centered) return scale.pixel_under(2 * index + 1, output_length);
-  // OpenCV's own steps. Their rounding sometimes falls short of a corner that lies on an edge.
-  const double step = 1 / (static_cast<double>(output_length) / (scale.last() + 1));
-  return min(static_cast<int>(static_cast<double>(index) * step), scale.last());
-}
-
-template <class Input, bool Centered>
-struct Picked : Scaled<Input> {
-  static constexpr Offers offers = Offers::single_values;
-  using Value = typename Input::Value;
-
-  ISOGRID_HD ISOGRID_INLINE int input_row(Index row) const {
-    return nearest_pixel<Centered>(this->y, row, this->height);
-  }
-  ISOGRID_HD ISOGRID_INLINE int input_col(Index col) const {
-    return nearest_pixel<Centered>(this->x, col, this->width);
-  }
-
-  ISOGRID_HD ISOGRID_INLINE Value at(Index row, Index col) const {
-    return this->input.at(input_row(row), input_col(col));
-  }
-};
-
-template <bool Centered>
-struct ByPicking {
-  static constexpr StepTraits traits{.name = Centered ? "resize nearest" : "resize nearest_floor",
-                                     .footprint = Footprint::resample,
-                                     .cost = 8,
-                                     .sizing = Sizing::uniform};
-
-  template <class Input>
-  using Image = Picked<Input, Centered>;
 };
 
 }  // namespace isogrid::detail

@@ -1,7 +1,9 @@
 #pragma once
 
 #include "isogrid/chain/border.hpp"
+#include "isogrid/steps/geometry/cubic_definition.hpp"
 #include "isogrid/steps/geometry/filters_definition.hpp"
+#include "isogrid/steps/geometry/nearest_definition.hpp"
 
 namespace isogrid {
 
@@ -11,10 +13,12 @@ namespace detail {
 Shape shape_after_resize(const Shape& input, Size size, std::string_view call);
 
 Recipe bilinear_stage(Size size);
+Recipe cubic_stage(Size size);
 Recipe nearest_stage(Size size, bool centered);
 Recipe filter_stage(Size size, FilterKind filter);
 
 inline Recipe resize_stage(const Resizing<Bilinear>& resize) { return bilinear_stage(resize.target.size); }
+inline Recipe resize_stage(const Resizing<Bicubic>& resize) { return cubic_stage(resize.target.size); }
 
 template <bool Centered>
 Recipe resize_stage(const Resizing<ByPicking<Centered>>& resize) {
@@ -55,7 +59,7 @@ struct Resize : Rearranging<> {
 inline constexpr detail::ByPicking<true> nearest{};
 /// OpenCV's INTER_NEAREST, which shifts the image by up to half a pixel.
 inline constexpr detail::ByPicking<false> nearest_floor{};
-inline constexpr detail::ByFilter<detail::Cubic> cubic{};
+inline constexpr detail::Bicubic cubic{};
 inline constexpr detail::ByFilter<detail::AreaFilter> area{};
 inline constexpr detail::ByFilter<detail::Antialiased<1>> linear_antialiased{};
 inline constexpr detail::ByFilter<detail::Antialiased<2>> cubic_antialiased{};

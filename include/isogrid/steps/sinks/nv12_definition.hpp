@@ -31,6 +31,9 @@ class RgbToYuv {
     return saturate_cast<std::uint8_t>(to_chroma_((a + b) + (c + d)));
   }
 
+  const ColorMatrix<1, 3>& to_luma() const { return to_luma_; }
+  const ColorMatrix<2, 3>& to_chroma() const { return to_chroma_; }
+
  private:
   ColorMatrix<1, 3> to_luma_{};
   ColorMatrix<2, 3> to_chroma_{};  ///< Takes the sum of four pixels.

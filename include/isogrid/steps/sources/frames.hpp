@@ -33,7 +33,8 @@ struct FrameSource : Step {
                                      .footprint = Footprint::source,
                                      .cost = 8,
                                      .sizing = Sizes,
-                                     .in_memory = !is_yuv};
+                                     .in_memory = !is_yuv,
+                                     .decodes_yuv = is_yuv};
 
   template <class Definition>
   static Recipe cpu_stage(const Definition& source) {

@@ -30,10 +30,10 @@ auto convolve(const float (&weights)[Rows][Cols], B border = Border::reflect_101
   return isogrid::stencil<Rows, Cols>(filter, border);
 }
 
-/// Along the rows, and then down the columns.
+/// A filter along the rows and one down the columns.
 template <int Cols, int Rows, detail::BorderRule B = Border>
 auto separable(const float (&across)[Cols], const float (&down)[Rows], B border = Border::reflect_101) {
-  detail::TwoPasses<detail::WeightedSum<1, Cols>, Cols, detail::WeightedSum<Rows, 1>, Rows, B> passes{
+  detail::TwoPasses<detail::WeightedSum<Rows, 1>, Rows, detail::WeightedSum<1, Cols>, Cols, B> passes{
       {}, {}, {}, border};
   std::copy_n(across, Cols, passes.across.weights);
   std::copy_n(down, Rows, passes.down.weights);
@@ -52,25 +52,11 @@ struct MakeGaussian : StepMaker {
   }
 };
 
-template <int Side>
-struct MakeBoxBlur : StepMaker {
-  template <BorderRule B = Border>
-  auto operator()(B border = Border::reflect_101) const {
-    float weights[Side];
-    for (float& weight : weights) weight = 1.0f / Side;
-    return isogrid::separable(weights, weights, border);
-  }
-};
-
 }  // namespace detail
 
 /// May be called with a sigma, and then a border. With a sigma of 0 or none, it takes the one that OpenCV
 /// picks for that side.
 template <int Side>
 inline constexpr detail::MakeGaussian<Side> gaussian{};
-
-/// The mean of a square. May be called with a border.
-template <int Side>
-inline constexpr detail::MakeBoxBlur<Side> box_blur{};
 
 }  // namespace isogrid

@@ -13,7 +13,8 @@ struct PickFromWindow {
   template <class P, int Rows, int Cols>
   ISOGRID_HD ISOGRID_INLINE P operator()(const Window<P, Rows, Cols>& window) const {
     return make_pixel<P>([&](int c) {
-      auto best = channel(window(0, 0), c);
+      // In order, so that any grouping picks the same of 0 and -0.
+      auto best = channel(window.values[0][0], c);
       unrolled<Rows * Cols>(
           [&](int i) { best = combine(Pick{}, best, channel(window.values[i / Cols][i % Cols], c)); });
       return best;
@@ -21,30 +22,37 @@ struct PickFromWindow {
   }
 };
 
+/// The median of the largest of three rows' least values, the median of their medians and the least of their
+/// largest. `at(row, col)` gives the nine, which may be numbers or vectors of them.
+template <class At, class Low, class High>
+ISOGRID_HD ISOGRID_INLINE auto median_of_nine(const At& at, const Low& low, const High& high) {
+  using T = decltype(at(0, 0));
+  T least[3], middle[3], largest[3];
+  ISOGRID_UNROLL
+  for (int row = 0; row < 3; ++row) {
+    const T lower = low(at(row, 0), at(row, 1)), higher = high(at(row, 0), at(row, 1));
+    least[row] = low(lower, at(row, 2));
+    middle[row] = high(lower, low(higher, at(row, 2)));
+    largest[row] = high(higher, at(row, 2));
+  }
+  const T a = high(high(least[0], least[1]), least[2]),
+          b = high(low(middle[0], middle[1]), low(high(middle[0], middle[1]), middle[2])),
+          c = low(low(largest[0], largest[1]), largest[2]);
+  return high(low(a, b), low(high(a, b), c));
+}
+
 struct MedianOfNine {
   using Takes = AnyPixel;
   static constexpr StepTraits traits{.name = "median3x3", .cost = 3};
   static constexpr Border default_border = Border::replicate;
 
-  /// The median of the largest of the rows' least values, the median of their medians and the least of their
-  /// largest.
   template <class P>
   ISOGRID_HD ISOGRID_INLINE P operator()(const Window<P, 3, 3>& window) const {
     using T = ChannelOf<P>;
-    const auto low = [](T a, T b) { return combine(Min{}, a, b); };
-    const auto high = [](T a, T b) { return combine(Max{}, a, b); };
-    const auto least = [&](T a, T b, T d) { return low(low(a, b), d); };
-    const auto largest = [&](T a, T b, T d) { return high(high(a, b), d); };
-    const auto median = [&](T a, T b, T d) { return high(low(a, b), low(high(a, b), d)); };
     return make_pixel<P>([&](int c) {
-      const auto across_rows = [&](const auto& outer, const auto& inner) {
-        const auto of_row = [&](int down) {
-          return inner(channel(window(down, -1), c), channel(window(down, 0), c),
-                       channel(window(down, 1), c));
-        };
-        return outer(of_row(-1), of_row(0), of_row(1));
-      };
-      return median(across_rows(largest, least), across_rows(median, median), across_rows(least, largest));
+      return median_of_nine([&](int row, int col) -> T { return channel(window.values[row][col], c); },
+                            [](T a, T b) { return combine(Min{}, a, b); },
+                            [](T a, T b) { return combine(Max{}, a, b); });
     });
   }
 };

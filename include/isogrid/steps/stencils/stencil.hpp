@@ -80,7 +80,7 @@ struct Stencil : Step {
   static Recipe cpu_stage(const Windowing<F, Rows, Cols, B>& stencil) {
     if constexpr (traits.works_in_floats)
       return window_stage(stencil.function, cpu_border_for_floats<Input>(stencil.border));
-    else if constexpr (traits.built_in && TunedChannel<ChannelOf<Input>>)
+    else if constexpr (traits.role == Role::sliding || (traits.built_in && TunedChannel<ChannelOf<Input>>))
       return window_stage(stencil.function, cpu_border<Input>(stencil.border));
     else
       return window_loop_stage(&stencil.function, run_loop_of<WindowValues<Input, F, Rows, Cols>>,
@@ -96,17 +96,18 @@ struct Make3x3 : StepMaker {
   }
 };
 
-/// A filter along the rows and then one down the columns, which count as one step.
-template <class Across, int Cols, class Down, int Rows, class B>
+/// A filter down the columns and then one along the rows, which count as one step. In this order the first
+/// pass reads whole rows where they lie.
+template <class Down, int Rows, class Across, int Cols, class B>
 struct TwoPasses : CompoundStep {
-  using First = Stencil<Across, 1, Cols, B>;
+  using First = Stencil<Down, Rows, 1, B>;
   using Takes = typename First::Takes;
 
   template <class Value>
   static constexpr bool takes = First::template takes<Value>;
 
-  Across across;
   Down down;
+  Across across;
   B border;
 
   template <class Value>
@@ -114,12 +115,12 @@ struct TwoPasses : CompoundStep {
     // What the second pass finds outside the image is what the first would have made of the border.
     const auto outside = [&] {
       if constexpr (Pixel<B>)
-        return across(make_window<Value, 1, Cols>([&](int, int) { return blank<Value>(border); }));
+        return down(make_window<Value, Rows, 1>([&](int, int) { return blank<Value>(border); }));
       else
         return border;
     }();
-    return std::tuple{First{{}, across, border},
-                      Stencil<Down, Rows, 1, std::remove_const_t<decltype(outside)>>{{}, down, outside}};
+    return std::tuple{First{{}, down, border},
+                      Stencil<Across, 1, Cols, std::remove_const_t<decltype(outside)>>{{}, across, outside}};
   }
 };
 

@@ -49,11 +49,8 @@ ISOGRID_INLINE StateOf<Fold> fold_levels(const Fold& fold, const Values& values,
 }
 
 template <class Fold, class Values>
-StateOf<Fold> fold_leaf_strip(InstructionSet set, const Fold& fold, const StateOf<Fold>&, Values values,
-                              int count, Index first) {
+StateOf<Fold> fold_in_loops(InstructionSet set, const Fold& fold, Values values, int count, Index first) {
   StateOf<Fold> state;
-  if constexpr (std::same_as<Fold, FloatSum<float>> && std::same_as<Values, StripValues<float, false>>)
-    if (count == strip_length) return sum_strip(set, values.planes);
   vectorized(set, [=, &fold, &state] {
     if constexpr (Fold::any_order) {
       state = fold.scan(values, 0, count, first);
@@ -65,6 +62,33 @@ StateOf<Fold> fold_leaf_strip(InstructionSet set, const Fold& fold, const StateO
     }
   });
   return state;
+}
+
+template <class Fold, class Values>
+StateOf<Fold> fold_leaf_strip(InstructionSet set, const Fold& fold, const StateOf<Fold>&, Values values,
+                              int count, Index first) {
+  return fold_in_loops(set, fold, values, count, first);
+}
+
+/// Each bit of the count is a subtree, with the smallest last. The library has routines for the larger ones.
+template <class Fold>
+  requires std::same_as<Fold, FloatSum<float>> || std::same_as<Fold, Spread<float>>
+StateOf<Fold> fold_leaf_strip(InstructionSet set, const Fold& fold, const StateOf<Fold>&,
+                              StripValues<float, false> values, int count, Index) {
+  const auto last = [&](int length) { return values.planes + (count -= length) * sizeof(float); };
+  StateOf<Fold> later = fold.identity();
+  if (const int rest = count % shortest_subtree; rest > 0)
+    later = fold_in_loops(set, fold, StripValues<float, false>{last(rest), nullptr}, rest, 0);
+  while (count > 0) {
+    const int length = count & -count;
+    if constexpr (std::same_as<Fold, FloatSum<float>>) {
+      later = fold.combine(sum_subtree(set, last(length), length), later);
+    } else {
+      const auto [mean, squares] = spread_subtree(set, last(length), length);
+      later = fold.combine({static_cast<double>(length), mean, squares}, later);
+    }
+  }
+  return later;
 }
 
 /// An integer as wide as T, so that a loop over both keeps its vectors full.

@@ -9,6 +9,7 @@
 
 #include "isogrid/chain/cpu_planes.hpp"
 #include "isogrid/chain/cpu_strip.hpp"
+#include "isogrid/ops/folds/moments.hpp"
 #include "isogrid/patterns/cpu/passes.hpp"
 #include "isogrid/patterns/cpu/scratch.hpp"
 #include "isogrid/patterns/reduction.hpp"
@@ -78,6 +79,11 @@ class Strips {
   bool keeps_rows() const { return keeps_rows_; }
   Extents<2> extents(Index item) { return reader_.extents(item); }
 
+  void add_moments(const ItemArea& area, Moments<T>& moments) {
+    moments.count += (area.bottom - area.top) * (area.right - area.left);
+    reader_.add_moments(area, &channel(moments.sum, 0), &channel(moments.squares, 0));
+  }
+
   /// Valid until the next call.
   ISOGRID_INLINE Values read(ItemRow line, Index col, int count) {
     if constexpr (planes_of<Value> == 1) {
@@ -85,7 +91,7 @@ class Strips {
       if (std::exchange(item_, line.item) != line.item) memory_ = reader_.in_memory(line.item);
       if (memory_) {
         const std::byte* const strip = memory_->first + line.row * memory_->pitch + col * channel_bytes;
-        ahead_.follow(strip, count * channel_bytes);
+        if (reads_ahead_) ahead_.follow(strip, count * channel_bytes);
         return {strip, nullptr};
       }
     }
@@ -110,6 +116,7 @@ class Strips {
   bool keeps_rows_;
   Index item_ = -1;
   std::optional<MemoryRows> memory_;
+  bool reads_ahead_ = processor_habits().reads_ahead;
   ReadAhead ahead_;
   alignas(64) std::byte planes_[planes_of<Value>][plane_stride * channel_bytes];
 };

@@ -1,4 +1,4 @@
-// Included once for each instruction set, by simd.cpp, after resample-inl.hpp.
+// Converts only the pixels of a frame that a resize taps. bilinear.cpp includes it for each instruction set.
 
 HWY_BEFORE_NAMESPACE();
 namespace isogrid::detail::HWY_NAMESPACE {
@@ -10,19 +10,13 @@ class VectorsToRgb {
  public:
   explicit VectorsToRgb(const YuvToRgb& scalar) : scalar_{scalar} {}
 
-  HWY_INLINE Run<hn::Vec<Floats>, 3> operator()(hn::Vec<Floats> y, hn::Vec<Floats> u,
-                                                hn::Vec<Floats> v) const {
-    const auto luma = hn::MulAdd(y - all(integer_bias), all(scalar_.luma_scale), all(scalar_.luma_offset));
-    u -= all(integer_bias + scalar_.chroma_zero);
-    v -= all(integer_bias + scalar_.chroma_zero);
-    return {level(hn::MulAdd(v, all(scalar_.red_v), luma)),
-            level(hn::MulAdd(u, all(scalar_.green_u), hn::MulAdd(v, all(scalar_.green_v), luma))),
-            level(hn::MulAdd(u, all(scalar_.blue_u), luma))};
+  HWY_INLINE PixelVectors<3> operator()(hn::Vec<Floats> y, hn::Vec<Floats> u, hn::Vec<Floats> v) const {
+    const auto zero = all(integer_bias + scalar_.chroma_zero);
+    const PixelVectors<3> rgb = unclamped_rgb(scalar_, y - all(integer_bias), u - zero, v - zero);
+    return {level(rgb[0]), level(rgb[1]), level(rgb[2])};
   }
 
  private:
-  HWY_INLINE static hn::Vec<Floats> all(float value) { return hn::Set(Floats{}, value); }
-
   HWY_INLINE static hn::Vec<Floats> level(hn::Vec<Floats> value) {
     const hn::RebindToSigned<Floats> ints;
     const auto bits = hn::Min(hn::Max(hn::BitCast(ints, value), hn::Zero(ints)), hn::BitCast(ints, all(1)));
@@ -54,7 +48,8 @@ void permute_yuv(const LinearTaps& luma_taps, const LinearTaps& chroma_taps, con
         rgb_at(y + one, hn::IfThenElse(hn::TestBit(column ^ first_column, one), pair + two, pair));
     const auto weight = hn::Load(Floats{}, luma_taps.weight + i);
     HWY_UNROLL(3)
-    for (int c = 0; c < 3; ++c) hn::Store(lerp(left[c], right[c], weight), Floats{}, planes + c * stride + i);
+    for (int c = 0; c < 3; ++c)
+      hn::Store(lerp(Floats{}, left[c], right[c], weight), Floats{}, planes + c * stride + i);
   }
 }
 

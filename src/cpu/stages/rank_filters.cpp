@@ -1,0 +1,58 @@
+#include "isogrid/steps/stencils/rank_filters.hpp"
+
+#include <cmath>
+#include <numeric>
+
+#include "cpu/simd/rank.hpp"
+#include "cpu/stages/window.hpp"
+
+namespace isogrid::detail {
+
+namespace {
+
+StagePtr input_of(const Site& site, const CpuBorder& border) {
+  return std::make_unique<Bordered>(site.before(), site.own_choice(), border);
+}
+
+/// A long window is the extreme of a few short ones, of which the last may overlap the one before it. That
+/// takes about twice the root of its length in taps.
+StagePtr extreme_of(const Site& site, const CpuBorder& border, RankRoutines::Pick pick) {
+  const TapLayout whole = TapLayout::of(site);
+  const auto side = static_cast<int>(whole.rows.size() * whole.cols.size());
+  if (side < 11)
+    return std::make_unique<TapStage>(site.format(), input_of(site, border), whole, border.mode, pick);
+
+  const auto group = static_cast<int>(std::sqrt(side));
+  std::vector<int> adjacent(group), starts;
+  std::iota(adjacent.begin(), adjacent.end(), 0);
+  for (int first = 0; first < side; first += group) starts.push_back(min(first, side - group) - side / 2);
+  const auto over = [&](StagePtr input, const std::vector<int>& places) {
+    return std::make_unique<TapStage>(
+        site.format(), std::move(input),
+        whole.cols.size() > 1 ? TapLayout{.cols = places} : TapLayout{.rows = places}, std::nullopt, pick);
+  };
+  return over(over(input_of(site, border), adjacent), starts);
+}
+
+}  // namespace
+
+Recipe window_stage(PickFromWindow<Min>, CpuBorder border) {
+  return window_recipe(std::move(border), [](const Site& site, const CpuBorder& outside) {
+    return extreme_of(site, outside, rank_routines(site.set).least);
+  });
+}
+
+Recipe window_stage(PickFromWindow<Max>, CpuBorder border) {
+  return window_recipe(std::move(border), [](const Site& site, const CpuBorder& outside) {
+    return extreme_of(site, outside, rank_routines(site.set).largest);
+  });
+}
+
+Recipe window_stage(MedianOfNine, CpuBorder border) {
+  return window_recipe(std::move(border), [](const Site& site, const CpuBorder& outside) {
+    return std::make_unique<TapStage>(site.format(), input_of(site, outside), TapLayout::of(site),
+                                      outside.mode, rank_routines(site.set).median);
+  });
+}
+
+}  // namespace isogrid::detail

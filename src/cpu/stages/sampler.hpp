@@ -1,0 +1,121 @@
+#pragma once
+
+#include <limits>
+
+#include "cpu/simd/gather.hpp"
+#include "cpu/stages/stage.hpp"
+#include "isogrid/steps/geometry/warp_definition.hpp"
+
+namespace isogrid::detail {
+
+/// Where the SIMD code may load from, and how far the image goes, in the unsigned arithmetic of its loop.
+struct Reach {
+  unsigned top, left, rows, cols;  ///< Of the cells' upper left pixels.
+  unsigned pitch, step;
+  unsigned image_rows, image_cols;
+};
+
+/// Those of a strip, padded to whole groups.
+struct Cells {
+  /// A cell may be neither, and the padding is both.
+  static constexpr int within_reach = 1, off_image = 2;
+  static constexpr int invalid = std::numeric_limits<int>::min();
+
+  alignas(64) std::int32_t offset[strip_length];  ///< 0 for a cell out of reach.
+  alignas(64) float right[strip_length], down[strip_length];
+  alignas(64) int x[strip_length], y[strip_length];  ///< `x` may be `invalid`.
+  alignas(64) int where[strip_length];
+  int where_all[strip_length / CellRun::group];  ///< What holds for a whole group.
+};
+
+/// The positions that an item samples, whatever gives them.
+class Sampler {
+ public:
+  Sampler() = default;
+  Sampler(const Sampler&) = delete;
+  Sampler& operator=(const Sampler&) = delete;
+  virtual ~Sampler() = default;
+
+  virtual void start(Index item) = 0;
+  virtual void find_cells(InstructionSet set, Index row, int col, int count, Reach reach,
+                          Cells& cells) const = 0;
+
+  /// Around the upper left pixels of the valid cells of some outputs. It is empty if there are none.
+  virtual Area bounds(InstructionSet set, const Area& outputs) const = 0;
+};
+
+template <class Positions>
+class SamplerOf : public Sampler {
+ public:
+  explicit SamplerOf(PerItem<Positions> all) : all_{all} {}
+
+  void start(Index item) override { positions_ = all_(item); }
+
+  void find_cells(InstructionSet set, Index row, int col, int count, Reach reach,
+                  Cells& cells) const override {
+    if constexpr (std::same_as<Positions, PositionMap>)
+      if (row + 2 < positions_.rows())
+        prefetch_bytes(positions_.memory.address(row + 2, col), count * Index{sizeof(Vec<float, 2>)});
+    vectorized(set, [=, positions = positions_, &cells] {
+      ISOGRID_INDEPENDENT_ITERATIONS
+      for (int i = 0; i < count; ++i) {
+        const Cell cell = cell_of(positions, row, col + i);
+        const auto x = static_cast<unsigned>(cell.x), y = static_cast<unsigned>(cell.y);
+        const bool within = both(both(x - reach.left < reach.cols, y - reach.top < reach.rows), cell.valid);
+        const bool off = both(either(x + 1 > reach.image_cols, y + 1 > reach.image_rows), cell.valid);
+        cells.offset[i] = select(
+            within, static_cast<int>((y - reach.top) * reach.pitch + (x - reach.left) * reach.step), 0);
+        cells.right[i] = cell.right;
+        cells.down[i] = cell.down;
+        cells.x[i] = select(cell.valid, cell.x, Cells::invalid);
+        cells.y[i] = cell.y;
+        cells.where[i] = select(within, Cells::within_reach, 0) | select(off, Cells::off_image, 0);
+      }
+      for (int i = count; i % CellRun::group != 0; ++i) {
+        cells.offset[i] = cells.x[i] = cells.y[i] = 0;
+        cells.right[i] = cells.down[i] = 0;
+        cells.where[i] = Cells::within_reach | Cells::off_image;
+      }
+      for (int first = 0; first < count; first += CellRun::group) {
+        int all = ~0;
+        ISOGRID_KEEP_FOR_VECTORIZER
+        for (int i = 0; i < CellRun::group; ++i) all &= cells.where[first + i];
+        cells.where_all[first / CellRun::group] = all;
+      }
+    });
+  }
+
+  Area bounds(InstructionSet set, const Area& outputs) const override {
+    Area found{};
+    vectorized(set, [outputs, positions = positions_, &found] {
+      constexpr int far = std::numeric_limits<int>::max();
+      int top = far, left = far, bottom = -far, right = -far;
+      for (Index row = outputs.top; row <= outputs.bottom; ++row)
+        for (auto col = static_cast<int>(outputs.left); col <= static_cast<int>(outputs.right); ++col) {
+          const Cell cell = cell_of(positions, row, col);
+          top = min(top, select(cell.valid, cell.y, far));
+          left = min(left, select(cell.valid, cell.x, far));
+          bottom = max(bottom, select(cell.valid, cell.y, -far));
+          right = max(right, select(cell.valid, cell.x, -far));
+        }
+      found = {top, left, bottom, right};
+    });
+    return found;
+  }
+
+ private:
+  ISOGRID_INLINE static Cell cell_of(const Positions& positions, Index row, int col) {
+    // A loop that copies a whole position would not be vectorized.
+    if constexpr (std::same_as<Positions, PositionMap>) {
+      const std::byte* const pair = positions.memory.address(row, col);
+      return cell_at({value_at<float>(pair, 0), value_at<float>(pair, 1)});
+    } else {
+      return cell_at(positions.at(row, col));
+    }
+  }
+
+  PerItem<Positions> all_;
+  Positions positions_{};
+};
+
+}  // namespace isogrid::detail
