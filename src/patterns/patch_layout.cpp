@@ -14,7 +14,7 @@ Bounds bounds_of(const Shape& shape) {
   return shape.uniform() ? Bounds{shape.rows(), shape.cols()} : Bounds{largest.height, largest.width};
 }
 
-std::uint32_t count_patches(const Shape& shape, Bounds bounds, Size patch, int threads_per_patch) {
+std::uint32_t count_patches(const Shape& shape, Bounds bounds, PatchSize patch, int threads_per_patch) {
   const Index most_patches = std::numeric_limits<int>::max() / threads_per_patch;
   constexpr Index most_items = Index{max_blocks_yz} * max_blocks_yz;
   const Index patches = divide_up(bounds.rows, patch.height) * divide_up(bounds.cols, patch.width);
@@ -27,9 +27,10 @@ std::uint32_t count_patches(const Shape& shape, Bounds bounds, Size patch, int t
 
 }  // namespace
 
-PatchLayout::PatchLayout(const Shape& shape, Items part, Size patch, int threads_per_patch)
+PatchLayout::PatchLayout(const Shape& shape, Items part, PatchSize of_patch, int threads_per_patch)
     : items{part},
       bounds{bounds_of(shape)},
+      patch{of_patch},
       patches_per_image{count_patches(shape, bounds, patch, threads_per_patch)},
       patches_across{static_cast<std::uint32_t>(divide_up(bounds.cols, patch.width))},
       threads_per_image{patches_per_image * threads_per_patch} {}

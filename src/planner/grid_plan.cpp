@@ -7,14 +7,20 @@ namespace isogrid::detail {
 
 namespace {
 
-/// The input values that one value of a resampling filter reads.
-double filter_taps(const Node& node, const Shape& input) {
+Volume volume_of(const Node& node, const Shape& input) {
+  const StepTraits& traits = node.traits();
+  Volume volume{values_of(node.shape), static_cast<double>(traits.taps)};
+  if (traits.footprint != Footprint::resample) return volume;
   const Size from = input.largest().value_or(Size{.width = 256, .height = 256});
-  const auto along = [&](Index before, Index after) {
-    const double ratio = static_cast<double>(before) / static_cast<double>(std::max<Index>(after, 1));
-    return 2 * node.radius * std::max(ratio, 1.0);
-  };
-  return along(from.height, node.shape.rows()) * along(from.width, node.shape.cols());
+  const double down = from.height / std::max(static_cast<double>(node.shape.rows()), 1.0),
+               across = from.width / std::max(static_cast<double>(node.shape.cols()), 1.0);
+  volume.shared_taps = traits.scheme == Scheme::cubic ? 4 * std::min(down + 0.25, 4.0) : across;
+  if (traits.taps == 0) {
+    const auto window = [&](double ratio) { return 2 * node.radius * std::max(ratio, 1.0); };
+    volume.taps = window(down) * window(across);
+    volume.shared_taps *= window(down);
+  }
+  return volume;
 }
 
 EdgeChoice settled(EdgeChoice choice, const Node& node) {
@@ -26,13 +32,9 @@ EdgeChoice settled(EdgeChoice choice, const Node& node) {
 
 /// Marks the edges into the windows of a segment that works on tiles.
 void mark_tiles(Nodes& chain, const Segment& segment, const Ending& ending) {
-  if (choose_kernel(segment, ending).shared_bytes == 0) return;
-  for (int step = segment.first_on_tiles(); step < segment.end; ++step) {
-    const StepTraits& traits = chain[step].traits();
-    if (traits.footprint == Footprint::window && step > segment.first &&
-        segment.lineage_before(step).window_needs_tile(traits.rows, traits.cols))
-      chain[step - 1].edge = Edge::tiled;
-  }
+  if (choose_kernel(segment, ending).scheme != Scheme::tiles) return;
+  for (int step = segment.first_on_tiles(); step < segment.end; ++step)
+    if (step > segment.first && segment.needs_tile(step)) chain[step - 1].edge = Edge::tiled;
 }
 
 bool is_always_fused(const Nodes& chain);
@@ -51,8 +53,7 @@ void place_edges(Nodes& chain, Ending ending, bool is_joined) {
   for (int step = 0; step < count; ++step) {
     const Node& node = chain[step];
     choices[step] = settled(choices[step], node);
-    const int taps = node.traits().taps;
-    volumes[step] = {values_of(node.shape), taps > 0 ? taps : filter_taps(node, chain[step - 1].shape)};
+    volumes[step] = volume_of(node, chain[std::max(step - 1, 0)].shape);
     for (Nodes& input : chain[step].inputs) place_edges(input, {}, true);
   }
   choices = cheapest_edges(steps, choices, volumes, ending);
@@ -78,6 +79,38 @@ bool is_always_fused(const Nodes& chain) {
 }
 
 }  // namespace
+
+PatchSize resampling_tile(const Nodes& chain, int core, Index items) {
+  constexpr Index enough_blocks = 1024;
+  const Node& node = chain[core];
+  const Index rows = node.shape.rows(), cols = node.shape.cols();
+  const Size from = chain[core - 1].shape.largest().value_or(
+      Size{.width = 2 * std::min<Index>(cols, 1 << 20), .height = 2 * std::min<Index>(rows, 1 << 20)});
+  const float down = static_cast<float>(from.height) / static_cast<float>(rows),
+              across = static_cast<float>(from.width) / static_cast<float>(cols);
+  ResamplingRoom room =
+      room_for_filter(node.declared.gives.channels, static_cast<float>(node.radius), down, across);
+  if (node.traits().role == Role::nearest) {
+    room.longest_down = chain[core - 2].traits().rows;
+    room.longest_across = chain[core - 1].traits().cols + 2;
+  }
+  PatchSize tile{.width = 128, .height = 32};
+  while (tile.width > 32 && tile.width >= 2 * cols) tile.width /= 2;
+  tile = room.part_of(tile);
+  while (tile.height > 2 &&
+         items * divide_up(rows, tile.height) * divide_up(cols, tile.width) < enough_blocks)
+    tile.height /= 2;
+  return tile;
+}
+
+int rows_for_thread(Scheme scheme, const Shape& shape, Index items) {
+  // Several times what the largest GPUs hold at once.
+  constexpr Index enough_threads = 1 << 19;
+  const Index runs = items * shape.rows() * shape.cols() / tile_run;
+  if (const char* x = std::getenv(scheme == Scheme::cubic ? "XC" : "XW")) return std::atoi(x);
+  return static_cast<int>(scheme == Scheme::cubic ? std::clamp<Index>(4 * runs / enough_threads, 2, 16)
+                                                  : std::clamp<Index>(runs / enough_threads, 1, 4));
+}
 
 Plan plan_for_grid(Nodes& chain, const Ending& ending, bool in_parts) {
   place_edges(chain, ending, false);

@@ -27,7 +27,7 @@ __global__ void kernel(const __grid_constant__ Body body, Place place) {
 
 #define INSTANTIATE(...) template __global__ void kernel(const __grid_constant__ __VA_ARGS__, Place)
 
-INSTANTIATE(TransformBody<Crops, WritingPlanar<float, 4>, 2, 4, Owner::thread>);
-INSTANTIATE(TransformBody<Blurred, Storing<Vec<float, 3>, true>, 32, 64, Owner::block>);
-INSTANTIATE(TransformBody<Warped, WritingNv12<3>, 2, 4, Owner::stack>);
-INSTANTIATE(TransformBody<Shrunk, WritingPlanar<Half, 4>, 1, 4, Owner::thread>);
+INSTANTIATE(TransformBody<Crops, WritingPlanar<float, 4>, 2, 4, Scheme::patches>);
+INSTANTIATE(TransformBody<Blurred, Storing<Vec<float, 3>, true>, 32, 64, Scheme::tiles>);
+INSTANTIATE(TransformBody<Warped, WritingNv12<3>, 2, 4, Scheme::stacks>);
+INSTANTIATE(TransformBody<Shrunk, WritingPlanar<Half, 4>, 1, 4, Scheme::resampling>);

@@ -19,7 +19,7 @@ enum class Offers {
   single_values,
   /// `bool has_runs(const Area&)` says whether `Run<Value, N> run<N>(row, col)` may be used all over an area.
   runs,
-  /// `blend(row, col, weight)`: see `blend_of`.
+  /// `has_blends(const Area&)` and `blend(row, col, weight)`: see `blend_of`.
   blends,
 };
 
@@ -36,11 +36,23 @@ ISOGRID_HD ISOGRID_INLINE bool has_runs(const Image& image, [[maybe_unused]] con
     return true;
 }
 
+template <class Image>
+ISOGRID_HD ISOGRID_INLINE bool has_blends(const Image& image, const Area& area) {
+  if constexpr (Image::offers == Offers::blends)
+    return image.has_blends(area);
+  else
+    return has_runs(image, area);
+}
+
+template <class Image>
+ISOGRID_HD ISOGRID_INLINE bool is_inside(const Image& image, const Area& area) {
+  return area.top >= 0 && area.left >= 0 && area.bottom < image.rows() && area.right < image.cols();
+}
+
 /// For an area that may reach beyond the image.
 template <class Image>
 ISOGRID_HD ISOGRID_INLINE bool has_runs_inside(const Image& image, const Area& area) {
-  return area.top >= 0 && area.left >= 0 && area.bottom < image.rows() && area.right < image.cols() &&
-         has_runs(image, area);
+  return is_inside(image, area) && has_runs(image, area);
 }
 
 /// Only where `has_runs`.
@@ -71,7 +83,7 @@ ISOGRID_HD ISOGRID_INLINE auto floats_of(const Image& image, Index row, Index co
 }
 
 /// The linear blend, as floats, of the pixels at `col` and `col + 1`; a weight of 1 gives exactly the second.
-/// Only where `has_runs`.
+/// Only where `has_blends`.
 template <class Image>
 ISOGRID_HD ISOGRID_INLINE auto blend_of(const Image& image, Index row, Index col, float weight) {
   if constexpr (Image::offers == Offers::blends) {

@@ -19,6 +19,16 @@ struct BoundList {
     return held[static_cast<int>(item)];
   }
 
+  /// For lanes that each want another entry. A GPU would fetch those from its parameters one by one; through
+  /// a pointer that the compiler knows nothing of, they come from the first cache together.
+  ISOGRID_HD ISOGRID_INLINE const T* entries() const {
+    const T* first = elsewhere ? elsewhere : held.values;
+#ifdef __CUDA_ARCH__
+    asm("" : "+l"(first));
+#endif
+    return first;
+  }
+
   /// For an entry that is too large to copy.
   ISOGRID_HD ISOGRID_INLINE const T& in_place(Index item) const {
     return elsewhere ? elsewhere[item] : held[static_cast<int>(item)];

@@ -6,6 +6,10 @@
 
 namespace isogrid::detail {
 
+/// An operation with a table in it stays in the kernel's parameters. One that is made for each image says so.
+template <class Op>
+inline constexpr bool is_made_for_image = false;
+
 template <class Input, class Op>
 struct Mapped {
   using Value = ResultOf<Op, typename Input::Value>;
@@ -13,8 +17,7 @@ struct Mapped {
   static constexpr Offers offers = Offers::runs;
 
   Input input;
-  /// Not a copy: an operation with a table in it stays in the kernel's parameters.
-  const Op& op;
+  std::conditional_t<is_made_for_image<Op>, Op, const Op&> op;
 
   ISOGRID_HD ISOGRID_INLINE Index rows() const { return input.rows(); }
   ISOGRID_HD ISOGRID_INLINE Index cols() const { return input.cols(); }

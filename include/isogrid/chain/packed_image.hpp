@@ -28,6 +28,8 @@ struct Packed {
     return area.left >= margin && area.right < width - margin;
   }
 
+  ISOGRID_HD ISOGRID_INLINE bool has_blends(const Area& area) const { return has_runs(area); }
+
   template <int N>
   ISOGRID_HD ISOGRID_INLINE Run<T, N> run(Index row, Index col) const {
     return load_wide<T, N>(memory.address(row, col));

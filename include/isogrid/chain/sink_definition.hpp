@@ -4,7 +4,7 @@
 #include "isogrid/chain/pitched.hpp"
 #include "isogrid/core/cast.hpp"
 #include "isogrid/core/standard.hpp"
-#include "isogrid/memory/wide_access.hpp"
+#include "isogrid/memory/wide_store.hpp"
 
 // The definition of a sink has `image(item)`, which gives an output. That has
 //
@@ -53,6 +53,28 @@ ISOGRID_HD ISOGRID_INLINE Element stored_as(const Value& value) {
     return make_pixel<Element>([&](int c) { return saturate_cast<ChannelOf<Element>>(channel(value, c)); });
 }
 
+/// Stores a run as elements of that type.
+template <class Element, class Value, int N>
+ISOGRID_HD ISOGRID_INLINE void store_run(std::byte* address, const Run<Value, N>& run) {
+  if constexpr (std::same_as<Value, Element>)
+    store_wide(address, run);
+  else if constexpr (std::same_as<ChannelOf<Value>, float> &&
+                     std::same_as<ChannelOf<Element>, std::uint8_t> && N * channels_of<Value> % 4 == 0)
+    store_as_bytes(address, run);
+  else
+    store_wide(address, make_run<N>([&](int i) { return stored_as<Element>(run[i]); }));
+}
+
+/// `put_run`, as far as the run lies left of `cols`.
+template <class Output, class Value, int N>
+ISOGRID_HD ISOGRID_INLINE void put_run_up_to(Index cols, const Output& output, Index row, Index col,
+                                             const Run<Value, N>& run) {
+  if (col + N <= cols) return output.put_run(row, col, run);
+  unrolled<N - 1>([&](int i) {
+    if (col + i < cols) output.put(row, col + i, run[i]);
+  });
+}
+
 template <class T>
 struct PackedOutput {
   using Channel = ChannelOf<T>;
@@ -67,7 +89,7 @@ struct PackedOutput {
 
   template <class Value, int N>
   ISOGRID_HD ISOGRID_INLINE void put_run(Index row, Index col, const Run<Value, N>& run) const {
-    store_wide(memory.address(row, col), make_run<N>([&](int i) { return stored_as<T>(run[i]); }));
+    store_run<T>(memory.address(row, col), run);
   }
 };
 

@@ -10,6 +10,14 @@ namespace detail {
 
 template <std::integral To, std::floating_point From>
 ISOGRID_HD ISOGRID_INLINE To round_and_saturate(From value) {
+#if defined(__CUDA_ARCH__) && !defined(__ISOGRID_CC__)
+  if constexpr (std::same_as<From, float> && std::is_unsigned_v<To> && sizeof(To) <= 2) {
+    unsigned whole = 0;
+    if constexpr (sizeof(To) == 1) asm("cvt.rni.u8.f32 %0, %1;" : "=r"(whole) : "f"(value));
+    if constexpr (sizeof(To) == 2) asm("cvt.rni.u16.f32 %0, %1;" : "=r"(whole) : "f"(value));
+    return static_cast<To>(whole);
+  }
+#endif
   using Limits = std::numeric_limits<To>;
   constexpr auto lowest = static_cast<From>(Limits::min()), highest = static_cast<From>(Limits::max());
   if constexpr (Limits::is_signed) value = select(is_nan(value), From{0}, value);

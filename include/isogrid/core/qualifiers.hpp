@@ -31,16 +31,20 @@
 #ifdef __CUDA_ARCH__
 #define ISOGRID_UNROLL _Pragma("unroll")
 #define ISOGRID_NO_UNROLL _Pragma("unroll 1")
+#define ISOGRID_PRAGMA(text) _Pragma(#text)
+#define ISOGRID_UNROLL_BY(count) ISOGRID_PRAGMA(unroll count)
 #define ISOGRID_INDEPENDENT_ITERATIONS
 #define ISOGRID_KEEP_FOR_VECTORIZER
 #elif defined(__clang__)
 #define ISOGRID_UNROLL
 #define ISOGRID_NO_UNROLL
+#define ISOGRID_UNROLL_BY(count)
 #define ISOGRID_INDEPENDENT_ITERATIONS _Pragma("clang loop vectorize(assume_safety)")
 #define ISOGRID_KEEP_FOR_VECTORIZER _Pragma("clang loop unroll(disable)")
 #else
 #define ISOGRID_UNROLL
 #define ISOGRID_NO_UNROLL
+#define ISOGRID_UNROLL_BY(count)
 #define ISOGRID_INDEPENDENT_ITERATIONS _Pragma("GCC ivdep")
 #define ISOGRID_KEEP_FOR_VECTORIZER _Pragma("GCC unroll 1")
 #endif

@@ -74,6 +74,26 @@ concept SmallUnsigned = std::is_unsigned_v<T> && sizeof(T) <= 2;
 /// at which it adds, but it can drop one into this float's mantissa with a single byte permute.
 inline constexpr float integer_bias = 0x1p23f;
 
+/// Each hexadecimal digit of `picks` takes one of the eight bytes of `low` and `high`.
+ISOGRID_HD ISOGRID_INLINE std::uint32_t permute_bytes(std::uint32_t low, std::uint32_t high, unsigned picks) {
+#ifdef __CUDA_ARCH__
+  return __byte_perm(low, high, picks);
+#else
+  const std::uint64_t bytes = std::uint64_t{high} << 32 | low;
+  std::uint32_t picked = 0;
+  for (int i = 0; i < 4; ++i)
+    picked |= static_cast<std::uint32_t>(bytes >> 8 * (picks >> 4 * i & 7) & 0xff) << 8 * i;
+  return picked;
+#endif
+}
+
+/// Number `i` of the small integers in some words, plus `integer_bias`.
+template <SmallUnsigned T, class Words>
+ISOGRID_HD ISOGRID_INLINE float biased_in(const Words& words, int i) {
+  const int byte = i * sizeof(T), picks = sizeof(T) == 1 ? 0x7440 + byte % 4 : 0x7410 + byte % 4 * 0x11;
+  return bit_cast<float>(permute_bytes(words[byte / 4], bit_cast<std::uint32_t>(float{integer_bias}), picks));
+}
+
 #ifdef __CUDA_ARCH__
 
 template <unsigned Bytes>
@@ -101,9 +121,8 @@ ISOGRID_HD ISOGRID_INLINE Run<T, N> load_wide(const std::byte* address) {
     Run<T, N> run;
     // Shifts, because the compiler makes a mess of a memcpy into bytes.
     unrolled<N * channels_of<T>>([&](int i) {
-      const int byte = i * sizeof(Channel);
       channel(run[i / channels_of<T>], i % channels_of<T>) =
-          static_cast<Channel>(words[byte / 4] >> byte % 4 * 8);
+          static_cast<Channel>(words[i * sizeof(Channel) / 4] >> i * sizeof(Channel) % 4 * 8);
     });
     return run;
   } else if constexpr (std::is_default_constructible_v<T>) {
@@ -118,36 +137,7 @@ ISOGRID_HD ISOGRID_INLINE Run<T, N> load_wide(const std::byte* address) {
 template <SmallUnsigned T, int N>
 ISOGRID_HD ISOGRID_INLINE Run<float, N> load_biased(const std::byte* address) {
   const auto words = load_words<N * sizeof(T)>(address);
-  return make_run<N>([&](int i) {
-    const int byte = i * sizeof(T), picks = sizeof(T) == 1 ? 0x7440 + byte % 4 : 0x7410 + byte % 4 * 0x11;
-    return __uint_as_float(__byte_perm(words[byte / 4], __float_as_uint(integer_bias), picks));
-  });
-}
-
-/// The stores stream: an output is not read again by the kernel that writes it, so it should leave L2 first.
-template <class Word, class T>
-__device__ ISOGRID_INLINE bool store_words(std::byte* address, const T& value) {
-  if constexpr (sizeof(T) % sizeof(Word) == 0) {
-    if (!aligned(address, sizeof(Word))) return false;
-    constexpr int count = sizeof(T) / sizeof(Word);
-    const auto words = bit_cast<Run<Word, count>>(value);
-    unrolled<count>([&](int i) { __stcs(reinterpret_cast<Word*>(address) + i, words[i]); });
-  }
-  return sizeof(T) % sizeof(Word) == 0;
-}
-
-template <class T>
-ISOGRID_HD ISOGRID_INLINE void store_wide(std::byte* address, const T& value) {
-  using Widest = std::conditional_t<sizeof(T) % sizeof(uint4) == 0, uint4, uint2>;
-  if (store_words<Widest>(address, value) || store_words<unsigned>(address, value)) return;
-  if constexpr (sizeof(T) == sizeof(unsigned)) {
-    // A real loop, or else its stores would be predicated and take their turns even when skipped.
-    const auto word = bit_cast<unsigned>(value);
-    ISOGRID_NO_UNROLL
-    for (int i = 0; i < 4; ++i) address[i] = static_cast<std::byte>(word >> 8 * i);
-  } else {
-    store_words<unsigned char>(address, value);
-  }
+  return make_run<N>([&](int i) { return biased_in<T>(words, i); });
 }
 
 #else
@@ -161,11 +151,6 @@ template <SmallUnsigned T, int N>
 ISOGRID_HD ISOGRID_INLINE Run<float, N> load_biased(const std::byte* address) {
   const auto run = load<Run<T, N>>(address);
   return make_run<N>([&](int i) { return static_cast<float>(run[i]) + integer_bias; });
-}
-
-template <class T>
-ISOGRID_HD ISOGRID_INLINE void store_wide(std::byte* address, const T& value) {
-  store(address, value);
 }
 
 #endif

@@ -41,7 +41,24 @@ enum class Role {
   threshold,     ///< Asks whether a number is over a limit; `on_square()` asks that of its square.
   weighted_sum,  ///< Is a window with `weights`, row by row.
   sliding,       ///< Is an exact sum over a window, which `finish` turns into its value.
+  rank,          ///< Picks one of a window's values, channel by channel.
+  nearest,       ///< Picks one value for each of its own.
   bilinear,      ///< Ends in a blend of two rows, which the CPU leaves to the next loop.
+};
+
+/// How the threads of a kernel share out an image.
+enum class Scheme {
+  patches,  ///< Each thread has a few runs of adjacent values.
+  /// The same, with eight lanes of a warp each below the last. The warp then covers a squarish area, which
+  /// lies on few cache lines at any angle.
+  stacks,
+  tiles,  ///< Each block has a tile, and the inputs of its windows in shared memory.
+
+  // These are for a kernel with only point operations after some step.
+  resampling,  ///< Each block has a tile, and the results of the pass down its columns in shared memory.
+  cubic,       ///< Each thread goes down a run, and keeps the last four rows that it has resampled.
+  turning,     ///< In stacks; each thread transposes a square in its registers.
+  sampling,    ///< In stacks; each thread finds the positions of a run once.
 };
 
 struct StepTraits {
@@ -56,7 +73,8 @@ struct StepTraits {
   int rows = 1, cols = 1;  ///< Of a window.
   /// The input values that one value reads, apart from a window's. 0 if that depends on the sizes.
   int taps = 1;
-  bool in_memory = false;  ///< A source whose pixels lie packed in memory.
+  Scheme scheme = Scheme::patches;  ///< Its own, if it has one.
+  bool in_memory = false;           ///< A source whose pixels lie packed in memory.
   bool decodes_yuv = false;
   bool transposes = false;       ///< Reads columns to make rows.
   bool mirrors = false;          ///< Fills margins with values of its input, which it asks for one at a time.
@@ -128,18 +146,29 @@ struct Lineage {
     return next;
   }
 
-  constexpr Lineage after_window(int area, int input_bytes) const {
+  constexpr Lineage after_window(int rows, int cols, int input_bytes, bool built_in) const {
     Lineage next = after(Footprint::window);
-    next.window_area = min(window_area * area, 1 << 16);
-    next.patch_rows = area * input_bytes <= 64 ? 4 : 1;
+    next.window_area = min(window_area * rows * cols, 1 << 16);
+    next.patch_rows = rows * cols * input_bytes <= (built_in ? 72 : 64) ? 4 : 1;
+    // A built-in window down a column takes its rows one by one. Along a row, only small pixels gain from
+    // being paired with those of another.
+    if (built_in && cols == 1) next.patch_rows = 4;
+    if (built_in && rows == 1) next.patch_rows = input_bytes <= 4 ? max(next.patch_rows, 2) : 1;
     return next;
   }
 
   /// Whether its windows can be unrolled for several adjacent values without much code.
-  constexpr bool windows_are_small() const { return !resamples && window_area <= 25; }
+  constexpr bool windows_are_small() const { return !resamples && window_area <= 31; }
 
-  /// A short window along a row of memory is a load or two, which a tile would only copy.
-  constexpr bool window_needs_tile(int rows, int cols) const { return !in_memory || rows > 1 || cols > 25; }
+  /// A window along a row or a column of memory loads what a tile would only copy.
+  constexpr bool window_needs_tile(int rows, int cols, bool built_in) const {
+    return !in_memory || (rows > 1 && (cols > 1 || !built_in)) || cols > 25;
+  }
+};
+
+/// Of what one thread or one block computes.
+struct PatchSize {
+  int width, height;
 };
 
 /// A tile in shared memory is filled and read in runs of this many values.

@@ -10,8 +10,9 @@ namespace isogrid::detail {
 
 /// How much there is of a step's result.
 struct Volume {
-  double values = 0;  ///< In the whole batch.
-  double taps = 1;    ///< The input values that each reads.
+  double values = 0;       ///< In the whole batch.
+  double taps = 1;         ///< The input values that each reads.
+  double shared_taps = 1;  ///< The same under the step's own scheme, where neighbors share them.
 };
 
 using Volumes = std::array<Volume, max_steps>;
@@ -36,14 +37,15 @@ constexpr double cost_of_value(const StepTraits& traits, const Volume& volume, d
 
 /// Narrow tiles leave threads idle.
 constexpr double slowdown_of(const Kernel& kernel) {
-  if (kernel.shared_bytes == 0 || kernel.cols >= 64) return 1;
+  if (kernel.scheme != Scheme::tiles || kernel.cols >= 64) return 1;
   return kernel.cols < 32 ? 3 : 1.5;
 }
 
 constexpr double cost_of(const Segment& segment, const Volumes& volumes, const Ending& ending) {
   const Declarations steps = segment.steps;
   const Kernel kernel = choose_kernel(segment, ending);
-  const int first_tiled = kernel.shared_bytes > 0 ? segment.first_on_tiles() : segment.end;
+  const bool has_tiles = kernel.scheme == Scheme::tiles;
+  const int first_tiled = has_tiles ? segment.first_on_tiles() : segment.end;
   const int input = max(segment.first - 1, 0);
 
   // From the last step back: how often each is computed, and how much slower than at its best.
@@ -51,12 +53,21 @@ constexpr double cost_of(const Segment& segment, const Volumes& volumes, const E
   double rows = kernel.rows, cols = kernel.cols;
   for (int step = segment.end - 1; step > input; --step) {
     const StepTraits& traits = steps[step].traits;
+    if (step == segment.core() && kernel.scheme >= Scheme::resampling && kernel.scheme != Scheme::sampling) {
+      double reads = volumes[step].shared_taps;
+      if (segment.picks_from_filter(step)) reads *= steps[step -= 2].traits.rows;
+      work += computed * (8 + 2 * reads) * steps[step - 1].gives.channels;
+      computed *= reads;
+      slowdown *= 1.25;
+      continue;
+    }
     const double cost = cost_of_value(traits, volumes[step], slowdown);
     if (step < first_tiled && traits.rows > 1) slowdown *= 3;  // Its rows are not shared through a tile.
-    if (step + 1 == first_tiled && kernel.shared_bytes > 0 && segment.lineage_before(first_tiled).resamples)
-      slowdown *= 2;
+    if (step + 1 == first_tiled && has_tiles && segment.lineage_before(first_tiled).resamples) slowdown *= 2;
     work += computed * slowdown * cost * steps[step - 1].gives.channels;
-    if (step >= first_tiled) {
+    if (step >= first_tiled && !segment.needs_tile(step)) {
+      computed *= (traits.rows + 3) / 4.0;  // The rows of a patch share their loads.
+    } else if (step >= first_tiled) {
       computed *= (rows + traits.rows - 1) * (cols + traits.cols - 1) / (rows * cols);
       rows += traits.rows - 1;
       cols += traits.cols - 1;

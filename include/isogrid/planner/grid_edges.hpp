@@ -62,13 +62,13 @@ struct Upstream {
   int cost = 0;
   int window_area = 1;
   bool resamples = false;
-  bool filters = false;  ///< It resamples with windows that grow with the ratio.
+  bool filters = false;  ///< It resamples with many taps, which only its own scheme shares.
 
   constexpr void add(const StepTraits& traits) {
     cost += traits.in_memory ? 0 : traits.cost;
     window_area = min(window_area * traits.rows * traits.cols, 1 << 16);
     resamples = resamples || traits.footprint > Footprint::window || traits.transposes;
-    filters = filters || traits.taps == 0;
+    filters = filters || traits.scheme == Scheme::resampling || traits.scheme == Scheme::cubic;
   }
 
   /// Windows are quick only on tiles, so they may be stored even for a step that reads each value once.
@@ -82,9 +82,8 @@ struct Upstream {
     switch (next.footprint) {
       case Footprint::source:
       case Footprint::point: return false;
-      case Footprint::join: return needs_tiles();
-      case Footprint::address:
-        return needs_tiles() || (next.transposes && resamples) || (next.mirrors && filters);
+      case Footprint::join: return needs_tiles() || filters;
+      case Footprint::address: return needs_tiles() || filters || (next.transposes && resamples);
       case Footprint::window: return resamples || window_area > 1;
       case Footprint::resample:
       case Footprint::gather: return cost > (next.taps == 0 ? 0 : 6);
@@ -125,9 +124,9 @@ constexpr EdgeChoices edge_choices(Declarations steps, const Ending& ending) {
     upstream.add(steps[step].traits);
     is_batch = is_batch || steps[step].traits.sizing == Sizing::ragged;
     const bool is_last = step + 1 == std::ssize(steps);
-    if (is_last ? ending.takes_tiles || !(upstream.needs_tiles() || upstream.filters)
-                : !upstream.may_be_stored_for(steps[step + 1].traits, is_batch))
-      continue;
+    const bool suits_ending = ending.takes_tiles ? ending.rows_at_once == 1 || !upstream.filters
+                                                 : !(upstream.needs_tiles() || upstream.filters);
+    if (is_last ? suits_ending : !upstream.may_be_stored_for(steps[step + 1].traits, is_batch)) continue;
     choices[step] = EdgeChoice::either;
     // The work so far has its chance to be stored here, so later edges need not count it again. Windows in a
     // row are the exception: they stay fused with each other, and the edge after the last one counts them

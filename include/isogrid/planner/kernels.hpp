@@ -3,6 +3,7 @@
 #include <cstddef>
 
 #include "isogrid/core/integers.hpp"
+#include "isogrid/planner/resampling_room.hpp"
 #include "isogrid/planner/rewrites.hpp"
 
 // The pass that picks the kernel and the launch shape for steps that run together on a grid.
@@ -25,9 +26,10 @@ struct Segment {
     Lineage lineage = first > 0 || steps[0].traits.in_memory ? Lineage::of_memory() : Lineage{};
     for (int i = max(first, 1); i < step; ++i) {
       const StepTraits& traits = steps[i].traits;
-      lineage = traits.footprint == Footprint::window
-                    ? lineage.after_window(traits.rows * traits.cols, steps[i - 1].gives.bytes)
-                    : lineage.after(traits.footprint);
+      lineage =
+          traits.footprint == Footprint::window
+              ? lineage.after_window(traits.rows, traits.cols, steps[i - 1].gives.bytes, traits.built_in)
+              : lineage.after(traits.footprint);
     }
     return lineage;
   }
@@ -40,42 +42,92 @@ struct Segment {
       --step;
     return step;
   }
+
+  /// Whether that step is a window whose input goes into a tile, if it is one of those.
+  constexpr bool needs_tile(int step) const {
+    const StepTraits& traits = steps[step].traits;
+    return traits.footprint == Footprint::window &&
+           lineage_before(step).window_needs_tile(traits.rows, traits.cols, traits.built_in);
+  }
+
+  /// The step before the point operations that end it.
+  constexpr int core() const {
+    int step = end - 1;
+    while (step >= max(first, 1) && steps[step].traits.footprint == Footprint::point) --step;
+    return step;
+  }
+
+  /// Whether that step picks from a separable filter. The three together are a resampling.
+  constexpr bool picks_from_filter(int step) const {
+    const auto is_sum = [&](int place) { return steps[place].traits.role == Role::weighted_sum; };
+    return step - 2 >= max(first, 1) && steps[step].traits.role == Role::nearest && is_sum(step - 1) &&
+           steps[step - 1].traits.rows == 1 && is_sum(step - 2) && steps[step - 2].traits.cols == 1;
+  }
 };
 
 struct Kernel {
-  /// The values of one thread, or with `shared_bytes` of one block's tile.
+  Scheme scheme = Scheme::patches;
+  /// The values of one thread, or of one block's tile. The launch may change those of a step's own scheme.
   int rows = 1, cols = 4;
   int shared_bytes = 0;
-  bool stacks_lanes = false;
 };
 
 /// What the tiles of a segment's windows take, if its last step gives that many values.
 constexpr int shared_bytes_for(const Segment& segment, int rows, int cols) {
   int bytes = 0;
   for (int step = segment.end - 1; step >= segment.first_on_tiles(); --step) {
+    if (!segment.needs_tile(step)) continue;
     const StepTraits& traits = segment.steps[step].traits;
-    const Lineage input = segment.lineage_before(step);
-    if (traits.footprint != Footprint::window || !input.window_needs_tile(traits.rows, traits.cols)) continue;
-    rows = round_up(rows + traits.rows - 1, input.patch_rows);
+    rows = round_up(rows + traits.rows - 1, segment.lineage_before(step).patch_rows);
     cols = round_up(cols + traits.cols - 1, tile_run);
     bytes += round_up(rows * cols * segment.steps[step - 1].gives.bytes, 16);
   }
   return bytes;
 }
 
-constexpr Kernel choose_kernel(const Segment& segment, const Ending& ending) {
+/// It has no shared memory if the segment needs no tiles, or if none fit.
+constexpr Kernel kernel_on_tiles(const Segment& segment) {
+  struct Tile {
+    int rows, cols, most_bytes;
+  };
   // The largest tile that leaves room for several blocks on a multiprocessor; or else one that fits the
-  // oldest GPU.
-  constexpr Kernel tiles[] = {{48, 64, 32 << 10}, {32, 64, 48 << 10}, {16, 32, 64 << 10}, {8, 16, 64 << 10}};
-  for (const Kernel& tile : tiles) {
-    const int bytes = ending.takes_tiles ? shared_bytes_for(segment, tile.rows, tile.cols) : 0;
-    if (bytes > 0 && bytes <= tile.shared_bytes) return {tile.rows, tile.cols, bytes};
+  // oldest GPU. The first two are for tiles with no rows of halo.
+  constexpr Tile tiles[] = {{32, 128, 24 << 10}, {16, 128, 40 << 10}, {48, 64, 32 << 10},
+                            {32, 64, 48 << 10},  {16, 32, 64 << 10},  {8, 16, 64 << 10}};
+  bool has_rows_of_halo = false;
+  for (int step = segment.first_on_tiles(); step < segment.end; ++step)
+    has_rows_of_halo = has_rows_of_halo || (segment.needs_tile(step) && segment.steps[step].traits.rows > 1);
+  for (const Tile& tile : std::span{tiles}.subspan(has_rows_of_halo ? 2 : 0))
+    if (const int bytes = shared_bytes_for(segment, tile.rows, tile.cols); bytes <= tile.most_bytes)
+      return {Scheme::tiles, tile.rows, tile.cols, bytes};
+  return {};
+}
+
+constexpr Kernel choose_kernel(const Segment& segment, const Ending& ending) {
+  if (const Kernel tiled = kernel_on_tiles(segment); ending.takes_tiles && tiled.shared_bytes > 0)
+    return tiled;
+
+  const int core = segment.core();
+  const bool may_have_scheme =
+      ending.takes_tiles && ending.rows_at_once == 1 && core >= max(segment.first, 1);
+  if (may_have_scheme) {
+    const Declaration& step = segment.steps[core];
+    if (step.traits.scheme == Scheme::resampling || segment.picks_from_filter(core))
+      return {.scheme = Scheme::resampling, .shared_bytes = resampling_bytes};
+    if (step.traits.scheme == Scheme::turning) {
+      const int side = step.gives.bytes <= 2 && segment.lineage_before(core).in_memory ? 8 : 4;
+      return {Scheme::turning, side, side};
+    }
+    if (step.traits.scheme != Scheme::patches) return {step.traits.scheme};
   }
-  // One wide store a thread is best. A resize has taps to share between two rows, if it has the registers.
+
   const Lineage lineage = segment.lineage_before(segment.end);
+  if (may_have_scheme && segment.steps[core].traits.rows > 1 && !segment.needs_tile(core))
+    return {.rows = lineage.patch_rows};
+  // One wide store a thread is best. A resize has taps to share between two rows, if it has the registers.
   const int rows = lineage.resamples && !lineage.converts && !lineage.gathers ? 2 : ending.rows_at_once;
-  const bool narrow = rows == 1 && !lineage.resamples && ending.channel_bytes == 1;
-  return {.rows = rows, .cols = narrow ? 16 : 4, .stacks_lanes = lineage.gathers};
+  const bool narrow = !lineage.resamples && ending.channel_bytes == 1 && (rows == 1 || lineage.in_memory);
+  return {lineage.gathers ? Scheme::stacks : Scheme::patches, rows, narrow ? 16 : 4};
 }
 
 }  // namespace isogrid::detail

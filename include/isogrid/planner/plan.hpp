@@ -84,6 +84,12 @@ struct Plan {
 /// `in_parts` says whether the ending can take the items a few at a time.
 Plan plan_for_grid(Nodes& chain, const Ending& ending, bool in_parts);
 
+/// Under `Scheme::resampling`, for a launch of so many items that has that step at its core.
+PatchSize resampling_tile(const Nodes& chain, int core, Index items);
+
+/// Under `Scheme::cubic` and `Scheme::sampling`: several, if that leaves threads enough.
+int rows_for_thread(Scheme scheme, const Shape& shape, Index items);
+
 /// The order in which a pattern on the CPU asks for the strips of a chain.
 enum class Walk {
   tiles,       ///< As `choose_tiles` says, and a few items at a time.

@@ -57,15 +57,16 @@ class Nv12Sink : public SinkStage {
       else
         keep_levels<float>(values[c], count, latest[c]);
     }
-    compute_plane(
-        set_, output.luma.memory.address(row, col), count,
-        [to_yuv = output.to_yuv, pixels = Pixels{latest}](int i) { return to_yuv.luma(pixels(i)); });
+    compute_plane(set_, output.luma.memory.address(row, col), count,
+                  [to_yuv = output.to_yuv, pixels = Pixels{latest}](int i) {
+                    return saturate_cast<std::uint8_t>(to_yuv.luma(pixels(i)));
+                  });
     if (row % 2 == 0 && row + 1 < output.rows) return;
     compute_plane(
         set_, output.chroma.memory.address(row / 2, col / 2), divide_up(count, 2),
         [to_yuv = output.to_yuv, above = Pixels{levels_[0].planes()}, below = Pixels{latest}](int i) {
-          const ChromaPair pair =
-              to_yuv.chroma(above(2 * i), above(2 * i + 1), below(2 * i), below(2 * i + 1));
+          const ChromaPair pair = saturate_cast<std::uint8_t>(
+              to_yuv.chroma(above(2 * i), above(2 * i + 1), below(2 * i), below(2 * i + 1)));
           return static_cast<std::uint16_t>(pair[0] | pair[1] << 8);
         });
   }

@@ -39,20 +39,24 @@ struct ToFuse {
   Fusion made() const { return {earlier.made(), definition}; }
 };
 
-/// A kernel with that launch shape, for some items of a shape that is not empty.
-template <int Rows, int Cols, Owner Who, class Exec, class Parts, class Sink>
-void launch_patches(const Exec& exec, const Shape& shape, Items items, const Parts& parts, const Sink& sink) {
+/// A kernel of that scheme, for some items of a shape that is not empty. `patch` is that of one of its
+/// threads.
+template <int Rows, int Cols, Scheme How, class Exec, class Parts, class Sink>
+void launch_patches(const Exec& exec, const Shape& shape, Items items, PatchSize patch, const Parts& parts,
+                    const Sink& sink) {
   using Fusion = typename Parts::Fusion;
-  constexpr int lanes = stacked_lanes(Who);
-  const PatchLayout layout{shape, items, {.width = Cols, .height = Rows * lanes}, lanes};
+  constexpr int lanes = stacked_lanes(How);
+  const PatchLayout layout{shape, items, {.width = patch.width, .height = patch.height * lanes}, lanes};
   Grid grid = layout.grid();
-  if constexpr (Who == Owner::block) {
+  if constexpr (has_blocks(How)) {
     grid.blocks.x = static_cast<int>(layout.patches_per_image);
     grid.threads = {tile_threads};
-    grid.dynamic_shared_bytes = Tiled<decltype(parts.made().image(0)), Rows, Cols>::shared_bytes;
   }
+  if constexpr (How == Scheme::tiles)
+    grid.dynamic_shared_bytes = Tiled<decltype(parts.made().image(0)), Rows, Cols>::shared_bytes;
+  if constexpr (How == Scheme::resampling) grid.dynamic_shared_bytes = resampling_bytes;
   launch_grid(exec, "transform", grid,
-              TransformBody<Fusion, Sink, Rows, Cols, Who>{layout, sink, parts.made()});
+              TransformBody<Fusion, Sink, Rows, Cols, How>{layout, sink, parts.made()});
 }
 
 // What a kernel may end in. These are types, because nvcc cannot read a constant through a reference
@@ -77,14 +81,18 @@ struct InFold {
 /// Steps `First` to `End - 1` of a chain, fused.
 template <class Steps, int First, int End, class Parts>
 struct FusedSegment {
+  const Steps& steps;
   const Parts& parts;
 
   template <class Exec, class Sink>
   void transform(const Exec& exec, const Shape& shape, Items items, const Sink& sink) const {
     constexpr Kernel kernel = choose_kernel({Steps::declarations, First, End}, InSink<Sink>::ending);
-    constexpr Owner thread = kernel.stacks_lanes ? Owner::stack : Owner::thread;
-    launch_patches<kernel.rows, kernel.cols, (kernel.shared_bytes > 0 ? Owner::block : thread)>(
-        exec, shape, items, parts, sink);
+    PatchSize patch{.width = kernel.cols, .height = kernel.rows};
+    if constexpr (kernel.scheme == Scheme::resampling)
+      patch = resampling_tile(nodes_of(steps), Segment{Steps::declarations, First, End}.core(), items.count);
+    if constexpr (kernel.scheme == Scheme::cubic || kernel.scheme == Scheme::sampling)
+      patch.height = rows_for_thread(kernel.scheme, shape, items.count);
+    launch_patches<kernel.rows, kernel.cols, kernel.scheme>(exec, shape, items, patch, parts, sink);
   }
 };
 
@@ -139,14 +147,15 @@ struct Lowering {
     } else {
       if constexpr (choices[End - 1] == EdgeChoice::either)
         if ((*nodes)[End - 1].edge != Edge::stored) return go_on<First, End>(parts, finish);
-      return go_on<End, End>(first_to_fuse(store(FusedSegment<Steps, First, End, Parts>{parts})), finish);
+      return go_on<End, End>(first_to_fuse(store(FusedSegment<Steps, First, End, Parts>{chain.steps, parts})),
+                             finish);
     }
   }
 
   template <int First, int End, class Parts, class Finish>
   auto go_on(const Parts& parts, const Finish& finish) const {
     if constexpr (End == Steps::count) {
-      return finish(FusedSegment<Steps, First, End, Parts>{parts});
+      return finish(FusedSegment<Steps, First, End, Parts>{chain.steps, parts});
     } else if constexpr (Steps::declarations[End].traits.footprint == Footprint::join) {
       const auto join = joining<End>(get<End>(chain.definitions));
       return after<First, End + 1>(ToFuse<Parts, std::remove_const_t<decltype(join)>>{parts, join}, finish);

@@ -1,10 +1,11 @@
 #pragma once
 
 #include "isogrid/chain/map_definition.hpp"
+#include "isogrid/chain/packed_image.hpp"
 #include "isogrid/core/bits.hpp"
 #include "isogrid/core/standard.hpp"
 #include "isogrid/kernel/thread.hpp"
-#include "isogrid/steps/stencils/stencil_definition.hpp"
+#include "isogrid/patterns/grid/window_patch.hpp"
 
 // Stencils at the end of a chain, with only point operations between and after them, work on tiles. A block
 // puts the input of each stencil into shared memory once, border and all, starting with the first.
@@ -16,10 +17,67 @@ inline constexpr int tile_threads = 128;
 template <class T>
 struct alignas(T) alignas(std::gcd(tile_run * sizeof(T), std::size_t{16})) TileRun : Run<T, tile_run> {};
 
+// On a GPU these two move words, where the compiler would take a run of bytes apart and put it together
+// again.
+
+template <class T>
+ISOGRID_HD ISOGRID_INLINE RawRun<T> load_raw(const TileRun<T>& run) {
+  if constexpr (!SmallUnsigned<ChannelOf<T>>) {
+    return run;
+  } else {
+#ifdef __CUDA_ARCH__
+    struct alignas(TileRun<T>) Words : RawRun<T> {};
+    return reinterpret_cast<const Words&>(run);
+#else
+    return bit_cast<RawRun<T>>(run);
+#endif
+  }
+}
+
+template <class T>
+ISOGRID_HD ISOGRID_INLINE void store_in_tile(TileRun<T>& place, const Run<T, tile_run>& run) {
+#ifdef __CUDA_ARCH__
+  if constexpr (SmallUnsigned<ChannelOf<T>>) {
+    struct alignas(TileRun<T>) Words : RawRun<T> {};
+    reinterpret_cast<Words&>(place) = {bit_cast<RawRun<T>>(run)};
+    return;
+  }
+#endif
+  place = {run};
+}
+
+template <class T>
+ISOGRID_HD ISOGRID_INLINE RawRun<T> load_raw(const std::byte* address) {
+  if constexpr (SmallUnsigned<ChannelOf<T>>)
+    return load_wide<std::uint32_t, sizeof(T)>(address);
+  else
+    return load_wide<T, tile_run>(address);
+}
+
 /// A run of each of a few rows. Only where the image has runs.
 template <int Rows, class Image>
 ISOGRID_HD ISOGRID_INLINE auto patch_of(const Image& image, Index top, Index left) {
   return make_run<Rows>([&](int down) { return run_of<tile_run>(image, top + down, left); });
+}
+
+/// A window down a column of memory.
+template <int PatchRows, class Input, class F, int Rows, class B>
+  requires(Rows > 1 && !Windowed<Input, F, Rows, 1, B>::needs_tile)
+ISOGRID_HD ISOGRID_INLINE auto patch_of(const Windowed<Input, F, Rows, 1, B>& image, Index top, Index left) {
+  using T = typename Input::Value;
+  const std::byte* const first = image.input.memory.address(top, left);
+  const auto pitch = static_cast<int>(image.input.memory.pitch);
+  const RowMirror mirror = image.mirror_at(top);
+  return window_patch<T, Rows, 1, PatchRows>(
+      image.function, [&](int down, int) { return load_raw<T>(first + mirror(down - Rows / 2) * pitch); });
+}
+
+template <int Rows, class T>
+  requires SmallUnsigned<ChannelOf<T>>
+ISOGRID_HD ISOGRID_INLINE auto patch_of(const Packed<T>& image, Index top, Index left) {
+  return make_run<Rows>([&](int down) {
+    return bit_cast<Run<T, tile_run>>(load_raw<T>(image.memory.address(top + down, left)));
+  });
 }
 
 template <class Image, int Height, int Width>
@@ -50,7 +108,7 @@ ISOGRID_HD ISOGRID_INLINE std::uint32_t without_lowest(std::uint32_t bits, unsig
 }
 
 /// Shares out a tile among the threads of a block. Calls `whole(y, x, runs)` for each patch that the image
-/// has runs for, and `single(y, x)` for each pixel of the others; both count from the tile's corner. The
+/// has runs for, and `single(y, x)` for each other pixel inside it; both count from the tile's corner. The
 /// second kind has a loop of its own, so that a clear tile pays nothing for it.
 template <int Height, int RunsAcross, int PatchRows, class Image, class Whole, class Single>
 ISOGRID_HD ISOGRID_INLINE void each_patch(const Image& image, const TilePlace& place, Thread& t,
@@ -78,13 +136,17 @@ ISOGRID_HD ISOGRID_INLINE void each_patch(const Image& image, const TilePlace& p
   ISOGRID_NO_UNROLL
   for (unsigned first = t.thread_idx().x / warp_size; first < patches; first += tile_threads) {
     const unsigned own = first + lane * warps;
-    const std::uint32_t broken = warp.ballot(own < patches && !is_whole(own));
+    const Index top = place.top + y_of(own), left = place.left + x_of(own);
+    const bool meets_image =
+        top > -PatchRows && top < image.rows() && left > -tile_run && left < image.cols();
+    const std::uint32_t broken = warp.ballot(own < patches && meets_image && !is_whole(own));
     ISOGRID_NO_UNROLL
     for (std::uint32_t pending = without_lowest(broken, lane / patch_pixels); pending != 0;
          pending = without_lowest(pending, warp_size / patch_pixels)) {
       const unsigned patch = first + lowest_bit(pending) * warps, pixel = lane % patch_pixels;
-      single(y_of(patch) + static_cast<int>(pixel / tile_run),
-             x_of(patch) + static_cast<int>(pixel % tile_run));
+      const int y = y_of(patch) + static_cast<int>(pixel / tile_run),
+                x = x_of(patch) + static_cast<int>(pixel % tile_run);
+      if (is_inside(image, {place.top + y, place.left + x, place.top + y, place.left + x})) single(y, x);
     }
   }
 }
@@ -121,7 +183,7 @@ struct Tiled<Mapped<Input, Op>, Height, Width> {
 };
 
 template <class Input, class F, int Rows, int Cols, class B, int Height, int Width>
-  requires(Input::lineage.window_needs_tile(Rows, Cols))
+  requires(Windowed<Input, F, Rows, Cols, B>::needs_tile)
 struct Tiled<Windowed<Input, F, Rows, Cols, B>, Height, Width> {
   using Image = Windowed<Input, F, Rows, Cols, B>;
   using T = typename Input::Value;
@@ -151,22 +213,51 @@ struct Tiled<Windowed<Input, F, Rows, Cols, B>, Height, Width> {
         input, wider, t,
         [&](int y, int x, const auto& runs) {
           unrolled<patch_rows>(
-              [&](int down) { tile[(y + down) * runs_across + x / tile_run] = {runs[down]}; });
+              [&](int down) { store_in_tile(tile[(y + down) * runs_across + x / tile_run], runs[down]); });
         },
-        [&](int y, int x) {
-          tile[y * runs_across + x / tile_run][x % tile_run] =
-              near_edge(input, wider.top + y, wider.left + x, image.border);
-        });
+        [&](int y, int x) { cell(tile, y, x) = input.at(wider.top + y, wider.left + x); });
     t.block().sync();
+    if (!place.clear) fill_border(image, tile, wider, t);
     return {tile, image.function, place.top, place.left, image.rows(), image.cols()};
   }
 
-  /// Further out than any window reaches, the border could stand for a pixel that is in no tile.
-  template <class Staged>
-  ISOGRID_HD ISOGRID_INLINE static T near_edge(const Staged& input, Index row, Index col, const B& border) {
-    const bool needed = row >= -(Rows / 2) && row < input.rows() + Rows / 2 && col >= -(Cols / 2) &&
-                        col < input.cols() + Cols / 2;
-    return needed ? bordered_at(input, row, col, border) : T{};
+  template <class Runs>
+  ISOGRID_HD ISOGRID_INLINE static auto& cell(Runs* runs, unsigned y, unsigned x) {
+    return runs[y * runs_across + x / tile_run][x % tile_run];
+  }
+
+  /// What a window reaches outside the image repeats a pixel of the same tile. The rest is never used.
+  ISOGRID_HD ISOGRID_INLINE static void fill_border(const Image& image, TileRun<T>* runs,
+                                                    const TilePlace& place, Thread& t) {
+    constexpr int tile_cols = runs_across * tile_run;
+    const Index rows = image.rows(), cols = image.cols();
+    // The part of the tile that is inside.
+    const auto top = static_cast<int>(clamp(-place.top, 0, tile_rows)),
+               bottom = static_cast<int>(clamp(rows - place.top, top, tile_rows)),
+               left = static_cast<int>(clamp(-place.left, 0, tile_cols)),
+               right = static_cast<int>(clamp(cols - place.left, left, tile_cols));
+    const auto fill = [&](int y, int x) {
+      T value = blank<T>(image.border);
+      if constexpr (std::same_as<B, Border>)
+        if (y >= top - Rows / 2 && y < bottom + Rows / 2 && x >= left - Cols / 2 && x < right + Cols / 2) {
+          const Index twin_y = fold(place.top + y, rows, image.border) - place.top,
+                      twin_x = fold(place.left + x, cols, image.border) - place.left;
+          if (twin_y >= top && twin_y < bottom && twin_x >= left && twin_x < right)
+            value = cell(runs, static_cast<unsigned>(twin_y), static_cast<unsigned>(twin_x));
+        }
+      cell(runs, y, x) = value;
+    };
+    const auto skipping = [](int i, int begin, int end) { return i < begin ? i : i + end - begin; };
+    const int whole_rows = (tile_rows - (bottom - top)) * tile_cols;
+    ISOGRID_NO_UNROLL
+    for (int i = t.thread_idx().x; i < whole_rows + (tile_cols - (right - left)) * tile_rows;
+         i += tile_threads) {
+      const int beside = i - whole_rows;
+      const int y = beside < 0 ? skipping(i / tile_cols, top, bottom) : beside % tile_rows,
+                x = beside < 0 ? i % tile_cols : skipping(beside / tile_rows, left, right);
+      if (beside < 0 || (y >= top && y < bottom)) fill(y, x);
+    }
+    t.block().sync();
   }
 
   ISOGRID_HD ISOGRID_INLINE Index rows() const { return height; }
@@ -175,9 +266,8 @@ struct Tiled<Windowed<Input, F, Rows, Cols, B>, Height, Width> {
 
   ISOGRID_HD ISOGRID_INLINE Value at(Index row, Index col) const {
     const auto y = static_cast<int>(row - top), x = static_cast<int>(col - left);
-    return call_user(function, make_window<T, Rows, Cols>([&](int down, int right) {
-                       return tile[(y + down) * runs_across + (x + right) / tile_run][(x + right) % tile_run];
-                     }));
+    return call_user(function, make_window<T, Rows, Cols>(
+                                   [&](int down, int right) { return cell(tile, y + down, x + right); }));
   }
 
   template <int N>
@@ -188,18 +278,10 @@ struct Tiled<Windowed<Input, F, Rows, Cols, B>, Height, Width> {
 
   template <int PatchRows>
   ISOGRID_HD ISOGRID_INLINE auto patch(Index row, Index col) const {
-    constexpr int runs = divide_up(tile_run + Cols - 1, tile_run);
     const TileRun<T>* const corner =
         tile + static_cast<int>(row - top) * runs_across + static_cast<unsigned>(col - left) / tile_run;
-    const auto loaded = make_run<(PatchRows + Rows - 1) * runs>(
-        [&](int i) { return corner[i / runs * runs_across + i % runs]; });
-    return make_run<PatchRows>([&](int y) {
-      return make_run<tile_run>([&](int x) {
-        return call_user(function, make_window<T, Rows, Cols>([&](int down, int right) {
-                           return loaded[(y + down) * runs + (x + right) / tile_run][(x + right) % tile_run];
-                         }));
-      });
-    });
+    return window_patch<T, Rows, Cols, PatchRows>(
+        function, [&](int down, int i) { return load_raw(corner[down * runs_across + i]); });
   }
 };
 

@@ -33,8 +33,11 @@ struct Cropped {
   }
 
   ISOGRID_HD ISOGRID_INLINE bool has_runs(const Area& area) const {
-    return on_input(area) && detail::has_runs(input, {input_row(area.top), input_col(area.left),
-                                                      input_row(area.bottom), input_col(area.right)});
+    return on_input(area) && detail::has_runs(input, input_area(area));
+  }
+
+  ISOGRID_HD ISOGRID_INLINE bool has_blends(const Area& area) const {
+    return on_input(area) && detail::has_blends(input, input_area(area));
   }
 
   template <int N>
@@ -47,6 +50,10 @@ struct Cropped {
   }
 
  private:
+  ISOGRID_HD ISOGRID_INLINE Area input_area(const Area& area) const {
+    return {input_row(area.top), input_col(area.left), input_row(area.bottom), input_col(area.right)};
+  }
+
   // Unsigned, so that a position before the input, or one past the range of int, compares as beyond its end.
   ISOGRID_HD ISOGRID_INLINE unsigned input_row(Index row) const { return static_cast<unsigned>(row) + y; }
   ISOGRID_HD ISOGRID_INLINE unsigned input_col(Index col) const { return static_cast<unsigned>(col) + x; }

@@ -65,6 +65,7 @@ struct Bicubic {
                                      .cost = 60,
                                      .sizing = Sizing::uniform,
                                      .taps = 16,
+                                     .scheme = Scheme::cubic,
                                      .works_in_floats = true};
 
   template <class Input>

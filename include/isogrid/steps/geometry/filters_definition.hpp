@@ -47,7 +47,7 @@ enum class FilterKind { area, linear_antialiased, cubic_antialiased };
 struct AreaFilter {
   static constexpr FilterKind kind = FilterKind::area;
   static constexpr const char* name = "resize area";
-  static constexpr double radius = 0.75;
+  static constexpr double radius = 0.5;
 
   ISOGRID_HD ISOGRID_INLINE static float weight(float x, float reach) {
     return clamp(reach - abs(x) + 0.5f, 0.0f, min(reach + reach, 1.0f));
@@ -141,9 +141,10 @@ template <class Filter>
 struct ByFilter {
   static constexpr StepTraits traits{.name = Filter::name,
                                      .footprint = Footprint::resample,
-                                     .cost = 8,
+                                     .cost = 12,
                                      .sizing = Sizing::uniform,
                                      .taps = 0,
+                                     .scheme = Scheme::resampling,
                                      .works_in_floats = true};
   static constexpr double radius = Filter::radius;
 

@@ -35,6 +35,7 @@ struct ByPicking {
   static constexpr StepTraits traits{.name = Centered ? "resize nearest" : "resize nearest_floor",
                                      .footprint = Footprint::resample,
                                      .cost = 8,
+                                     .role = Role::nearest,
                                      .sizing = Sizing::uniform};
 
   template <class Input>

@@ -25,8 +25,11 @@ struct Flip : Rearranging<> {
 };
 
 struct Turn : Rearranging<> {
-  static constexpr StepTraits traits{
-      .name = "turn", .footprint = Footprint::address, .cost = 30, .transposes = true};
+  static constexpr StepTraits traits{.name = "turn",
+                                     .footprint = Footprint::address,
+                                     .cost = 30,
+                                     .scheme = Scheme::turning,
+                                     .transposes = true};
 
   Turning definition;
 

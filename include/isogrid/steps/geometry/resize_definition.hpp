@@ -58,7 +58,7 @@ struct Resized : Scaled<Input> {
 
   ISOGRID_HD ISOGRID_INLINE bool has_runs(const Area& area) const {
     if (static_cast<int>(input.cols()) < 2) return false;
-    return detail::has_runs(
+    return has_blends(
         input,
         {y.linear(static_cast<int>(area.top)).first, x.adjacent(static_cast<int>(area.left)).first,
          y.linear(static_cast<int>(area.bottom)).second, x.adjacent(static_cast<int>(area.right)).first + 1});

@@ -27,6 +27,7 @@ constexpr StepTraits traits_of_gather(const char* name, int cost) {
           .channels = channels_with<B>,
           .sizing = Sizing::uniform,
           .taps = 4,
+          .scheme = Scheme::sampling,
           .works_in_floats = true};
 }
 

@@ -23,10 +23,20 @@ ISOGRID_HD ISOGRID_INLINE Cell cell_at(Vec<float, 2> position) {
           x_valid && y_valid};
 }
 
-/// The same, for a position that is known to be valid and not negative.
+/// Below this, adding it drops the fraction of a float.
+inline constexpr float no_fraction = 0x1p23f;
+
+/// The same, for a position from 0 to under `no_fraction`. A GPU adds eight times as fast as it converts.
 ISOGRID_HD ISOGRID_INLINE Cell cell_inside(Vec<float, 2> position) {
-  const auto x = static_cast<int>(position[0]), y = static_cast<int>(position[1]);
-  return {x, y, position[0] - static_cast<float>(x), position[1] - static_cast<float>(y), true};
+#ifdef __CUDA_ARCH__
+  const float x = __fadd_rd(position[0], no_fraction), y = __fadd_rd(position[1], no_fraction);
+#else
+  const float x = floor(position[0]) + no_fraction, y = floor(position[1]) + no_fraction;
+#endif
+  const int zero = bit_cast<int>(float{no_fraction});
+  return {bit_cast<int>(x) - zero, bit_cast<int>(y) - zero,
+          unfused_difference(position[0], unfused_difference(x, no_fraction)),
+          unfused_difference(position[1], unfused_difference(y, no_fraction)), true};
 }
 
 /// Bilinear samples of the input, where `positions.at(row, col)` says.
@@ -53,45 +63,57 @@ struct Sampled {
     return lerp_pixels(along(cell.y), along(cell.y + 1), cell.down);
   }
 
-  /// Looks at all the cells before it loads any, so that the loads of a run are in flight together.
   template <int N>
   ISOGRID_HD ISOGRID_INLINE Run<Value, N> run(Index row, Index col) const {
-    const auto cells = make_run<N>([&](int i) { return cell_inside(positions.at(row, col + i)); });
+    return blend_all(make_run<N>([&](int i) { return positions.at(row, col + i); }));
+  }
+
+  /// Goes through every position, so it is for the small areas of one thread.
+  ISOGRID_HD ISOGRID_INLINE bool has_runs(const Area& area) const {
+    const auto row_has_runs = [&](Index row) {
+      return can_blend(make_run<4>([&](int i) { return positions.at(row, min(area.left + i, area.right)); }));
+    };
+    return area.bottom - area.top <= 1 && area.right - area.left <= 3 && row_has_runs(area.top) &&
+           (area.bottom == area.top || row_has_runs(area.bottom));
+  }
+
+  template <int N>
+  ISOGRID_HD ISOGRID_INLINE bool can_blend(const Run<Vec<float, 2>, N>& all) const {
+    // As unsigned integers, positive floats keep their order, and NaNs and negative ones lie above them all.
+    using Bits = Vec<std::uint32_t, 2>;
+    Bits low{~0U, ~0U}, high{};
+    unrolled<N>([&](int i) {
+      const auto bits = bit_cast<Bits>(all[i]);
+      unrolled<2>([&](int axis) {
+        low[axis] = min(low[axis], bits[axis]);
+        high[axis] = max(high[axis], bits[axis]);
+      });
+    });
+    if (max(high[0], high[1]) >= bit_cast<std::uint32_t>(float{no_fraction})) return false;
+    const Cell first = cell_inside(bit_cast<Vec<float, 2>>(low)),
+               last = cell_inside(bit_cast<Vec<float, 2>>(high));
+    const Area cells{first.y, first.x, last.y + 1, last.x + 1};
+    return cells.bottom < input.rows() && cells.right < input.cols() && has_blends(input, cells);
+  }
+
+  /// Only if `can_blend`. It looks at all the cells before it loads any, so that their loads overlap.
+  template <int N>
+  ISOGRID_HD ISOGRID_INLINE Run<Value, N> blend_all(const Run<Vec<float, 2>, N>& all) const {
+    const auto cells = make_run<N>([&](int i) { return cell_inside(all[i]); });
     return make_run<N>([&](int i) {
       const Cell& cell = cells[i];
       return lerp_pixels(blend_of(input, cell.y, cell.x, cell.right),
                          blend_of(input, cell.y + 1, cell.x, cell.right), cell.down);
     });
   }
-
-  /// Goes through every position, so it is for the small areas of one thread.
-  ISOGRID_HD ISOGRID_INLINE bool has_runs(const Area& area) const {
-    return area.bottom - area.top <= 1 && area.right - area.left <= 3 && row_has_runs(area.top, area) &&
-           (area.bottom == area.top || row_has_runs(area.bottom, area));
-  }
-
-  ISOGRID_HD ISOGRID_INLINE bool row_has_runs(Index row, const Area& area) const {
-    // As unsigned integers, positive floats keep their order, and NaNs and negative ones lie above them all.
-    using Bits = Vec<std::uint32_t, 2>;
-    Bits low{~0U, ~0U}, high{};
-    unrolled<4>([&](int i) {
-      const Vec<float, 2> position = positions.at(row, min(area.left + i, area.right));
-      const auto bits = bit_cast<Bits>(position);
-      unrolled<2>([&](int axis) {
-        low[axis] = min(low[axis], bits[axis]);
-        high[axis] = max(high[axis], bits[axis]);
-      });
-    });
-    if (max(high[0], high[1]) >= bit_cast<std::uint32_t>(float{furthest_position})) return false;
-    const Cell first = cell_inside(bit_cast<Vec<float, 2>>(low)),
-               last = cell_inside(bit_cast<Vec<float, 2>>(high));
-    return has_runs_inside(input, {first.y, first.x, last.y + 1, last.x + 1});
-  }
 };
 
 /// The positions that a matrix gives, as an image.
 template <class Matrix>
 struct Projected {
+  using Value = Vec<float, 2>;
+  static constexpr Offers offers = Offers::single_values;
+
   Matrix matrix;
   int width, height;
 

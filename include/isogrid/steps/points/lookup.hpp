@@ -25,8 +25,8 @@ struct Lookup : PointStep<Table<Entry>> {
     return input;
   }
 
-  Applying<Table<Entry>> bind(Binding& binding) const {
-    return {{table.bind(binding, "table entries"), saturate_cast<int>(table.size() - 1)}};
+  LookingUp<Entry> bind(Binding& binding) const {
+    return {table.bind(binding, "table entries"), saturate_cast<int>(table.size() - 1)};
   }
 };
 

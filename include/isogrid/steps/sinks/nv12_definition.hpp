@@ -19,16 +19,18 @@ class RgbToYuv {
 
   template <class Value>
   ISOGRID_HD ISOGRID_INLINE static Rgb levels(const Value& pixel) {
+    if constexpr (std::same_as<ChannelOf<Value>, std::uint8_t>) return pixel;
     return make_pixel<Rgb>([&](int c) { return level(static_cast<float>(pixel[c])); });
   }
 
-  ISOGRID_HD ISOGRID_INLINE std::uint8_t luma(const Rgb& pixel) const {
-    return saturate_cast<std::uint8_t>(to_luma_(pixel)[0]);
-  }
+  // These two are yet to be rounded.
+
+  ISOGRID_HD ISOGRID_INLINE float luma(const Rgb& pixel) const { return to_luma_(pixel)[0]; }
 
   /// Of the mean of the four.
-  ISOGRID_HD ISOGRID_INLINE ChromaPair chroma(const Rgb& a, const Rgb& b, const Rgb& c, const Rgb& d) const {
-    return saturate_cast<std::uint8_t>(to_chroma_((a + b) + (c + d)));
+  ISOGRID_HD ISOGRID_INLINE Vec<float, 2> chroma(const Rgb& a, const Rgb& b, const Rgb& c,
+                                                 const Rgb& d) const {
+    return to_chroma_((a + b) + (c + d));
   }
 
   const ColorMatrix<1, 3>& to_luma() const { return to_luma_; }

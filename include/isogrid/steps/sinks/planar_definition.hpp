@@ -34,7 +34,7 @@ struct PlanarOutput {
   template <class Value, int N>
   ISOGRID_HD ISOGRID_INLINE void put_run(Index row, Index col, const Run<Value, N>& run) const {
     unrolled<channels_of<Value>>([&](int c) {
-      store_wide(address(c, row, col), make_run<N>([&](int i) { return stored_as<T>(channel(run[i], c)); }));
+      store_run<T>(address(c, row, col), make_run<N>([&](int i) { return channel(run[i], c); }));
     });
   }
 };

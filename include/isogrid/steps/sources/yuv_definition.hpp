@@ -61,19 +61,33 @@ struct YuvImage {
     return convert(luma.at(row, col), chroma.at(row >> RowShift, col >> 1));
   }
 
-  /// A run loads as many chroma samples as it would need if it started on an odd column.
-  ISOGRID_HD ISOGRID_INLINE bool has_runs(const Area& area) const {
+  ISOGRID_HD ISOGRID_INLINE bool has_runs(const Area& area) const { return reaches(area, area.right >> 1); }
+
+  /// A blend loads two chroma samples, whether or not it needs the second.
+  ISOGRID_HD ISOGRID_INLINE bool has_blends(const Area& area) const {
     const Index last = (area.right + 1) >> 1;
-    return last < chroma.cols() && luma.has_runs(area) &&
-           chroma.has_runs({area.top >> RowShift, area.left >> 1, area.bottom >> RowShift, last});
+    return last < chroma.cols() && reaches(area, last);
+  }
+
+  ISOGRID_HD ISOGRID_INLINE bool reaches(const Area& area, Index last_chroma) const {
+    return luma.has_runs(area) &&
+           chroma.has_runs({area.top >> RowShift, area.left >> 1, area.bottom >> RowShift, last_chroma});
   }
 
   template <int N>
   ISOGRID_HD ISOGRID_INLINE Run<Value, N> run(Index row, Index col) const {
-    const auto y = luma.template run<N>(row, col);
-    const auto uv = chroma.template run<N / 2 + 1>(row >> RowShift, col >> 1);
-    return make_run<N>(
-        [&](int i) { return convert(y[i], select((col & 1) != 0, uv[(i + 1) / 2], uv[i / 2])); });
+    constexpr int samples = (N + 1) / 2;
+    const auto y = floats_of<N>(luma, row, col);
+    const auto uv = floats_of<samples>(chroma, row >> RowShift, col >> 1);
+    // From an odd column, a run of even length reaches one sample further.
+    const bool odd = (col & 1) != 0;
+    auto further = uv[samples - 1];
+    if (N % 2 == 0 && odd) further = chroma.at(row >> RowShift, (col >> 1) + samples);
+    return make_run<N>([&](int i) {
+      const int next = (i + 1) / 2;
+      const auto own = select(odd, next < samples ? uv[min(next, samples - 1)] : further, uv[i / 2]);
+      return to_rgb(channel(y[i], 0), own[U], own[V]);
+    });
   }
 
   ISOGRID_HD ISOGRID_INLINE Value blend(Index row, Index col, float weight) const {

@@ -19,6 +19,16 @@ ISOGRID_HD ISOGRID_INLINE WithChannel<P, std::uint32_t> total_of(const Window<P,
   });
 }
 
+/// `function.finish` of the totals of N adjacent windows.
+template <int N, int Side, class F, class At>
+ISOGRID_HD ISOGRID_INLINE auto slide_totals(const F& function, const At& pixel_at) {
+  using P = decltype(pixel_at(0));
+  const auto totals =
+      sliding_fold<N, Side>([&](int i) { return saturate_cast<std::uint32_t>(pixel_at(i)); },
+                            [](const auto& earlier, const auto& later) { return earlier + later; });
+  return make_run<N>([&](int i) { return function.template finish<P>(totals[i]); });
+}
+
 struct SumDown {
   using Takes = AnyPixel;
   static constexpr StepTraits traits{.name = "sum down", .role = Role::sliding};
@@ -26,6 +36,11 @@ struct SumDown {
   template <class P, int Rows>
   ISOGRID_HD ISOGRID_INLINE auto operator()(const Window<P, Rows, 1>& window) const {
     return finish<P>(total_of(window));
+  }
+
+  template <int N, int Side, class At>
+  ISOGRID_HD ISOGRID_INLINE auto slide(const At& pixel_at) const {
+    return slide_totals<N, Side>(*this, pixel_at);
   }
 
   template <class P>
@@ -44,6 +59,11 @@ struct MeanAcross {
   template <class P, int Cols>
   ISOGRID_HD ISOGRID_INLINE auto operator()(const Window<P, 1, Cols>& window) const {
     return finish<P>(total_of(window));
+  }
+
+  template <int N, int Side, class At>
+  ISOGRID_HD ISOGRID_INLINE auto slide(const At& pixel_at) const {
+    return slide_totals<N, Side>(*this, pixel_at);
   }
 
   template <class P>

@@ -23,6 +23,20 @@ struct WeightedSum {
     });
     return total;
   }
+
+  /// Each pixel goes into all its sums as it comes, so that few are live at a time.
+  template <int N, int Side, class At>
+  ISOGRID_HD ISOGRID_INLINE auto slide(const At& pixel_at) const {
+    Run<WithChannel<decltype(pixel_at(0)), float>, N> totals{};
+    unrolled<N + Side - 1>([&](int i) {
+      const auto pixel = pixel_at(i);
+      unrolled<N>([&](int n) {
+        if (i >= n && i - n < Side)
+          totals[n] = add_weighted(totals[n], pixel, weights[clamp(i - n, 0, Side - 1)]);
+      });
+    });
+    return totals;
+  }
 };
 
 }  // namespace isogrid::detail

@@ -8,7 +8,8 @@ namespace isogrid::detail {
 template <class Pick>
 struct PickFromWindow {
   using Takes = AnyPixel;
-  static constexpr StepTraits traits{.name = std::same_as<Pick, Min> ? "erode" : "dilate", .cost = 5};
+  static constexpr StepTraits traits{
+      .name = std::same_as<Pick, Min> ? "erode" : "dilate", .cost = 2, .role = Role::rank};
 
   template <class P, int Rows, int Cols>
   ISOGRID_HD ISOGRID_INLINE P operator()(const Window<P, Rows, Cols>& window) const {
@@ -18,6 +19,13 @@ struct PickFromWindow {
       unrolled<Rows * Cols>(
           [&](int i) { best = combine(Pick{}, best, channel(window.values[i / Cols][i % Cols], c)); });
       return best;
+    });
+  }
+
+  template <int N, int Side, class At>
+  ISOGRID_HD ISOGRID_INLINE static auto slide(const At& pixel_at) {
+    return sliding_fold<N, Side>(pixel_at, []<class P>(const P& earlier, const P& later) {
+      return make_pixel<P>([&](int c) { return combine(Pick{}, channel(earlier, c), channel(later, c)); });
     });
   }
 };
@@ -43,7 +51,7 @@ ISOGRID_HD ISOGRID_INLINE auto median_of_nine(const At& at, const Low& low, cons
 
 struct MedianOfNine {
   using Takes = AnyPixel;
-  static constexpr StepTraits traits{.name = "median3x3", .cost = 3};
+  static constexpr StepTraits traits{.name = "median3x3", .cost = 3, .role = Role::rank};
   static constexpr Border default_border = Border::replicate;
 
   template <class P>

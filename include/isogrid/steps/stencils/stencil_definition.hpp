@@ -30,17 +30,55 @@ ISOGRID_HD ISOGRID_INLINE Window<T, Rows, Cols> make_window(const F& value_at) {
   return window;
 }
 
+// A built-in function of one row or one column also has `slide<N, Side>(pixel_at)`: its results for the N
+// windows that start at pixels 0, 1 and so on.
+
+/// That, for an associative `fold`. The windows share their middle, so each pixel is folded in about once.
+template <int N, int Side, class At, class Fold>
+ISOGRID_HD ISOGRID_INLINE auto sliding_fold(const At& pixel_at, const Fold& fold) {
+  auto results = make_run<N>(pixel_at);
+  if constexpr (Side < N) {
+    unrolled<N>([&](int n) {
+      unrolled<Side - 1>([&](int i) { results[n] = fold(results[n], pixel_at(n + 1 + i)); });
+    });
+  } else {
+    // Each up to the end of the first window, and then what lies beyond that.
+    unrolled<Side - N>([&](int i) { results[N - 1] = fold(results[N - 1], pixel_at(N + i)); });
+    unrolled<N - 1>([&](int i) { results[N - 2 - i] = fold(results[N - 2 - i], results[N - 1 - i]); });
+    auto beyond = pixel_at(Side);
+    unrolled<N - 1>([&](int i) {
+      if (i > 0) beyond = fold(beyond, pixel_at(Side + i));
+      results[i + 1] = fold(results[i + 1], beyond);
+    });
+  }
+  return results;
+}
+
 /// The type in which to keep the input of a window function. One that starts by converting it all to floats
 /// says so, and each pixel is then converted once and not for every window.
 template <class F, class Value>
 using KeptAs = std::conditional_t<traits_of<F>.works_in_floats, WithChannel<Value, float>, Value>;
 
+/// `fold` without a branch, for rows that are counted from one inside the image and lie less than its height
+/// outside it. A row beyond an end becomes that end's sum, less `slope` times itself.
+struct RowMirror {
+  int slope, top_sum, bottom_sum;
+
+  ISOGRID_HD ISOGRID_INLINE int operator()(int down) const {
+    return down < 0 ? max(down, top_sum - slope * down) : min(down, bottom_sum - slope * down);
+  }
+};
+
 template <class Input, class F, int Rows, int Cols, class B>
 struct Windowed {
   using Neighbours = Window<typename Input::Value, Rows, Cols>;
   using Value = ResultOf<F, Neighbours>;
-  static constexpr Lineage lineage = Input::lineage.after_window(Rows * Cols, sizeof(typename Input::Value));
+  static constexpr Lineage lineage =
+      Input::lineage.after_window(Rows, Cols, sizeof(typename Input::Value), traits_of<F>.built_in);
   static constexpr Offers offers = lineage.windows_are_small() ? Offers::runs : Offers::single_values;
+  static constexpr bool needs_tile = Input::lineage.window_needs_tile(Rows, Cols, traits_of<F>.built_in);
+  /// Whether its runs go up to the top and the bottom.
+  static constexpr bool mirrors_rows = !needs_tile && Rows > 1 && std::same_as<B, Border>;
 
   Input input;
   const F& function;
@@ -60,6 +98,12 @@ struct Windowed {
   }
 
   ISOGRID_HD ISOGRID_INLINE bool has_runs(const Area& part) const {
+    if constexpr (!needs_tile && Rows > 1)  // A patch steps down its rows in ints.
+      if (input.memory.pitch > std::numeric_limits<int>::max() / max_window_side) return false;
+    if constexpr (mirrors_rows)
+      return rows() > Rows / 2 &&
+             has_runs_inside(input, {max(part.top - Rows / 2, Index{0}), part.left,
+                                     min(part.bottom + Rows / 2, rows() - 1), part.right});
     return has_runs_inside(
         input, {part.top - Rows / 2, part.left - Cols / 2, part.bottom + Rows / 2, part.right + Cols / 2});
   }
@@ -67,12 +111,25 @@ struct Windowed {
   template <int N>
   ISOGRID_HD ISOGRID_INLINE Run<Value, N> run(Index row, Index col) const {
     using T = KeptAs<F, typename Input::Value>;
-    const auto rows =
-        make_run<Rows>([&](int down) { return kept<N + Cols - 1>(row + down - Rows / 2, col - Cols / 2); });
+    const auto rows = make_run<Rows>(
+        [&](int down) { return kept<N + Cols - 1>(row + mirror_at(row)(down - Rows / 2), col - Cols / 2); });
     return make_run<N>([&](int i) {
       return call_user(
           function, make_window<T, Rows, Cols>([&](int down, int right) { return rows[down][i + right]; }));
     });
+  }
+
+  /// Only where `has_runs`.
+  ISOGRID_HD ISOGRID_INLINE RowMirror mirror_at(Index row) const {
+    constexpr Index far = 2 * max_window_side;
+    if constexpr (mirrors_rows) {
+      const auto above = static_cast<int>(min(row, far)),
+                 below = static_cast<int>(min(rows() - 1 - row, far));
+      const int gap = border == Border::reflect ? 1 : 0;
+      if (border == Border::replicate) return {0, -above, below};
+      return {1, -2 * above - gap, 2 * below + gap};
+    }
+    return {0, -far, far};
   }
 
  private:
