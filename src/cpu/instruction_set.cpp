@@ -57,13 +57,13 @@ bool Cpu::supports(InstructionSet set) {
 
 const detail::ProcessorHabits& detail::processor_habits() {
   static const ProcessorHabits habits = [] {
-    bool is_early_zen = false;
+    bool helps = true;
 #ifdef __x86_64__
-    // Up to Zen 3, either habit costs 40% of the speed.
-    is_early_zen = __builtin_cpu_is("amd") && !__builtin_cpu_supports("avx512f");
+    // Among AMD's processors both help Zen 4 alone. Each costs a Zen 3 over a third of its speed, and reading
+    // ahead costs a Zen 5 a sixth.
+    helps = !__builtin_cpu_is("amd") || (__builtin_cpu_is("amdfam19h") && __builtin_cpu_supports("avx512f"));
 #endif
-    if (std::getenv("XH")) is_early_zen = true;
-    return ProcessorHabits{.streams_from_loops = !is_early_zen, .reads_ahead = !is_early_zen};
+    return ProcessorHabits{.streams_from_loops = helps, .reads_ahead = helps};
   }();
   return habits;
 }

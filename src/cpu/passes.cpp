@@ -80,8 +80,7 @@ void run_pass(const Cpu& exec, const Nodes& chain, std::size_t last, Items items
                       node.shape.uniform() ? node.shape.cols() : Index{largest.width},
                       sink.pairs_rows ? round_up(tiles.rows, 2) : tiles.rows, tiles.cols};
   const bool streams =
-      items.count * tiling.rows * tiling.cols > cacheable_bytes / node.declared.gives.bytes && !in_place &&
-      !std::getenv("XS");
+      items.count * tiling.rows * tiling.cols > cacheable_bytes / node.declared.gives.bytes && !in_place;
   const WriteMode mode{streams, tiles.keeps_rows, in_place};
   const InstructionSet set = exec.instruction_set();
   const Index per_item = tiling.per_item;

@@ -145,10 +145,8 @@ void choose_arithmetic(Nodes& chain) {
     for (Nodes& input : node.inputs) choose_arithmetic(input);
 }
 
-double X(const char* n, double d) {
-  const char* v = std::getenv(n);
-  return v ? std::atof(v) : d;
-}
+/// What a tile may take of a core's first cache, which is 32 KiB or more.
+constexpr double first_cache_bytes = 30 * 1024;
 
 /// What one column of a step takes of the cache, with the rows that the next step goes through again.
 int kept_bytes(const Node& node, const Node* next) {
@@ -161,7 +159,7 @@ int kept_bytes(const Node& node, const Node* next) {
     return std::min(bytes, next->declared.gives.bytes);
   if (reader.rows == 1) return node.traits().in_memory ? 0 : bytes;
   if (reader.role == Role::sliding) return 4 * bytes;
-  const bool as_floats = reader.role == Role::weighted_sum && reader.rows > 5 && !next->fixed_point;
+  const bool as_floats = reader.role == Role::weighted_sum && reader.cols > 1 && !next->fixed_point;
   return reader.rows * (as_floats ? 4 * type.channels : bytes);
 }
 
@@ -172,15 +170,21 @@ struct TileNeeds {
   double extra_rows = 0;        ///< Those that the windows make a tile start with.
   bool keeps_rows = false, by_tiles = false;
 
+  void add_room(const Node& node, const Node* next) {
+    const StepTraits& traits = node.traits();
+    // A join has no strip of its own, and nor has an operation inside a loop.
+    if (traits.footprint != Footprint::join && node.ends_loop) bytes_per_column += kept_bytes(node, next);
+    // Four rows, four weights and a place for each value.
+    if (traits.scheme == Scheme::cubic) bytes_per_column += 9 * node.declared.gives.bytes;
+    if (reads_by_tiles(traits)) cols = std::min(cols, 512.0);
+  }
+
   // NOLINTNEXTLINE(misc-no-recursion): as deep as the joins are nested
   void add(std::span<const Node> chain, double zoom) {
     for (auto step = std::ssize(chain) - 1; step >= 0; --step) {
       const Node& node = chain[step];
       const StepTraits& traits = node.traits();
-      const Node* const next = step + 1 < std::ssize(chain) ? &chain[step + 1] : nullptr;
-      // A join has no strip of its own, and nor has an operation inside a loop.
-      if (traits.footprint != Footprint::join && node.ends_loop) bytes_per_column += kept_bytes(node, next);
-      if (reads_by_tiles(traits)) cols = std::min(cols, X("XG", 512));
+      add_room(node, step + 1 < std::ssize(chain) ? &chain[step + 1] : nullptr);
       if (node.edge == Edge::stored && step + 1 < std::ssize(chain)) return;
       keeps_rows = keeps_rows || traits.footprint >= Footprint::window || traits.transposes ||
                    (step == 0 && !traits.in_memory && traits.built_in);
@@ -228,8 +232,8 @@ CpuTiles choose_tiles(std::span<const Node> chain, Index items, int threads) {
   TileNeeds needs;
   needs.add(chain, 1);
   // The strips have to fit the first cache, but each also costs some calls.
-  needs.cols = std::min(needs.cols,
-                        std::max(X("XB", 24) * 1024 / std::max(needs.bytes_per_column, 1.0), X("XM", 128)));
+  needs.cols =
+      std::min(needs.cols, std::max(first_cache_bytes / std::max(needs.bytes_per_column, 1.0), 128.0));
   const Shape& shape = chain.back().shape;
   const Index cols = shape.uniform() ? shape.cols() : Index{shape.largest().value_or(Size{}).width};
   const Index widest = std::max<Index>(static_cast<Index>(needs.cols) / 2 * 2, 2);

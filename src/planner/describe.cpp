@@ -87,8 +87,7 @@ std::string describe_plans(const Nodes& chain) {
   group_loops(on_cpu);
   const Shape& shape = chain.back().shape;
   const Plan cpu = plan_for_cpu(on_cpu, Walk::tiles);
-  const Plan grid =
-      plan_for_grid(on_grid, {.channel_bytes = chain.back().declared.gives.channel_bytes}, true);
+  const Plan grid = plan_for_grid(on_grid, {.element_bytes = chain.back().declared.gives.bytes}, true);
 
   std::vector<Row> rows{{"step", "gives", "shape", "on Cpu", "on Cuda and Emulator"}};
   add_rows(on_cpu, on_grid, 0, rows);

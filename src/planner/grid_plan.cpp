@@ -96,10 +96,13 @@ PatchSize resampling_tile(const Nodes& chain, int core, Index items) {
   }
   PatchSize tile{.width = 128, .height = 32};
   while (tile.width > 32 && tile.width >= 2 * cols) tile.width /= 2;
-  tile = room.part_of(tile);
-  while (tile.height > 2 &&
-         items * divide_up(rows, tile.height) * divide_up(cols, tile.width) < enough_blocks)
+  const PatchSize band = room.band_of({.width = tile.width, .height = 16});
+  tile.width = band.width;
+  // The bands of a tile share the weights of its columns, as long as that leaves blocks enough.
+  const auto blocks = [&] { return items * divide_up(rows, tile.height) * divide_up(cols, tile.width); };
+  while (tile.height > band.height && (blocks() < enough_blocks || !room.holds(band, tile.height)))
     tile.height /= 2;
+  while (tile.height > 2 && blocks() < enough_blocks) tile.height /= 2;
   return tile;
 }
 
@@ -107,8 +110,7 @@ int rows_for_thread(Scheme scheme, const Shape& shape, Index items) {
   // Several times what the largest GPUs hold at once.
   constexpr Index enough_threads = 1 << 19;
   const Index runs = items * shape.rows() * shape.cols() / tile_run;
-  if (const char* x = std::getenv(scheme == Scheme::cubic ? "XC" : "XW")) return std::atoi(x);
-  return static_cast<int>(scheme == Scheme::cubic ? std::clamp<Index>(4 * runs / enough_threads, 2, 16)
+  return static_cast<int>(scheme == Scheme::cubic ? std::clamp<Index>(2 * runs / enough_threads, 2, 32)
                                                   : std::clamp<Index>(runs / enough_threads, 1, 4));
 }
 

@@ -128,6 +128,10 @@ void Shape::copy_extents(std::span<Index> axes) const {
   std::ranges::copy(needed, axes.last(needed.size()).begin());
 }
 
+bool is_half_of(const Shape& half, const Shape& whole) {
+  return whole.uniform() && whole.rows() == 2 * half.rows() && whole.cols() == 2 * half.cols();
+}
+
 Shape common_shape(std::span<const Shape> shapes, std::string_view call) {
   for (const Shape& shape : shapes) require_alike(shapes, shapes[0], shape, call);
   return shapes[0];

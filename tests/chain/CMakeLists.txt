@@ -17,7 +17,8 @@ isogrid_add_suite(steps sinks_test.cpp stencils_test.cpp launches_test.cpp prope
 
 isogrid_add_suite(plans random_steps_test.cpp stored_test.cpp HOST planner_test.cpp run_time_steps_test.cpp)
 
-isogrid_add_suite(kinds kinds_of_bytes_test.cpp kinds_of_colors_test.cpp kinds_of_wide_test.cpp HOST kinds_on_cpu_test.cpp)
+isogrid_add_suite(kinds kinds_of_bytes_test.cpp kinds_of_colors_test.cpp kinds_of_wide_test.cpp kinds_of_yuv_test.cpp
+  HOST kinds_on_cpu_test.cpp)
 
 isogrid_add_program(test-antialias HOST antialias.cpp)
 add_test(NAME pillow COMMAND ${ISOGRID_PYTHON_WITH_NUMPY_AND_PILLOW} ${CMAKE_CURRENT_SOURCE_DIR}/pillow_test.py)

@@ -51,11 +51,11 @@ TEST(Describe, GivesStepsTypesShapesAndEdges) {
 TEST(Describe, AStepsEdgeDependsOnWhatFollowsIt) {
   const Buffer<float, 2> image{Cpu{}, {1024, 1024}};
   const auto blurred = read(image.view()) | gaussian<7>();
-  EXPECT_THAT(described(blurred), ElementsAre(StartsWith("0 read|"),
-                                              "1 filter across|float|1024 x 1024|line buffer|shared memory",
+  EXPECT_THAT(described(blurred), ElementsAre("0 read|float|1024 x 1024|line buffer|shared memory",
+                                              "1 filter down|float|1024 x 1024|inlined|shared memory",
                                               EndsWith("|inlined|inlined"), "in all|one pass|one pass"));
   EXPECT_THAT(described(blurred | warp(Affine{}, {.width = 1024, .height = 1024})),
-              ElementsAre(StartsWith("0 read|"), StartsWith("1 filter across|"), EndsWith("|stored"),
+              ElementsAre(StartsWith("0 read|"), StartsWith("1 filter down|"), EndsWith("|stored"),
                           StartsWith("2 warp|"), EndsWith("|4096 KiB stored")));
 }
 

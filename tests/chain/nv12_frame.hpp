@@ -36,11 +36,12 @@ inline std::vector<std::uint8_t> encode_by_definition(const std::vector<Float3>&
     return detail::RgbToYuv::levels(pixels[min(row, extents[0] - 1) * extents[1] + min(col, extents[1] - 1)]);
   };
   std::vector<std::uint8_t> bytes(extents.count());
-  for (Index i = 0; i < extents.count(); ++i) bytes[i] = to_yuv.luma(at(i / extents[1], i % extents[1]));
+  for (Index i = 0; i < extents.count(); ++i)
+    bytes[i] = saturate_cast<std::uint8_t>(to_yuv.luma(at(i / extents[1], i % extents[1])));
   for (Index row = 0; row < extents[0]; row += 2)
     for (Index col = 0; col < extents[1]; col += 2) {
-      const auto [u, v] =
-          to_yuv.chroma(at(row, col), at(row, col + 1), at(row + 1, col), at(row + 1, col + 1));
+      const auto [u, v] = saturate_cast<std::uint8_t>(
+          to_yuv.chroma(at(row, col), at(row, col + 1), at(row + 1, col), at(row + 1, col + 1)));
       bytes.insert(bytes.end(), {u, v});
     }
   return bytes;

@@ -103,6 +103,32 @@ TYPED_TEST(Reducers, VarianceLosesNothingToALargeMean) {
   EXPECT_EQ(get<1>(moments_of(this->exec(), std::vector<float>(777, 0.1f))), 0);
 }
 
+/// Half the pixels of each channel are at one end of the type's range, and half are a few levels from the
+/// other.
+template <class Channel>
+void expect_exact_moments(const auto& exec) {
+  using Limits = std::numeric_limits<Channel>;
+  using Color = Vec<Channel, 3>;
+  constexpr Channel low = Limits::min(), high = Limits::max();
+  for (const Extents<2> shape : {Extents<2>{1, 2}, {6, 37}, {2, 9001}, {1024, 1024}}) {
+    std::vector<Color> pixels(shape.count(), Color{high, high, high});
+    for (std::size_t i = 0; i < pixels.size(); i += 2) pixels[i] = {low, low + 3, high - 1};
+    const auto buffer = upload(exec, pixels, shape);
+    const auto [average, spread] = reduce(exec, read(buffer.view()), mean, variance).get();
+    for (int c = 0; c < 3; ++c) {
+      const double half_gap = (high - pixels[0][c]) / 2.0;
+      EXPECT_EQ(average[c], high - half_gap) << shape[0] << " x " << shape[1];
+      EXPECT_EQ(spread[c], half_gap * half_gap) << shape[0] << " x " << shape[1];
+    }
+  }
+}
+
+TYPED_TEST(Reducers, MomentsOfSmallIntegersAreExact) {
+  expect_exact_moments<std::uint8_t>(this->exec());
+  expect_exact_moments<std::uint16_t>(this->exec());
+  expect_exact_moments<std::int16_t>(this->exec());
+}
+
 TYPED_TEST(Reducers, MomentsHaveTheBitsOfOneThreadWithNoSimd) {
   const std::vector<float> values = rough_floats(700'001);
   EXPECT_EQ(moments_of(this->exec(), values), moments_of(Cpu{1, InstructionSet::baseline}, values));

@@ -165,15 +165,15 @@ class Reference {
   /// Column 0 is the mean, and column 1 the variance.
   double statistic() const {
     const Images& from = job_.from;
-    double sum = 0, squares = 0;
+    long double sum = 0, squares = 0;
     for (int row = 0; row < from.frames * from.height; ++row)
       for (int col = 0; col < from.width; ++col) {
         const double value = at(row, col, place_.channel);
         sum += value;
         squares += value * value;
       }
-    const double count = static_cast<double>(from.frames) * from.height * from.width, mean = sum / count;
-    return place_.col == 0 ? mean : squares / count - mean * mean;
+    const long double count = static_cast<double>(from.frames) * from.height * from.width, mean = sum / count;
+    return static_cast<double>(place_.col == 0 ? mean : squares / count - mean * mean);
   }
 
   const Job& job_;

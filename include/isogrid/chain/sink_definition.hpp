@@ -8,7 +8,7 @@
 
 // The definition of a sink has `image(item)`, which gives an output. That has
 //
-//   using Channel;                           what it stores
+//   using Element;                           what it stores side by side
 //   static constexpr int rows_at_once = 1;
 //   void put(row, col, value) const;
 //   void put_run(row, col, run) const;       the same for adjacent values
@@ -77,7 +77,7 @@ ISOGRID_HD ISOGRID_INLINE void put_run_up_to(Index cols, const Output& output, I
 
 template <class T>
 struct PackedOutput {
-  using Channel = ChannelOf<T>;
+  using Element = T;
   static constexpr int rows_at_once = 1;
 
   Pitched<T> memory;

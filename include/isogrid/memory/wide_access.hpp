@@ -74,6 +74,13 @@ concept SmallUnsigned = std::is_unsigned_v<T> && sizeof(T) <= 2;
 /// at which it adds, but it can drop one into this float's mantissa with a single byte permute.
 inline constexpr float integer_bias = 0x1p23f;
 
+/// Asks a GPU's first cache for the line that a later load needs.
+ISOGRID_HD ISOGRID_INLINE void prefetch_line([[maybe_unused]] const std::byte* address) {
+#ifdef __CUDA_ARCH__
+  asm volatile("prefetch.global.L1 [%0];" : : "l"(__cvta_generic_to_global(address)));
+#endif
+}
+
 /// Each hexadecimal digit of `picks` takes one of the eight bytes of `low` and `high`.
 ISOGRID_HD ISOGRID_INLINE std::uint32_t permute_bytes(std::uint32_t low, std::uint32_t high, unsigned picks) {
 #ifdef __CUDA_ARCH__

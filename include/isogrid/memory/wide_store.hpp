@@ -89,8 +89,12 @@ ISOGRID_HD ISOGRID_INLINE void store_wide(std::byte* address, const T& value) {
     if (aligned(address, chunk))
       unrolled<sizeof(T) / chunk>(
           [&](int i) { store_aligned<chunk>(address + i * chunk, &words[i * chunk / 4]); });
-    else
+    else if (sizeof(T) > 16)
       store_with_neighbors<chunk>(address, words);
+    else if (aligned(address, 4))  // The cache merges the words of short runs.
+      unrolled<sizeof(T) / 4>([&](int i) { store_aligned<4>(address + 4 * i, &words[i]); });
+    else
+      store_with_neighbors<4>(address, words);
   } else {
     store(address, value);
   }

@@ -75,8 +75,7 @@ class Job {
 
  private:
   template <class Sink, class Exec, class Chain, class Definition>
-  static void run(const Exec& exec, const Chain& chain, const Definition& sink,
-                  [[maybe_unused]] bool in_place) {
+  static void run(const Exec& exec, const Chain& chain, const Definition& sink, bool in_place) {
     const Shape& shape = chain.steps.shape();
     if (shape.empty()) return;
     if constexpr (std::derived_from<Exec, Cpu>) {
@@ -85,7 +84,7 @@ class Job {
       transform_on_cpu(exec, program, in_place);
     } else if constexpr (can_go_to_a_grid<Chain, Definition>()) {
       run_on_grid<InSink<Definition>>(exec, chain, /*in_parts=*/true, [&](const auto& last, Items items) {
-        last.transform(exec, shape, items, sink);
+        last.transform(exec, {shape, items, in_place}, sink);
       });
     }
   }

@@ -49,13 +49,14 @@ enum class Role {
 /// How the threads of a kernel share out an image.
 enum class Scheme {
   patches,  ///< Each thread has a few runs of adjacent values.
-  /// The same, with eight lanes of a warp each below the last. The warp then covers a squarish area, which
+  /// The same, with several lanes of a warp each below the last. The warp then covers a squarish area, which
   /// lies on few cache lines at any angle.
   stacks,
   tiles,  ///< Each block has a tile, and the inputs of its windows in shared memory.
 
   // These are for a kernel with only point operations after some step.
   resampling,  ///< Each block has a tile, and the results of the pass down its columns in shared memory.
+  halving,     ///< The same at a ratio of exactly 2, which a launch may find.
   cubic,       ///< Each thread goes down a run, and keeps the last four rows that it has resampled.
   turning,     ///< In stacks; each thread transposes a square in its registers.
   sampling,    ///< In stacks; each thread finds the positions of a run once.
@@ -152,7 +153,7 @@ struct Lineage {
     next.patch_rows = rows * cols * input_bytes <= (built_in ? 72 : 64) ? 4 : 1;
     // A built-in window down a column takes its rows one by one. Along a row, only small pixels gain from
     // being paired with those of another.
-    if (built_in && cols == 1) next.patch_rows = 4;
+    if (built_in && cols == 1) next.patch_rows = in_memory && input_bytes <= 2 ? 8 : 4;
     if (built_in && rows == 1) next.patch_rows = input_bytes <= 4 ? max(next.patch_rows, 2) : 1;
     return next;
   }
@@ -173,5 +174,10 @@ struct PatchSize {
 
 /// A tile in shared memory is filled and read in runs of this many values.
 inline constexpr int tile_run = 4;
+
+/// What a run takes there. Those of a multiple of 32 bytes are padded, or lanes would meet on the same banks.
+constexpr int tile_run_bytes(int value_bytes) {
+  return tile_run * value_bytes + (value_bytes % 8 == 0 ? 16 : 0);
+}
 
 }  // namespace isogrid::detail

@@ -35,10 +35,30 @@ constexpr double cost_of_value(const StepTraits& traits, const Volume& volume, d
   return max(traits.cost, traits.footprint == Footprint::address && slowdown >= 2 ? 4 : 0);
 }
 
+/// The step whose taps the kernel's scheme shares between values, or -1.
+constexpr int step_that_shares_taps(const Segment& segment, const Kernel& kernel) {
+  return kernel.scheme >= Scheme::resampling && kernel.scheme != Scheme::sampling ? segment.core() : -1;
+}
+
 /// Narrow tiles leave threads idle.
 constexpr double slowdown_of(const Kernel& kernel) {
   if (kernel.scheme != Scheme::tiles || kernel.cols >= 64) return 1;
   return kernel.cols < 32 ? 3 : 1.5;
+}
+
+/// Of getting that many inputs, and of storing the results. The chain's own output costs the same in any
+/// plan.
+constexpr double cost_of_ends(const Segment& segment, const Volumes& volumes, double inputs,
+                              double slowdown) {
+  const Declarations steps = segment.steps;
+  const int input = max(segment.first - 1, 0), last = segment.end - 1;
+  const PixelType& read = steps[input].gives;
+  const bool loads = segment.first > 0 || steps[0].traits.in_memory;
+  const double work = inputs * slowdown * read.channels * (loads ? cost_of_load : steps[0].traits.cost);
+  const double bytes_read = loads ? min(inputs, volumes[input].values) * read.bytes : 0;
+  const double bytes_written =
+      segment.end == std::ssize(steps) ? 0 : volumes[last].values * steps[last].gives.bytes;
+  return work + cost_of_byte * (bytes_read + bytes_written);
 }
 
 constexpr double cost_of(const Segment& segment, const Volumes& volumes, const Ending& ending) {
@@ -46,14 +66,15 @@ constexpr double cost_of(const Segment& segment, const Volumes& volumes, const E
   const Kernel kernel = choose_kernel(segment, ending);
   const bool has_tiles = kernel.scheme == Scheme::tiles;
   const int first_tiled = has_tiles ? segment.first_on_tiles() : segment.end;
-  const int input = max(segment.first - 1, 0);
+  const bool tiles_resampled_values = has_tiles && segment.lineage_before(first_tiled).resamples;
+  const int input = max(segment.first - 1, 0), sharing_step = step_that_shares_taps(segment, kernel);
 
   // From the last step back: how often each is computed, and how much slower than at its best.
   double computed = volumes[segment.end - 1].values, slowdown = slowdown_of(kernel), work = 0;
   double rows = kernel.rows, cols = kernel.cols;
   for (int step = segment.end - 1; step > input; --step) {
     const StepTraits& traits = steps[step].traits;
-    if (step == segment.core() && kernel.scheme >= Scheme::resampling && kernel.scheme != Scheme::sampling) {
+    if (step == sharing_step) {
       double reads = volumes[step].shared_taps;
       if (segment.picks_from_filter(step)) reads *= steps[step -= 2].traits.rows;
       work += computed * (8 + 2 * reads) * steps[step - 1].gives.channels;
@@ -63,7 +84,7 @@ constexpr double cost_of(const Segment& segment, const Volumes& volumes, const E
     }
     const double cost = cost_of_value(traits, volumes[step], slowdown);
     if (step < first_tiled && traits.rows > 1) slowdown *= 3;  // Its rows are not shared through a tile.
-    if (step + 1 == first_tiled && has_tiles && segment.lineage_before(first_tiled).resamples) slowdown *= 2;
+    if (step + 1 == first_tiled && tiles_resampled_values) slowdown *= 2;
     work += computed * slowdown * cost * steps[step - 1].gives.channels;
     if (step >= first_tiled && !segment.needs_tile(step)) {
       computed *= (traits.rows + 3) / 4.0;  // The rows of a patch share their loads.
@@ -78,14 +99,7 @@ constexpr double cost_of(const Segment& segment, const Volumes& volumes, const E
     // A step that another one calls shares its registers, and loses its own launch shape.
     if (traits.footprint >= Footprint::window && traits.rows == 1) slowdown *= 1.25;
   }
-  const PixelType& read = steps[input].gives;
-  const bool loads = segment.first > 0 || steps[0].traits.in_memory;
-  work += computed * slowdown * read.channels * (loads ? cost_of_load : steps[0].traits.cost);
-
-  const double bytes_read = loads ? min(computed, volumes[input].values) * read.bytes : 0;
-  const double bytes_written = volumes[segment.end - 1].values * steps[segment.end - 1].gives.bytes;
-  const bool is_last = segment.end == std::ssize(steps);
-  return cost_of_launch + work + cost_of_byte * (bytes_read + (is_last ? 0 : bytes_written));
+  return cost_of_launch + work + cost_of_ends(segment, volumes, computed, slowdown);
 }
 
 }  // namespace isogrid::detail

@@ -16,7 +16,7 @@ using EdgeChoices = std::array<EdgeChoice, max_steps>;
 
 /// What a kernel of steps `first` to `end - 1` ends in.
 constexpr Ending ending_of(Declarations steps, int end, const Ending& last, bool is_last) {
-  return is_last ? last : Ending{.channel_bytes = steps[end - 1].gives.channel_bytes};
+  return is_last ? last : Ending{.element_bytes = steps[end - 1].gives.bytes};
 }
 
 /// Turns each `either` into what costs least in all.

@@ -13,7 +13,7 @@ namespace isogrid::detail {
 struct Ending {
   bool takes_tiles = true;  ///< A reduction asks for values in an order of its own.
   int rows_at_once = 1;
-  int channel_bytes = 4;  ///< Of what it stores.
+  int element_bytes = 4;  ///< Of what it stores side by side.
 };
 
 /// Steps `first` to `end - 1`. Unless it starts with the source, the one before it has been stored.
@@ -80,7 +80,7 @@ constexpr int shared_bytes_for(const Segment& segment, int rows, int cols) {
     const StepTraits& traits = segment.steps[step].traits;
     rows = round_up(rows + traits.rows - 1, segment.lineage_before(step).patch_rows);
     cols = round_up(cols + traits.cols - 1, tile_run);
-    bytes += round_up(rows * cols * segment.steps[step - 1].gives.bytes, 16);
+    bytes += round_up(rows * cols / tile_run * tile_run_bytes(segment.steps[step - 1].gives.bytes), 16);
   }
   return bytes;
 }
@@ -91,16 +91,32 @@ constexpr Kernel kernel_on_tiles(const Segment& segment) {
     int rows, cols, most_bytes;
   };
   // The largest tile that leaves room for several blocks on a multiprocessor; or else one that fits the
-  // oldest GPU. The first two are for tiles with no rows of halo.
-  constexpr Tile tiles[] = {{32, 128, 24 << 10}, {16, 128, 40 << 10}, {48, 64, 32 << 10},
-                            {32, 64, 48 << 10},  {16, 32, 64 << 10},  {8, 16, 64 << 10}};
-  bool has_rows_of_halo = false;
-  for (int step = segment.first_on_tiles(); step < segment.end; ++step)
-    has_rows_of_halo = has_rows_of_halo || (segment.needs_tile(step) && segment.steps[step].traits.rows > 1);
-  for (const Tile& tile : std::span{tiles}.subspan(has_rows_of_halo ? 2 : 0))
-    if (const int bytes = shared_bytes_for(segment, tile.rows, tile.cols); bytes <= tile.most_bytes)
-      return {Scheme::tiles, tile.rows, tile.cols, bytes};
+  // oldest GPU. The first three are for tiles with no rows of halo. Their widths include the halo, so that
+  // no thread has a patch more than the others.
+  constexpr Tile tiles[] = {{32, 256, 16 << 10}, {32, 128, 20 << 10}, {16, 128, 40 << 10}, {64, 64, 16 << 10},
+                            {48, 64, 32 << 10},  {32, 64, 48 << 10},  {16, 32, 64 << 10},  {8, 16, 64 << 10}};
+  int rows_of_halo = 0, cols_of_halo = 0;
+  for (int step = segment.first_on_tiles(); step < segment.end; ++step) {
+    if (!segment.needs_tile(step)) continue;
+    rows_of_halo += segment.steps[step].traits.rows - 1;
+    cols_of_halo += round_up(segment.steps[step].traits.cols - 1, tile_run);
+  }
+  for (const Tile& tile : std::span{tiles}.subspan(rows_of_halo > 0 || cols_of_halo > 64 ? 3 : 0)) {
+    const int cols = tile.cols > 64 ? tile.cols - cols_of_halo : tile.cols;
+    if (const int bytes = shared_bytes_for(segment, tile.rows, cols); bytes <= tile.most_bytes)
+      return {Scheme::tiles, tile.rows, cols, bytes};
+  }
   return {};
+}
+
+/// For a kernel with only point operations after step `core`. It is in patches unless that step has a scheme.
+constexpr Kernel kernel_around(const Segment& segment, int core) {
+  const Declaration& step = segment.steps[core];
+  if (step.traits.scheme == Scheme::resampling || segment.picks_from_filter(core))
+    return {.scheme = Scheme::resampling, .shared_bytes = resampling_bytes};
+  if (step.traits.scheme != Scheme::turning) return {step.traits.scheme};
+  const int side = step.gives.bytes <= 2 && segment.lineage_before(core).in_memory ? 8 : 4;
+  return {Scheme::turning, side, side};
 }
 
 constexpr Kernel choose_kernel(const Segment& segment, const Ending& ending) {
@@ -108,26 +124,20 @@ constexpr Kernel choose_kernel(const Segment& segment, const Ending& ending) {
     return tiled;
 
   const int core = segment.core();
-  const bool may_have_scheme =
-      ending.takes_tiles && ending.rows_at_once == 1 && core >= max(segment.first, 1);
-  if (may_have_scheme) {
-    const Declaration& step = segment.steps[core];
-    if (step.traits.scheme == Scheme::resampling || segment.picks_from_filter(core))
-      return {.scheme = Scheme::resampling, .shared_bytes = resampling_bytes};
-    if (step.traits.scheme == Scheme::turning) {
-      const int side = step.gives.bytes <= 2 && segment.lineage_before(core).in_memory ? 8 : 4;
-      return {Scheme::turning, side, side};
-    }
-    if (step.traits.scheme != Scheme::patches) return {step.traits.scheme};
-  }
-
   const Lineage lineage = segment.lineage_before(segment.end);
-  if (may_have_scheme && segment.steps[core].traits.rows > 1 && !segment.needs_tile(core))
-    return {.rows = lineage.patch_rows};
-  // One wide store a thread is best. A resize has taps to share between two rows, if it has the registers.
-  const int rows = lineage.resamples && !lineage.converts && !lineage.gathers ? 2 : ending.rows_at_once;
-  const bool narrow = !lineage.resamples && ending.channel_bytes == 1 && (rows == 1 || lineage.in_memory);
-  return {lineage.gathers ? Scheme::stacks : Scheme::patches, rows, narrow ? 16 : 4};
+  if (ending.takes_tiles && ending.rows_at_once == 1 && core >= max(segment.first, 1)) {
+    if (const Kernel own = kernel_around(segment, core); own.scheme != Scheme::patches) return own;
+    if (segment.steps[core].traits.rows > 1 && !segment.needs_tile(core)) return {.rows = lineage.patch_rows};
+  }
+  if (lineage.gathers) return {Scheme::stacks, ending.rows_at_once};
+  // A resize has taps to share between two rows, if it has the registers.
+  if (lineage.resamples) return {.rows = lineage.converts ? ending.rows_at_once : 2};
+  // A row of a patch is best stored with up to 16 bytes. Longer ones put the stores of a warp on too many
+  // cache lines, so a thread gets its share of small pixels from a second row.
+  if (ending.rows_at_once == 2)
+    return {.rows = 2, .cols = lineage.in_memory && ending.element_bytes == 1 ? 8 : 4};
+  if (ending.element_bytes <= 2) return {.cols = 16 / ending.element_bytes};
+  return {.rows = ending.element_bytes == 3 && lineage.window_area == 1 ? 2 : 1};
 }
 
 }  // namespace isogrid::detail

@@ -21,22 +21,25 @@ struct ResamplingRoom {
         tile_run);
   }
 
-  /// The results of both passes, and each window's start, length and weights.
-  ISOGRID_HD ISOGRID_INLINE bool holds(PatchSize tile) const {
-    const Index floats = Index{tile.height} * (span(tile.width) + tile.width) * channels +
-                         Index{tile.height} * (2 + longest_down) + Index{tile.width} * (2 + longest_across);
-    return floats * Index{sizeof(float)} <= resampling_bytes;
+  /// The results of both passes for a band of a tile, and each window's start, length and weights.
+  ISOGRID_HD ISOGRID_INLINE bool holds(PatchSize band, int tile_rows) const {
+    constexpr int most = resampling_bytes / sizeof(float);
+    const auto capped = [](int count) { return min(count, most); };
+    return band.height * capped((capped(span(band.width)) + band.width) * capped(channels)) +
+               tile_rows * capped(2 + longest_down) + band.width * capped(2 + longest_across) <=
+           most;
   }
 
-  /// The largest part of a tile that fits, if any does. Its sides are powers of two.
-  ISOGRID_HD ISOGRID_INLINE PatchSize part_of(PatchSize tile) const {
-    while (!holds(tile) && (tile.height > 1 || tile.width > tile_run)) {
-      if (tile.height > 1 && 8 * tile.height >= tile.width)
-        tile.height /= 2;
+  /// The largest band of a tile that fits, if any does. Its sides are powers of two.
+  ISOGRID_HD ISOGRID_INLINE PatchSize band_of(PatchSize tile) const {
+    PatchSize band{.width = tile.width, .height = min(tile.height, 16)};
+    while (!holds(band, tile.height) && (band.height > 1 || band.width > tile_run)) {
+      if (band.height > 1 && 8 * band.height >= band.width)
+        band.height /= 2;
       else
-        tile.width /= 2;
+        band.width /= 2;
     }
-    return tile;
+    return band;
   }
 };
 

@@ -66,6 +66,9 @@ class Shape {
   std::optional<Size> largest_;
 };
 
+/// Whether the images of `whole` are known to have exactly twice the rows and the columns.
+bool is_half_of(const Shape& half, const Shape& whole);
+
 /// The shape that all have. Throws ShapeError if there is none.
 Shape common_shape(std::span<const Shape> shapes, std::string_view call);
 

@@ -19,33 +19,40 @@ namespace {
 
 #if ISOGRID_FUSED_VECTORS
 
-template <int Channels, int Channel = 0>
-HWY_INLINE void blend_bytes(Neighbours taps, hn::Vec<Floats> weight, float* planes, Index stride) {
-  hn::Store(lerp_biased(biased_byte<Channel>(taps.left), biased_byte<Channel>(taps.right), weight), Floats{},
-            planes + Channel * stride);
+template <int Channels, int Channel = 0, int Right>
+HWY_INLINE void blend_bytes(const TapPairs<Right>& taps, hn::Vec<Floats> weight, float* planes,
+                            Index stride) {
+  hn::Store(lerp_bytes<Channel>(taps, weight), Floats{}, planes + Channel * stride);
   if constexpr (Channel + 1 < Channels) blend_bytes<Channels, Channel + 1>(taps, weight, planes, stride);
 }
 
 #endif
 
+void prepare_bytes(LinearTaps& taps, int channels) {
+  for (int i = 0; i < round_up(taps.count, LinearTaps::group); ++i)
+    taps.offset[i] = taps.column[i] * channels;
+  prepare_windows(taps, channels);
+}
+
 /// Fetches the two taps of every pixel, and hands them to a `Use`. That is made here, because passing it
 /// would be a wide load of narrow stores, which waits until all streaming stores before it have reached
 /// memory.
 template <int Channels, class Use, class... State>
-HWY_NOINLINE void each_pair(const LinearTaps& taps, const std::uint8_t* span,
-                            [[maybe_unused]] const std::byte* later_span, State... state) {
+HWY_NOINLINE HWY_FLATTEN void each_pair(const LinearTaps& taps, const std::uint8_t* span,
+                                        [[maybe_unused]] const std::byte* later_span, State... state) {
   const Use use{state...};
-#if HWY_TARGET == HWY_AVX3_DL
+#if ISOGRID_FUSED_VECTORS
   if (taps.windows_per_group == 1) return permute_bytes<Channels, 1>(taps, span, later_span, use);
+#endif
+#if HWY_TARGET == HWY_AVX3_DL
   if (taps.windows_per_group == 2) return permute_bytes<Channels, 2>(taps, span, later_span, use);
 #endif
   const int count = taps.count;
   int i = 0;
 #if ISOGRID_FUSED_VECTORS
   const auto fetch = [&](const std::uint8_t* row) HWY_ATTR {
-    __builtin_prefetch(later_span + Index{taps.column[i]} * Channels);
-
-    use.vector(i, load_neighbours<Channels>(row, taps.column + i));
+    __builtin_prefetch(later_span + taps.offset[i]);
+    use.vector(i, load_pairs<Channels>(row, taps.offset + i));
   };
   const Index span_bytes = Index{taps.span} * Channels;
   for (; i < count && Index{taps.column[i + lanes - 1]} * Channels + 8 <= span_bytes; i += lanes) fetch(span);
@@ -75,7 +82,8 @@ struct Blend {
   Index stride;
 
 #if ISOGRID_FUSED_VECTORS
-  HWY_INLINE void vector(Index i, Neighbours taps) const {
+  template <int Right>
+  HWY_INLINE void vector(Index i, const TapPairs<Right>& taps) const {
     blend_bytes<Channels>(taps, hn::Load(Floats{}, weight + i), planes + i, stride);
   }
 #endif
@@ -90,9 +98,10 @@ struct Keep {
   std::uint32_t* planes;
 
 #if ISOGRID_FUSED_VECTORS
-  HWY_INLINE void vector(Index i, Neighbours taps) const {
-    hn::Store(taps.left, Words{}, planes + i);
-    hn::Store(taps.right, Words{}, planes + plane_stride + i);
+  template <int Right>
+  HWY_INLINE void vector(Index i, const TapPairs<Right>& taps) const {
+    hn::Store(taps.left(), Words{}, planes + i);
+    hn::Store(taps.right(), Words{}, planes + plane_stride + i);
   }
 #endif
 
@@ -124,10 +133,11 @@ void resample_floats(const LinearTaps& taps, const float* input, float* plane) {
 #if ISOGRID_FUSED_VECTORS
   const Floats d;
   for (int i = 0, count = taps.count; i < count; i += lanes) {
-    const Neighbours pair =
-        load_neighbours<sizeof(float)>(reinterpret_cast<const std::uint8_t*>(input), taps.column + i);
-    hn::Store(lerp(d, hn::BitCast(d, pair.left), hn::BitCast(d, pair.right), hn::Load(d, taps.weight + i)), d,
-              plane + i);
+    const auto pair =
+        load_pairs<sizeof(float)>(reinterpret_cast<const std::uint8_t*>(input), taps.offset + i);
+    hn::Store(
+        lerp(d, hn::BitCast(d, pair.left()), hn::BitCast(d, pair.right()), hn::Load(d, taps.weight + i)), d,
+        plane + i);
   }
 #else
   for (int i = 0; i < taps.count; ++i)
@@ -137,7 +147,8 @@ void resample_floats(const LinearTaps& taps, const float* input, float* plane) {
 
 #if ISOGRID_FUSED_VECTORS
 
-void blend_to_bytes(Planes upper, Planes lower, float weight, int channels, int count, std::byte* to) {
+HWY_FLATTEN void blend_to_bytes(Planes upper, Planes lower, float weight, int channels, int count,
+                                std::byte* to) {
   with_channels(channels, [=](auto size) HWY_ATTR {
     const Floats d;
     const auto above = make_run<size>([&](int c) { return plane_at(upper, c); }),

@@ -20,8 +20,10 @@ struct LinearTaps {
   alignas(64) float weight[plane_stride];
 
   // Filled in by `prepare_bytes`.
-  int windows_per_group = 0;  ///< Of 64 bytes each; 0 if the taps lie too far apart to be permuted.
-  alignas(64) std::uint32_t permutation[plane_stride];
+  alignas(64) std::int32_t offset[plane_stride];  ///< `column` in bytes.
+  int windows_per_group = 0;  ///< The loads that hold the taps of some pixels; 0 if they lie too far apart.
+  alignas(64) std::uint32_t permutation[2 * plane_stride];
+  std::int32_t starts[plane_stride / 2];
   struct Window {
     std::uint64_t masks[2];
     std::ptrdiff_t offset;
@@ -50,7 +52,7 @@ struct BilinearRoutines {
   /// having done nothing, unless byte permutes reach them.
   bool (*resample_yuv)(const LinearTaps& luma, const LinearTaps& chroma, const YuvRow& row, float* planes,
                        Index stride);
-  /// Resamples one plane. `input` has a value after every left tap.
+  /// Resamples one plane, after `prepare_bytes` for four. `input` has a value after every left tap.
   void (*resample_floats)(const LinearTaps& taps, const float* input, float* plane);
 
   /// The pass between two rows of one to four planes, to packed bytes. It fills no more than those.

@@ -13,7 +13,7 @@ namespace {
 
 template <class Stored, class Out>
 HWY_FLATTEN void sum_floats_of(Taps taps, const float* weights, int count, std::byte* to) {
-  store_vectors<Out, float>(count, to, [=](auto d, Index i, auto& sums) HWY_ATTR {
+  store_vectors<Out, float, 8>(count, to, [=](auto d, Index i, auto& sums) HWY_ATTR {
     each_vector(d, 0, sums, [&](auto& sum, Index) HWY_ATTR { sum = hn::Zero(d); });
     for (int tap = 0; tap < taps.count; ++tap) {
       const std::byte* const plane = taps.first[tap] + i * Index{sizeof(Stored)};
@@ -29,6 +29,41 @@ void sum_floats(const Taps& taps, const float* weights, int count, Destination t
     with_channel(to.channel_bytes, [&]<class Out>(Out) HWY_ATTR {
       sum_floats_of<Stored, Out>(taps, weights, count, to.first);
     });
+  });
+}
+
+/// `Length` is 0, or else that of the commonest filter, whose loop is then unrolled.
+template <class Stored, int Length>
+HWY_FLATTEN void sum_two_rows_of(Taps taps, const float* weights, int count, std::byte* upper,
+                                 std::byte* lower) {
+  const int length = Length > 0 ? Length : taps.count - 1;
+  store_vectors<float, float>(count, upper,
+                              [=]<class D, int N>(D d, Index i, hn::Vec<D>(&above)[N]) HWY_ATTR {
+                                hn::Vec<D> below[N];
+                                const auto add = [&](int row, bool to_above, bool to_below) HWY_ATTR {
+                                  const std::byte* const plane = taps.first[row] + i * Index{sizeof(Stored)};
+                                  HWY_UNROLL(4)
+                                  for (int k = 0; k < N; ++k) {
+                                    const auto values = load_as<Stored>(d, plane, k * width_of<D>);
+                                    if (!to_below) above[k] = below[k] = hn::Zero(d);
+                                    if (to_above)
+                                      above[k] = fused(d, hn::Set(d, weights[row]), values, above[k]);
+                                    if (to_below)
+                                      below[k] = fused(d, hn::Set(d, weights[row - 1]), values, below[k]);
+                                  }
+                                };
+                                add(0, true, false);
+                                HWY_UNROLL(4)
+                                for (int row = 1; row < length; ++row) add(row, true, true);
+                                add(length, false, true);
+                                store_as<float>(d, below, lower, i);
+                              });
+}
+
+void sum_two_rows(const Taps& taps, const float* weights, int count, std::byte* upper, std::byte* lower) {
+  with_channel(taps.channel_bytes, [&]<class Stored>(Stored) HWY_ATTR {
+    (taps.count == 6 ? sum_two_rows_of<Stored, 5> : sum_two_rows_of<Stored, 0>)(taps, weights, count, upper,
+                                                                                lower);
   });
 }
 
@@ -261,6 +296,7 @@ void sobel(Gradient which, const Taps& taps, bool is_signed, float unit, int cou
 
 constexpr FilterRoutines routines{
     .sum_floats = sum_floats,
+    .sum_two_rows = sum_two_rows,
     .sum_along = sum_along,
     .sum_words = sum_words,
     .add = add,

@@ -9,6 +9,8 @@ namespace isogrid::detail {
 struct FilterRoutines {
   /// The weighted sum of tuned channels, in the order of the taps.
   void (*sum_floats)(const Taps& taps, const float* weights, int count, Destination to);
+  /// The same down a column, to floats, for two rows.
+  void (*sum_two_rows)(const Taps& taps, const float* weights, int count, std::byte* upper, std::byte* lower);
   /// The same for floats that lie `step` values apart, up to four.
   void (*sum_along)(const Taps& taps, int step, const float* weights, int count, Destination to);
   /// The same in 16-bit integers. With a `shift`, they are divided by `1 << shift` and rounded to bytes.

@@ -25,18 +25,18 @@ HWY_INLINE void prefetch_below(const CellRun& cells, int i) {
 
 #if ISOGRID_FUSED_VECTORS
 
-template <class T, int Channel>
-HWY_INLINE hn::Vec<Floats> blend_along(Neighbours pair, hn::Vec<Floats> right) {
+template <class T, int Channel, int Right>
+HWY_INLINE hn::Vec<Floats> blend_along(const TapPairs<Right>& pair, hn::Vec<Floats> right) {
   const Floats d;
   if constexpr (sizeof(T) == 1) {
-    return lerp_biased(biased_byte<Channel>(pair.left), biased_byte<Channel>(pair.right), right);
+    return lerp_bytes<Channel>(pair, right);
   } else {
     const auto value = [&](hn::Vec<Words> words) HWY_ATTR {
       if constexpr (sizeof(T) == 4) return hn::BitCast(d, words);
       return hn::ConvertTo(d, hn::BitCast(Ints{}, Channel == 0 ? words & hn::Set(Words{}, 0xffff)
                                                                : hn::ShiftRight<16>(words)));
     };
-    return lerp(d, value(pair.left), value(pair.right), right);
+    return lerp(d, value(pair.left()), value(pair.right()), right);
   }
 }
 
@@ -46,15 +46,15 @@ HWY_INLINE PixelVectors<sizeof...(Channel)> blend_vector(const CellRun& cells, i
   constexpr int pixel_bytes = sizeof...(Channel) * sizeof(T);
   const Floats d;
   const auto* const image = reinterpret_cast<const std::uint8_t*>(cells.image.first);
-  const Neighbours upper = load_neighbours<pixel_bytes, 1>(image, cells.offset + i),
-                   lower = load_neighbours<pixel_bytes, 1>(image + cells.image.pitch, cells.offset + i);
+  const auto upper = load_pairs<pixel_bytes>(image, cells.offset + i),
+             lower = load_pairs<pixel_bytes>(image + cells.image.pitch, cells.offset + i);
   prefetch_below(cells, i);
   const auto right = hn::LoadU(d, cells.right + i), down = hn::LoadU(d, cells.down + i);
   return {lerp(d, blend_along<T, Channel>(upper, right), blend_along<T, Channel>(lower, right), down)...};
 }
 
 template <class T, int Channels>
-void blend_to_planes_of(CellRun cells, Planes to) {
+HWY_FLATTEN void blend_to_planes_of(CellRun cells, Planes to) {
   const auto planes = make_run<Channels>([&](int c) { return plane_at(to, c); });
   for (int i = 0; i < cells.count; i += lanes) {
     const auto pixels = blend_vector<T>(cells, i, std::make_integer_sequence<int, Channels>{});
@@ -71,7 +71,7 @@ void blend_to_planes(const CellRun& cells, PixelFormat format, Planes planes) {
   });
 }
 
-void blend_to_bytes(const CellRun& run, int channels, std::byte* to) {
+HWY_FLATTEN void blend_to_bytes(const CellRun& run, int channels, std::byte* to) {
   with_channels(channels, [cells = run, to](auto size) HWY_ATTR {
     for (int i = 0; i < cells.count; i += lanes)
       store_byte_pixels(blend_vector<std::uint8_t>(cells, i, std::make_integer_sequence<int, size>{}),
@@ -83,7 +83,7 @@ void blend_to_bytes(const CellRun& run, int channels, std::byte* to) {
 
 /// `Channels` is 0 unless they fit one vector.
 template <class T, int Channels>
-void blend_to_floats_of(CellRun cells, Index any_channels, std::byte* to) {
+HWY_FLATTEN void blend_to_floats_of(CellRun cells, Index any_channels, std::byte* to) {
   const PixelLanes d;
   const Index channels = Channels > 0 ? Channels : any_channels;
   for (int first = 0; first < cells.count; first += 4) {

@@ -5,55 +5,88 @@ namespace isogrid::detail::HWY_NAMESPACE {
 
 #if ISOGRID_FUSED_VECTORS
 
-/// Two words for each pixel: its left tap's and its right tap's.
-struct Neighbours {
-  hn::Vec<Words> left, right;
+/// Eight bytes for each pixel. Its left tap starts at the first, and its right tap at byte `Right`.
+template <int Right>
+struct TapPairs {
+  hn::Vec<Words> low, high;
+
+  HWY_INLINE hn::Vec<Words> left() const { return low; }
+
+  HWY_INLINE hn::Vec<Words> right() const {
+    if constexpr (Right == 4)
+      return high;
+    else
+      return hn::Or(hn::ShiftRight<8 * Right>(low), hn::ShiftLeft<32 - 8 * Right>(high));
+  }
 };
 
-/// Eight bytes from each of the columns. Plain loads beat a gather on every processor measured.
-template <int PixelBytes, class D>
-HWY_INLINE hn::Vec<D> load_eights(D d, const std::uint8_t* row, const std::int32_t* column) {
-  if constexpr (hn::MaxLanes(D{}) == 8) {
-    return hn::LoadU(d, row + Index{*column} * PixelBytes);
+/// Eight bytes from each of the first two of every four offsets. Plain loads beat a gather on every processor
+/// measured.
+template <class D>
+HWY_INLINE hn::Vec<D> load_eights(D d, const std::uint8_t* row, const std::int32_t* offset) {
+  const hn::Half<D> half;
+  if constexpr (width_of<D> == 16) {
+#ifdef ISOGRID_X86
+    const __m128 first = _mm_castsi128_ps(_mm_loadl_epi64(reinterpret_cast<const __m128i*>(row + offset[0])));
+    return {_mm_castps_si128(_mm_loadh_pi(first, reinterpret_cast<const __m64*>(row + offset[1])))};
+#else
+    return hn::Combine(d, hn::LoadU(half, row + offset[1]), hn::LoadU(half, row + offset[0]));
+#endif
   } else {
-    const hn::Half<D> half;
-    return hn::Combine(d, load_eights<PixelBytes>(half, row, column + hn::MaxLanes(half) / 8),
-                       load_eights<PixelBytes>(half, row, column));
+    return hn::Combine(d, load_eights(half, row, offset + width_of<D> / 8), load_eights(half, row, offset));
   }
 }
 
-/// `column` counts in units of `Stride` bytes.
-template <int PixelBytes, int Stride = PixelBytes>
-HWY_INLINE Neighbours load_neighbours(const std::uint8_t* row, const std::int32_t* column) {
-  const Words d;
-  const auto low = hn::BitCast(d, load_eights<Stride>(Bytes{}, row, column));
-  const auto high = hn::BitCast(d, load_eights<Stride>(Bytes{}, row, column + lanes / 2));
-  const auto even = hn::ConcatEven(d, high, low), odd = hn::ConcatOdd(d, high, low);
-  if constexpr (PixelBytes == 4)
-    return {even, odd};
-  else
-    return {even, hn::Or(hn::ShiftRight<8 * PixelBytes>(even), hn::ShiftLeft<32 - 8 * PixelBytes>(odd))};
+template <int PixelBytes>
+HWY_INLINE TapPairs<PixelBytes> load_pairs(const std::uint8_t* row, const std::int32_t* offset) {
+  const Floats d;
+  const auto first = hn::BitCast(d, load_eights(Bytes{}, row, offset)),
+             second = hn::BitCast(d, load_eights(Bytes{}, row, offset + 2));
+#ifdef ISOGRID_X86
+  // These work within blocks of 16 bytes.
+  const hn::Vec<Floats> low{ISOGRID_X86(shuffle_ps)(first.raw, second.raw, 0x88)},
+      high{ISOGRID_X86(shuffle_ps)(first.raw, second.raw, 0xdd)};
+#else
+  const auto low = hn::ConcatEven(d, second, first), high = hn::ConcatOdd(d, second, first);
+#endif
+  return {hn::BitCast(Words{}, low), hn::BitCast(Words{}, high)};
 }
 
-/// One byte of each word, plus `integer_bias`.
+/// One byte of each word.
+template <int Byte>
+HWY_INLINE hn::Vec<Ints> byte_of(hn::Vec<Words> words) {
+  if constexpr (Byte == 0) return hn::BitCast(Ints{}, words & hn::Set(Words{}, 0xff));
+  if constexpr (Byte == 3) return hn::BitCast(Ints{}, hn::ShiftRight<24>(words));
+  // The indexes of a shuffle count within each 16 bytes.
+  const auto picks = constant(Words{}, [](int i) { return 0x80808000 + i % 4 * 4 + Byte; });
+  return hn::BitCast(Ints{}, hn::TableLookupBytesOr0(words, picks));
+}
+
+#if HWY_TARGET == HWY_AVX3 || HWY_TARGET == HWY_AVX3_DL
+
+/// The same plus `integer_bias`, in one instruction.
 template <int Byte>
 HWY_INLINE hn::Vec<Floats> biased_byte(hn::Vec<Words> words) {
-  const Words d;
-  const auto bias = hn::BitCast(d, hn::Set(Floats{}, integer_bias));
-  if constexpr (Byte == 0) return hn::BitCast(Floats{}, hn::OrAnd(bias, words, hn::Set(d, 0xff)));
-  // The indexes of a shuffle count within each 16 bytes.
-  alignas(16) static constexpr std::uint32_t picks[4] = {0x80808000 + Byte, 0x80808004 + Byte,
-                                                         0x80808008 + Byte, 0x8080800c + Byte};
-#if HWY_TARGET == HWY_AVX3 || HWY_TARGET == HWY_AVX3_DL
-  return {_mm512_castsi512_ps(
-      _mm512_mask_shuffle_epi8(bias.raw, 0x1111111111111111, words.raw, hn::LoadDup128(d, picks).raw))};
-#else
-  return hn::BitCast(Floats{}, hn::Or(bias, hn::TableLookupBytesOr0(words, hn::LoadDup128(d, picks))));
-#endif
+  const auto picks = constant(Words{}, [](int i) { return i % 4 * 4 + Byte; });
+  return {_mm512_castsi512_ps(_mm512_mask_shuffle_epi8(_mm512_castps_si512(_mm512_set1_ps(integer_bias)),
+                                                       0x1111111111111111, words.raw, picks.raw))};
 }
 
-HWY_INLINE hn::Vec<Floats> lerp_biased(hn::Vec<Floats> a, hn::Vec<Floats> b, hn::Vec<Floats> weight) {
-  return hn::MulAdd(weight, hn::Sub(b, a), hn::Sub(a, hn::Set(Floats{}, integer_bias)));
+#endif
+
+/// `lerp` between the two taps, for a channel of one byte.
+template <int Channel, int Right>
+HWY_INLINE hn::Vec<Floats> lerp_bytes(const TapPairs<Right>& taps, hn::Vec<Floats> weight) {
+  const Floats d;
+  constexpr int right = Right + Channel;
+  const auto with_right = right < 4 ? taps.low : taps.high;
+#if HWY_TARGET == HWY_AVX3 || HWY_TARGET == HWY_AVX3_DL
+  const auto a = biased_byte<Channel>(taps.low), b = biased_byte<right % 4>(with_right);
+  return hn::MulAdd(weight, b - a, a - hn::Set(d, integer_bias));
+#else
+  const auto a = byte_of<Channel>(taps.low), b = byte_of<right % 4>(with_right);
+  return hn::MulAdd(weight, hn::ConvertTo(d, b - a), hn::ConvertTo(d, a));
+#endif
 }
 
 /// The channels of as many pixels as a vector has lanes.

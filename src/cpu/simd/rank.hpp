@@ -6,11 +6,13 @@
 namespace isogrid::detail {
 
 struct RankRoutines {
-  using Pick = void (*)(const Taps& taps, int count, std::byte* to);
+  struct Pick {
+    void (*one_row)(const Taps& taps, int count, std::byte* to);
+    void (*two_rows)(const Taps& taps, int count, std::byte* upper, std::byte* lower);
+  };
 
-  Pick least, largest;
-  /// Of nine taps, row by row.
-  Pick median;
+  Pick least, largest;  ///< Their two rows are for a column.
+  Pick median;          ///< Of nine taps, row by row.
 };
 
 const RankRoutines& rank_routines(InstructionSet set);

@@ -24,7 +24,8 @@ struct Destination {
   int channel_bytes;
 };
 
-/// The planes that a filter combines value by value.
+/// The planes that a filter combines value by value. A routine for two rows gets those of the upper one, and
+/// then the last row of the lower one's.
 struct Taps {
   Planes first;
   int count, channel_bytes;

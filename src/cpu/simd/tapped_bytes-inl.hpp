@@ -7,7 +7,7 @@ namespace isogrid::detail::HWY_NAMESPACE {
 
 /// Where the taps of each group lie within 128 bytes, two byte permutes fetch all of them. Masks keep the
 /// loads inside the span; a right tap beyond it reads 0, and has no weight.
-inline void prepare_bytes(LinearTaps& taps, int channels) {
+inline void prepare_windows(LinearTaps& taps, int channels) {
   constexpr int group = LinearTaps::group;
   taps.windows_per_group = 0;
   Index widest = 0;
@@ -60,7 +60,7 @@ class TappedBytes {
 template <int Channels, int Windows, class Use>
 HWY_INLINE void permute_bytes(const LinearTaps& taps, const std::uint8_t* span, const std::byte* later_span,
                               Use use) {
-  const auto fetch = [&](Index group) HWY_ATTR -> Neighbours {
+  const auto fetch = [&](Index group) HWY_ATTR -> TapPairs<4> {
     const TappedBytes<Windows> bytes{taps.windows[group], reinterpret_cast<const std::byte*>(span),
                                      later_span};
     const auto left = hn::Load(Words{}, taps.permutation + group * lanes);
@@ -69,17 +69,65 @@ HWY_INLINE void permute_bytes(const LinearTaps& taps, const std::uint8_t* span, 
 
   // Each group is fetched a turn before it is blended, which hides the latency of the masked loads.
   const Index last = (taps.count - 1) / lanes;
-  Neighbours current = fetch(0);
+  auto current = fetch(0);
   for (Index group = 0; group <= last; ++group) {
-    const Neighbours next = fetch(HWY_MIN(group + 1, last));
+    const auto next = fetch(HWY_MIN(group + 1, last));
     use.vector(group * lanes, current);
     current = next;
   }
 }
 
+#elif ISOGRID_FUSED_VECTORS
+
+/// Where the taps of every two pixels lie within 16 bytes, one load and one shuffle fetch them. The last
+/// loads end with the span; a right tap beyond it is some other byte, and has no weight.
+inline void prepare_windows(LinearTaps& taps, int channels) {
+  const int last_start = (taps.span * channels) - 16;
+  taps.windows_per_group = 0;
+  if (last_start < 0) return;
+  for (int i = 0; i < round_up(taps.count, lanes); i += 2) {
+    const int start = min(taps.offset[i], last_start);
+    if (taps.offset[i + 1] + 2 * channels - taps.offset[i] > 16) return;
+    taps.starts[i / 2] = start;
+    // The first two of each four pixels go into one vector, and the others into the next.
+    std::uint32_t* const picks =
+        taps.permutation + i / lanes * 2 * lanes + i / 2 % 2 * lanes + i % lanes / 4 * 4;
+    for (int k = 0; k < 4; ++k)
+      picks[k] = ((taps.offset[i + k % 2] - start + k / 2 * channels) * 0x01010101 + 0x03020100) & 0x0f0f0f0f;
+  }
+  taps.windows_per_group = 1;
+}
+
+template <class D>
+HWY_INLINE hn::Vec<D> load_blocks(D d, const std::uint8_t* span, const std::int32_t* start) {
+  if constexpr (width_of<D> == 16) {
+    return hn::LoadU(d, span + *start);
+  } else {
+    const hn::Half<D> half;
+    return hn::Combine(d, load_blocks(half, span, start + width_of<D> / 16), load_blocks(half, span, start));
+  }
+}
+
+template <int Channels, int Windows, class Use>
+HWY_INLINE void permute_bytes(const LinearTaps& taps, const std::uint8_t* span, const std::byte* later_span,
+                              Use use) {
+  const hn::Repartition<std::uint64_t, Words> d;
+  for (Index i = 0, count = taps.count; i < count; i += lanes) {
+    __builtin_prefetch(later_span + taps.starts[i / 2]);
+    const auto picked = [&](int which) HWY_ATTR {
+      return hn::BitCast(d,
+                         hn::TableLookupBytes(load_blocks(Bytes{}, span, taps.starts + i / 2 + which),
+                                              hn::Load(Words{}, taps.permutation + 2 * i + which * lanes)));
+    };
+    const auto first = picked(0), second = picked(1);
+    use.vector(i, TapPairs<4>{hn::BitCast(Words{}, hn::InterleaveLower(d, first, second)),
+                              hn::BitCast(Words{}, hn::InterleaveUpper(d, first, second))});
+  }
+}
+
 #else
 
-inline void prepare_bytes(LinearTaps&, int) {}
+inline void prepare_windows(LinearTaps&, int) {}
 
 #endif
 

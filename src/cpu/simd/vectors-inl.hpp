@@ -169,15 +169,17 @@ template <class Stored, class D, int N>
 HWY_INLINE void store_as(D d, const hn::Vec<D> (&values)[N], std::byte* plane, Index i) {
 #ifdef ISOGRID_X86
   constexpr int ratio = sizeof(hn::TFromD<D>) / sizeof(Stored);
-  if constexpr (N == 4 && ratio > 1) {
+  if constexpr (N % 4 == 0 && ratio > 1) {
     const auto raw = [&](int k) HWY_ATTR { return to_saturate(d, values[k]).raw; };
     const auto to = [&](int k) { return plane + (i + k * width_of<D>)*Index{sizeof(Stored)}; };
     if constexpr (ratio == 4) {
-      store_packed<4>(ISOGRID_X86(packus_epi16)(ISOGRID_X86(packs_epi32)(raw(0), raw(1)),
-                                                ISOGRID_X86(packs_epi32)(raw(2), raw(3))),
-                      to(0));
-    } else {
       HWY_UNROLL(2)
+      for (int k = 0; k < N; k += 4)
+        store_packed<4>(ISOGRID_X86(packus_epi16)(ISOGRID_X86(packs_epi32)(raw(k), raw(k + 1)),
+                                                  ISOGRID_X86(packs_epi32)(raw(k + 2), raw(k + 3))),
+                        to(k));
+    } else {
+      HWY_UNROLL(4)
       for (int k = 0; k < N; k += 2)
         store_packed<2>(sizeof(Stored) == 1 ? ISOGRID_X86(packus_epi16)(raw(k), raw(k + 1))
                                             : ISOGRID_X86(packus_epi32)(raw(k), raw(k + 1)),
@@ -186,28 +188,28 @@ HWY_INLINE void store_as(D d, const hn::Vec<D> (&values)[N], std::byte* plane, I
     return;
   }
 #endif
-  HWY_UNROLL(4)
+  HWY_UNROLL(8)
   for (int k = 0; k < N; ++k) store_as<Stored>(d, values[k], plane, i + k * width_of<D>);
 }
 
 /// Stores `count` values. `kernel(d, i, vectors)` fills an array of adjacent vectors of `Lane`s from value
-/// `i` on: four where it can, which hides the latency of each step. The last vector may overlap the one
-/// before it, so no kernel may read what it writes.
-template <class Stored, class Lane, class Kernel>
+/// `i` on: a whole `Group` where it can, which hides the latency of each step. The last may overlap those
+/// before them, so no kernel may read what it writes.
+template <class Stored, class Lane, int Group = 4, class Kernel>
 HWY_INLINE void store_vectors(Index count, std::byte* to, const Kernel& kernel) {
-  const auto put = [&]<class D, int N>(D d, std::integral_constant<int, N>, Index i) HWY_ATTR
-      __attribute__((always_inline)) {
-        hn::Vec<D> values[N];
-        kernel(d, i, values);
-        store_as<Stored>(d, values, to, i);
-      };
+  const auto put = [&]<class D, int N>(D d, std::integral_constant<int, N>, Index i) HWY_ATTR {
+    hn::Vec<D> values[N];
+    kernel(d, i, values);
+    store_as<Stored>(d, values, to, i);
+  };
   const hn::ScalableTag<Lane> d;
-  constexpr int width = hn::MaxLanes(d);
+  constexpr int width = hn::MaxLanes(d), step = Group * width;
   Index i = 0;
   if (width == 1 || count < width) {
     for (; i < count; ++i) put(hn::CappedTag<Lane, 1>{}, std::integral_constant<int, 1>{}, i);
   } else if constexpr (width > 1) {
-    for (; i + 4 * width <= count; i += 4 * width) put(d, std::integral_constant<int, 4>{}, i);
+    for (; count >= step && i + step / 2 < count; i += step)
+      put(d, std::integral_constant<int, Group>{}, HWY_MIN(i, count - step));
     for (; i < count; i += width) put(d, std::integral_constant<int, 1>{}, HWY_MIN(i, count - width));
   }
 }
@@ -215,13 +217,13 @@ HWY_INLINE void store_vectors(Index count, std::byte* to, const Kernel& kernel) 
 /// Calls `update(vector, place)` for each vector of such an array, which starts at value `i`.
 template <class D, int N, class Update>
 HWY_INLINE void each_vector(D, Index i, hn::Vec<D> (&values)[N], const Update& update) {
-  HWY_UNROLL(4)
+  HWY_UNROLL(8)
   for (int k = 0; k < N; ++k) update(values[k], i + k * width_of<D>);
 }
 
 /// `store_vectors`, where `vector(d, i)` gives one.
 template <class Stored, class Lane, class Vector>
-HWY_INLINE void store_each(Index count, std::byte* to, const Vector& vector) {
+HWY_INLINE HWY_FLATTEN void store_each(Index count, std::byte* to, const Vector& vector) {
   store_vectors<Stored, Lane>(count, to, [&](auto d, Index i, auto& values) HWY_ATTR {
     each_vector(d, i, values, [&](auto& value, Index at) HWY_ATTR { value = vector(d, at); });
   });

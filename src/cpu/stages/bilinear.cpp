@@ -168,6 +168,8 @@ class BilinearStage : public BlendingStage {
 
   /// Up to this many input columns for each output column, it pays to compute all of them.
   static constexpr int close_enough = 32;
+  /// The routines count its bytes in ints.
+  static constexpr int longest_span = 1 << 28;
 
   /// Bytes are blended as they are, and all else as planes of floats.
   static StagePtr input_of(const Site& site) {
@@ -201,11 +203,12 @@ class BilinearStage : public BlendingStage {
       Piece& piece = *pieces_[done / strip_length];
       piece.input_col = find_taps(set_, x_, col + done, min(count - done, strip_length), *piece.taps);
       span_ = piece.input_col + piece.taps->span - pieces_[0]->input_col;
+      if (span_ > longest_span) continue;
       if (yuv_) {
         if (!piece.yuv) piece.yuv.emplace();
         (*piece.yuv)->prepare(simd_, *yuv_, *piece.taps, piece.input_col);
-      } else if (takes_bytes()) {
-        simd_.prepare_bytes(*piece.taps, input_->format.channels_in_plane());
+      } else {
+        simd_.prepare_bytes(*piece.taps, static_cast<int>(input_->format.step()));
       }
     }
   }
@@ -219,7 +222,7 @@ class BilinearStage : public BlendingStage {
 
   void resample(Index row, Planes to) {
     const int origin = pieces_[0]->input_col;
-    const bool is_read_in_place = yuv_ || (memory_ && takes_bytes());
+    const bool is_read_in_place = (yuv_ || (memory_ && takes_bytes())) && span_ <= longest_span;
     if (!is_read_in_place && span_ > Index{count_} * close_enough) {
       resample_far_taps(row, to);
       return;

@@ -21,12 +21,13 @@ class SumDownStage : public WindowStage {
   }
 
   void read(Index row, Index col, int count, Room room) override {
-    const bool follows = cover(row, col, count);
+    const bool has_totals = follows(row, col, count);
+    cover(row, col, count);
     const int values = count * format.channels_in_plane();
     const Planes totals = totals_[row & 1].room(count), next = totals_[~row & 1].room(count);
     for (int plane = 0; plane < format.planes(); ++plane) {
       const Taps all = taps(plane);
-      if (!follows)
+      if (!has_totals)
         simd_.add({all.first, all.count - 1, all.channel_bytes}, format.channel_bytes(), values,
                   totals[plane]);
       simd_.slide(all, totals[plane], next[plane], values, room[plane]);

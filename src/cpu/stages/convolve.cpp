@@ -13,20 +13,28 @@ namespace {
 
 StagePtr in_floats(const Site& site, const CpuBorder& border, std::span<const float> weights) {
   StagePtr input = std::make_unique<Bordered>(site.before(), site.either(), border);
-  // A few taps cost less to convert each time than to store as floats.
-  if (weights.size() > 5) input = as_floats(std::move(input), site.set);
+  // A column's taps lie in rows that stay where they are, and cost less to convert each time than to keep as
+  // floats.
+  if (site.node().traits().cols > 1) input = as_floats(std::move(input), site.set);
   const int step = input->format.channels_in_plane();
   const bool is_along =
       site.node().traits().rows == 1 && input->format.channel_bytes() == sizeof(float) && step <= 4;
-  return std::make_unique<TapStage>(site.rounded_format(false), std::move(input), TapLayout::of(site),
-                                    border.mode,
-                                    [=, &simd = filter_routines(site.set), bytes = site.leeway.channel_bytes](
-                                        const Taps& taps, int count, std::byte* to) {
-                                      if (is_along)
-                                        simd.sum_along(taps, step, weights.data(), count, {to, bytes});
-                                      else
-                                        simd.sum_floats(taps, weights.data(), count, {to, bytes});
-                                    });
+  TapStage::TwoRowFilter two_rows;
+  if (site.node().traits().cols == 1 && weights.size() > 1 && site.leeway.channel_bytes == sizeof(float))
+    two_rows = [sum = filter_routines(site.set).sum_two_rows, weights](const Taps& taps, int count,
+                                                                       std::byte* upper, std::byte* lower) {
+      sum(taps, weights.data(), count, upper, lower);
+    };
+  return std::make_unique<TapStage>(
+      site.rounded_format(false), std::move(input), TapLayout::of(site), border.mode,
+      [=, &simd = filter_routines(site.set), bytes = site.leeway.channel_bytes](const Taps& taps, int count,
+                                                                                std::byte* to) {
+        if (is_along)
+          simd.sum_along(taps, step, weights.data(), count, {to, bytes});
+        else
+          simd.sum_floats(taps, weights.data(), count, {to, bytes});
+      },
+      std::move(two_rows));
 }
 
 /// The bits to drop, if rounding to bytes is just that, with nothing to saturate; else 0.

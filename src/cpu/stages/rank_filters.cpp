@@ -14,22 +14,29 @@ StagePtr input_of(const Site& site, const CpuBorder& border) {
   return std::make_unique<Bordered>(site.before(), site.own_choice(), border);
 }
 
+StagePtr picking(const Site& site, StagePtr input, const TapLayout& layout, std::optional<Border> mode,
+                 const RankRoutines::Pick& pick) {
+  const auto rows = std::ssize(layout.rows);
+  const bool shares_rows = rows > 2 && layout.rows.back() - layout.rows[0] + 1 == rows;
+  return std::make_unique<TapStage>(site.format(), std::move(input), layout, mode, pick.one_row,
+                                    shares_rows ? pick.two_rows : nullptr);
+}
+
 /// A long window is the extreme of a few short ones, of which the last may overlap the one before it. That
 /// takes about twice the root of its length in taps.
 StagePtr extreme_of(const Site& site, const CpuBorder& border, RankRoutines::Pick pick) {
   const TapLayout whole = TapLayout::of(site);
   const auto side = static_cast<int>(whole.rows.size() * whole.cols.size());
-  if (side < 11)
-    return std::make_unique<TapStage>(site.format(), input_of(site, border), whole, border.mode, pick);
+  if (side < 11) return picking(site, input_of(site, border), whole, border.mode, pick);
 
   const auto group = static_cast<int>(std::sqrt(side));
   std::vector<int> adjacent(group), starts;
   std::iota(adjacent.begin(), adjacent.end(), 0);
   for (int first = 0; first < side; first += group) starts.push_back(min(first, side - group) - side / 2);
   const auto over = [&](StagePtr input, const std::vector<int>& places) {
-    return std::make_unique<TapStage>(
-        site.format(), std::move(input),
-        whole.cols.size() > 1 ? TapLayout{.cols = places} : TapLayout{.rows = places}, std::nullopt, pick);
+    return picking(site, std::move(input),
+                   whole.cols.size() > 1 ? TapLayout{.cols = places} : TapLayout{.rows = places},
+                   std::nullopt, pick);
   };
   return over(over(input_of(site, border), adjacent), starts);
 }
@@ -50,8 +57,8 @@ Recipe window_stage(PickFromWindow<Max>, CpuBorder border) {
 
 Recipe window_stage(MedianOfNine, CpuBorder border) {
   return window_recipe(std::move(border), [](const Site& site, const CpuBorder& outside) {
-    return std::make_unique<TapStage>(site.format(), input_of(site, outside), TapLayout::of(site),
-                                      outside.mode, rank_routines(site.set).median);
+    return picking(site, input_of(site, outside), TapLayout::of(site), outside.mode,
+                   rank_routines(site.set).median);
   });
 }
 

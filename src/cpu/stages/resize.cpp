@@ -52,8 +52,7 @@ class HalvingStage : public Stage {
   static bool suits(const Site& site) {
     const Node &input = site.before().node(), &output = site.node();
     const PixelType& type = input.declared.gives;
-    return resample_routines(site.set).halve != nullptr && input.shape.uniform() &&
-           input.shape.rows() == 2 * output.shape.rows() && input.shape.cols() == 2 * output.shape.cols() &&
+    return resample_routines(site.set).halve != nullptr && is_half_of(output.shape, input.shape) &&
            type.channel_bytes == site.leeway.channel_bytes && !site.leeway.blends &&
            type.channels <= (type.channel_bytes == sizeof(float) ? 1 : 4);
   }

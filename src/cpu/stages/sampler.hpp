@@ -13,6 +13,16 @@ struct Reach {
   unsigned top, left, rows, cols;  ///< Of the cells' upper left pixels.
   unsigned pitch, step;
   unsigned image_rows, image_cols;
+
+  ISOGRID_INLINE bool holds(Cell cell) const {
+    return both(both(static_cast<unsigned>(cell.x) - left < cols, static_cast<unsigned>(cell.y) - top < rows),
+                cell.valid);
+  }
+
+  ISOGRID_INLINE int offset_of(int x, int y) const {
+    return static_cast<int>(static_cast<unsigned>(y) * pitch + static_cast<unsigned>(x) * step -
+                            (top * pitch + left * step));
+  }
 };
 
 /// Those of a strip, padded to whole groups.
@@ -56,15 +66,16 @@ class SamplerOf : public Sampler {
     if constexpr (std::same_as<Positions, PositionMap>)
       if (row + 2 < positions_.rows())
         prefetch_bytes(positions_.memory.address(row + 2, col), count * Index{sizeof(Vec<float, 2>)});
+    if constexpr (std::same_as<Positions, Projected<Affine>>)
+      if (find_cells_within(set, row, col, round_up(count, CellRun::group), reach, cells)) return;
     vectorized(set, [=, positions = positions_, &cells] {
       ISOGRID_INDEPENDENT_ITERATIONS
       for (int i = 0; i < count; ++i) {
         const Cell cell = cell_of(positions, row, col + i);
         const auto x = static_cast<unsigned>(cell.x), y = static_cast<unsigned>(cell.y);
-        const bool within = both(both(x - reach.left < reach.cols, y - reach.top < reach.rows), cell.valid);
+        const bool within = reach.holds(cell);
         const bool off = both(either(x + 1 > reach.image_cols, y + 1 > reach.image_rows), cell.valid);
-        cells.offset[i] = select(
-            within, static_cast<int>((y - reach.top) * reach.pitch + (x - reach.left) * reach.step), 0);
+        cells.offset[i] = reach.offset_of(cell.x, cell.y) & -static_cast<int>(within);
         cells.right[i] = cell.right;
         cells.down[i] = cell.down;
         cells.x[i] = select(cell.valid, cell.x, Cells::invalid);
@@ -104,6 +115,27 @@ class SamplerOf : public Sampler {
   }
 
  private:
+  /// Along a straight line, all cells lie between the first and the last. Returns whether those are in reach.
+  bool find_cells_within(InstructionSet set, Index row, int col, int count, Reach reach, Cells& cells) const {
+    bool holds = false;
+    vectorized(set, [=, positions = positions_, &holds] {
+      holds = both(reach.holds(cell_of(positions, row, col)),
+                   reach.holds(cell_of(positions, row, col + count - 1)));
+    });
+    if (!holds) return false;
+    vectorized(set, [=, positions = positions_, &cells] {
+      ISOGRID_INDEPENDENT_ITERATIONS
+      for (int i = 0; i < count; ++i) {
+        const Cell cell = cell_of(positions, row, col + i);
+        cells.offset[i] = reach.offset_of(cell.x, cell.y);
+        cells.right[i] = cell.right;
+        cells.down[i] = cell.down;
+      }
+    });
+    std::fill_n(cells.where_all, count / CellRun::group, Cells::within_reach);
+    return true;
+  }
+
   ISOGRID_INLINE static Cell cell_of(const Positions& positions, Index row, int col) {
     // A loop that copies a whole position would not be vectorized.
     if constexpr (std::same_as<Positions, PositionMap>) {

@@ -112,7 +112,8 @@ class Strip {
 
   Room room(Index count) {
     if (count > capacity_) grow(count);
-    for (std::size_t plane = 0; plane < starts_.size(); ++plane) given_[plane] = starts_[plane];
+    given_[0] = starts_[0];
+    for (std::size_t plane = 1; plane < starts_.size(); ++plane) given_[plane] = starts_[plane];
     return given_.data();
   }
 

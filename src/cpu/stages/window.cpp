@@ -21,23 +21,29 @@ WindowStage::WindowStage(const Format& of_strips, StagePtr bordered, TapLayout l
       input{std::move(bordered)},
       layout_{std::move(layout)},
       mode_{mode},
+      is_row_{layout_.rows == std::vector{0}},
       is_column_{layout_.cols.size() == 1 &&
                  layout_.rows.back() - layout_.rows[0] + 1 == std::ssize(layout_.rows)},
-      taps_(layout_.rows.size() * layout_.cols.size()) {}
+      taps_((layout_.rows.size() + 1) * layout_.cols.size()) {}
 
 void WindowStage::start(Index item) {
+  forget_rows();
   follow(*input, item);
   lines_.clear();
   count_ = 0;
 }
 
-bool WindowStage::cover(Index row, Index col, int count) {
-  const bool follows = row == row_ + 1 && col == col_ && count == count_;
+void WindowStage::cover(Index row, Index col, int count, bool two_rows) {
+  two_rows_ = two_rows;
   row_ = row;
   col_ = col;
   count_ = count;
+  if (is_row_) {
+    line_.read(*input, row, col + layout_.cols[0], count + layout_.cols.back() - layout_.cols[0]);
+    return;
+  }
   first_ = row + layout_.rows[0];
-  Index last = row + layout_.rows.back();
+  Index last = row + layout_.rows.back() + (two_rows ? 1 : 0);
   // A row that the border repeats is kept already.
   folds_ = mode_ && (first_ < 0 || last >= rows);
   if (folds_) {
@@ -45,34 +51,61 @@ bool WindowStage::cover(Index row, Index col, int count) {
     last = min(last, rows - 1);
   }
   lines_.cover(first_, last, col + layout_.cols[0], count + layout_.cols.back() - layout_.cols[0]);
-  return follows;
 }
 
 Taps WindowStage::taps(int plane) {
-  const Planes lines = lines_.rows(plane);
-  const Taps all{is_column_ && !folds_ ? lines : taps_.data(), static_cast<int>(taps_.size()),
-                 input->format.channel_bytes()};
-  if (all.first == lines) return all;
-  std::byte** tap = taps_.data();
   const Index step = step_, left = layout_.cols[0];
-  for (const int down : layout_.rows) {
-    const Index row = folds_ ? fold(row_ + down, rows, mode_.value_or(Border::replicate)) : row_ + down;
-    std::byte* const line = lines[row - first_];
+  std::byte** tap = taps_.data();
+  const auto add_row = [&](std::byte* line) {
     for (const int right : layout_.cols) *tap++ = line + (right - left) * step;
+  };
+  if (is_row_) {
+    // It mostly lies where the last one did.
+    if (taps_[0] != line_.planes()[plane]) add_row(line_.planes()[plane]);
+    return {taps_.data(), tap_count_, channel_bytes_};
   }
-  return all;
+  const Planes lines = lines_.rows(plane);
+  const int count = tap_count_ + (two_rows_ ? static_cast<int>(layout_.cols.size()) : 0);
+  if (is_column_ && !folds_) return {lines, count, channel_bytes_};
+  const auto line_of = [&](Index row) {
+    return lines[(folds_ ? fold(row, rows, mode_.value_or(Border::replicate)) : row) - first_];
+  };
+  for (const int down : layout_.rows) add_row(line_of(row_ + down));
+  if (two_rows_) add_row(line_of(row_ + layout_.rows.back() + 1));
+  return {taps_.data(), count, channel_bytes_};
 }
 
 TapStage::TapStage(Format of_strips, StagePtr bordered, TapLayout layout, std::optional<Border> mode,
-                   Filter filter)
-    : WindowStage{of_strips, std::move(bordered), std::move(layout), mode}, filter_{std::move(filter)} {
+                   Filter filter, TwoRowFilter two_rows)
+    : WindowStage{of_strips, std::move(bordered), std::move(layout), mode},
+      filter_{std::move(filter)},
+      two_rows_{std::move(two_rows)} {
   format.packed = input->format.packed;
+  lower_ = Strip{format};
+}
+
+void TapStage::forget_rows() {
+  has_lower_ = false;
+  next_row_ = -1;
 }
 
 void TapStage::read(Index row, Index col, int count, Room room) {
-  cover(row, col, count);
-  for (int plane = 0, planes = format.planes(); plane < planes; ++plane)
-    filter_(taps(plane), count * format.channels_in_plane(), room[plane]);
+  if (std::exchange(has_lower_, false) && follows(row, col, count)) {
+    copy_planes(format, lower_.planes(), room, count);
+    next_row_ = row + 1;
+    return;
+  }
+  // Only a walk down every row has a use for the next.
+  has_lower_ = two_rows_ && row + 1 < rows && std::exchange(next_row_, row + 1) == row;
+  cover(row, col, count, has_lower_);
+  const int values = count * format.channels_in_plane();
+  if (has_lower_) lower_.room(count);
+  for (int plane = 0, planes = format.planes(); plane < planes; ++plane) {
+    if (has_lower_)
+      two_rows_(taps(plane), values, room[plane], lower_.planes()[plane]);
+    else
+      filter_(taps(plane), values, room[plane]);
+  }
 }
 
 namespace {

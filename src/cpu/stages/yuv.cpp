@@ -97,7 +97,7 @@ class YuvToBytesStage : public Stage {
       return plane.first + (row >> frame_.row_shift) * plane.pitch + (col + head) / 2 * frame_.chroma_step;
     };
     const YuvSamples samples{frame_.luma.first + row * frame_.luma.pitch + (col + head) * frame_.luma_step,
-                             chroma(frame_.u), chroma(frame_.v), static_cast<int>(frame_.chroma_step)};
+                             chroma(frame_.u), chroma(frame_.v), frame_.chroma_step};
     simd_.decode(frame_.to_rgb, samples, body, room[0] + 3 * head);
     if (head > 0) by_floats_->read(row, col, 1, room);
     if (std::byte* last = room[0] + 3 * (head + body); head + body < count)

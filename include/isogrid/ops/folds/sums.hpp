@@ -150,7 +150,8 @@ struct Spread {
   ISOGRID_HD ISOGRID_INLINE static State combine(const State& earlier, const State& later) {
     if (later.count == 0) return earlier;
     if (earlier.count == 0) return later;
-    const double count = earlier.count + later.count, share = later.count / count;
+    const double count = earlier.count + later.count,
+                 share = earlier.count == later.count ? 0.5 : later.count / count;
     const double gap = Plus{}(later.mean, -earlier.mean);
     const double weighted = gap * (earlier.count * share);
     return {count, isogrid::fma(gap, share, earlier.mean),

@@ -24,6 +24,8 @@ ISOGRID_HD ISOGRID_INLINE void put_cubic(const CubicResized<Input>& image, const
                                     across[tile_run - 1].first + taps - 1});
   const auto resampled = [&](int row) {
     if (!has_runs) return make_run<tile_run>([&](int i) { return image.along(row, across[i]); });
+    if constexpr (Input::lineage.in_memory)
+      prefetch_line(image.input.memory.address(image.y.clamped(row + 2), across[0].first));
     return make_run<tile_run>([&](int i) {
       const auto pixels = floats_of<taps>(image.input, image.y.clamped(row), across[i].first);
       return across[i].weighted_sum([&](int tap) { return pixels[tap]; });

@@ -39,24 +39,32 @@ struct ToFuse {
   Fusion made() const { return {earlier.made(), definition}; }
 };
 
-/// A kernel of that scheme, for some items of a shape that is not empty. `patch` is that of one of its
-/// threads.
+/// What one launch computes: some items of a shape that is not empty.
+struct Share {
+  const Shape& shape;
+  Items items;
+  bool in_place = false;
+};
+
+/// `patch` is that of one of the scheme's threads, or blocks.
 template <int Rows, int Cols, Scheme How, class Exec, class Parts, class Sink>
-void launch_patches(const Exec& exec, const Shape& shape, Items items, PatchSize patch, const Parts& parts,
+void launch_patches(const Exec& exec, const Share& share, PatchSize patch, const Parts& parts,
                     const Sink& sink) {
-  using Fusion = typename Parts::Fusion;
-  constexpr int lanes = stacked_lanes(How);
-  const PatchLayout layout{shape, items, {.width = patch.width, .height = patch.height * lanes}, lanes};
+  using Body = TransformBody<typename Parts::Fusion, Sink, Rows, Cols, How>;
+  constexpr int lanes = stacked_lanes<Sink>(How);
+  PatchLayout layout{share.shape, share.items, {.width = patch.width, .height = patch.height * lanes}, lanes};
+  layout.bounds.in_place = share.in_place;
   Grid grid = layout.grid();
   if constexpr (has_blocks(How)) {
     grid.blocks.x = static_cast<int>(layout.patches_per_image);
     grid.threads = {tile_threads};
   }
   if constexpr (How == Scheme::tiles)
-    grid.dynamic_shared_bytes = Tiled<decltype(parts.made().image(0)), Rows, Cols>::shared_bytes;
+    grid.dynamic_shared_bytes = Tiled<ImageOf<typename Parts::Fusion>, Rows, Cols>::shared_bytes;
   if constexpr (How == Scheme::resampling) grid.dynamic_shared_bytes = resampling_bytes;
-  launch_grid(exec, "transform", grid,
-              TransformBody<Fusion, Sink, Rows, Cols, How>{layout, sink, parts.made()});
+  if constexpr (How == Scheme::halving)
+    grid.dynamic_shared_bytes = Halving<CoreOf<typename Parts::Fusion>>::shared_bytes;
+  launch_grid(exec, "transform", grid, Body{layout, sink, parts.made()});
 }
 
 // What a kernel may end in. These are types, because nvcc cannot read a constant through a reference
@@ -66,7 +74,7 @@ template <class Sink>
 struct InSink {
   using Output = decltype(std::declval<const Sink&>().image(0));
   static constexpr Ending ending{.rows_at_once = Output::rows_at_once,
-                                 .channel_bytes = sizeof(typename Output::Channel)};
+                                 .element_bytes = sizeof(typename Output::Element)};
 };
 
 struct InJoin {
@@ -85,14 +93,21 @@ struct FusedSegment {
   const Parts& parts;
 
   template <class Exec, class Sink>
-  void transform(const Exec& exec, const Shape& shape, Items items, const Sink& sink) const {
+  void transform(const Exec& exec, const Share& share, const Sink& sink) const {
     constexpr Kernel kernel = choose_kernel({Steps::declarations, First, End}, InSink<Sink>::ending);
     PatchSize patch{.width = kernel.cols, .height = kernel.rows};
-    if constexpr (kernel.scheme == Scheme::resampling)
-      patch = resampling_tile(nodes_of(steps), Segment{Steps::declarations, First, End}.core(), items.count);
+    if constexpr (kernel.scheme == Scheme::resampling) {
+      constexpr int core = Segment{Steps::declarations, First, End}.core();
+      const Shape &before = get<core - 1>(steps.links).shape, &after = get<core>(steps.links).shape;
+      using Halved = Halving<CoreOf<typename Parts::Fusion>>;
+      if constexpr (Halved::is_possible)
+        if (is_half_of(after, before))
+          return launch_patches<1, tile_run, Scheme::halving>(exec, share, Halved::tile, parts, sink);
+      patch = resampling_tile(nodes_of(steps), core, share.items.count);
+    }
     if constexpr (kernel.scheme == Scheme::cubic || kernel.scheme == Scheme::sampling)
-      patch.height = rows_for_thread(kernel.scheme, shape, items.count);
-    launch_patches<kernel.rows, kernel.cols, kernel.scheme>(exec, shape, items, patch, parts, sink);
+      patch.height = rows_for_thread(kernel.scheme, share.shape, share.items.count);
+    launch_patches<kernel.rows, kernel.cols, kernel.scheme>(exec, share, patch, parts, sink);
   }
 };
 
@@ -133,7 +148,7 @@ struct Lowering {
     constexpr bool ragged = may_be_ragged(Steps::declarations, End - 1);
     const Node& node = (*nodes)[End - 1];
     if (!node.shape.empty() && !node.stored_already)
-      segment.transform(exec, node.shape, node.stored.items, Storing<Value, ragged>{node.stored});
+      segment.transform(exec, {node.shape, node.stored.items}, Storing<Value, ragged>{node.stored});
     return Stored<Value, ragged>{node.stored};
   }
 

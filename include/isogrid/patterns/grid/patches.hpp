@@ -8,33 +8,39 @@ namespace isogrid::detail {
 
 struct Bounds {
   Index rows, cols;
+  bool in_place = false;  ///< A thread must then read no pixel of another's.
 };
 
 /// Computes and stores a patch, as far as it lies in the image.
 template <int Rows, int Cols, class Image, class Output>
 ISOGRID_HD ISOGRID_INLINE void put_patch(const Image& image, const Output& output, const Bounds& bounds,
                                          Index top, Index left) {
-  const Area patch{top, left, top + Rows - 1, left + Cols - 1};
+  // A long patch at the end of a row moves left until it fits, and stores only what is its own.
+  const bool moves = Cols > tile_run && left + Cols > bounds.cols && bounds.cols >= Cols && !bounds.in_place;
+  const Index first = moves ? bounds.cols - Cols : left;
+  const Area patch{top, first, top + Rows - 1, first + Cols - 1};
   if (patch.bottom < bounds.rows && patch.right < bounds.cols && has_runs(image, patch)) {
-    if constexpr (Cols == tile_run && Image::lineage.window_area > 1) {
-      const auto runs = patch_of<Rows>(image, top, left);
-      unrolled<Rows>([&](int i) { output.put_run(top + i, left, runs[i]); });
+    const auto put = [&](Index row, const auto& run) {
+      if (!moves) return output.put_run(row, left, run);
+      const auto own = static_cast<int>(left - first);
+      unrolled<Cols>([&](int i) {
+        if (i >= own) output.put(row, first + i, run[i]);
+      });
+    };
+    // All rows are loaded before any is stored, if there are the registers for that.
+    if constexpr (Cols == tile_run && !Image::lineage.resamples) {
+      const auto runs = patch_of<Rows>(image, top, first);
+      unrolled<Rows>([&](int i) { put(top + i, runs[i]); });
     } else {
-      unrolled<Rows>([&](int i) { output.put_run(top + i, left, run_of<Cols>(image, top + i, left)); });
+      unrolled<Rows>([&](int i) { put(top + i, run_of<Cols>(image, top + i, first)); });
     }
     return;
   }
-  // The end of each row of an odd width comes here, so a long patch has a few loads in flight at a time.
-  constexpr int together = Cols > 4 && Image::lineage.window_area == 1 ? 4 : 1;
   ISOGRID_NO_UNROLL
-  for (int i = 0; i < Rows * Cols; i += together) {
-    const Index row = top + i / Cols, col = left + i % Cols;
-    if (row >= bounds.rows || col >= bounds.cols) continue;
-    const auto values =
-        make_run<together>([&](int k) { return image.at(row, min(col + k, bounds.cols - 1)); });
-    unrolled<together>([&](int k) {
-      if (col + k < bounds.cols) output.put(row, col + k, values[k]);
-    });
+  for (Index row = top; row < min(top + Rows, bounds.rows); ++row) {
+    ISOGRID_NO_UNROLL
+    for (Index col = left; col < min(left + Cols, bounds.cols); ++col)
+      output.put(row, col, image.at(row, col));
   }
 }
 

@@ -64,12 +64,15 @@ struct Passes<Filtered<Input, Filter>> {
 
 /// A separable filter of which only some pixels are picked, as in a pyramid.
 template <class Input, int Rows, class Above, int Cols, class Beside, bool Centered>
-struct Passes<Picked<
+using PickedFromFilter = Picked<
     Windowed<Windowed<Input, WeightedSum<Rows, 1>, Rows, 1, Above>, WeightedSum<1, Cols>, 1, Cols, Beside>,
-    Centered>> {
+    Centered>;
+
+template <class Input, int Rows, class Above, int Cols, class Beside, bool Centered>
+struct Passes<PickedFromFilter<Input, Rows, Above, Cols, Beside, Centered>> {
   using Down = Windowed<Input, WeightedSum<Rows, 1>, Rows, 1, Above>;
 
-  const Picked<Windowed<Down, WeightedSum<1, Cols>, 1, Cols, Beside>, Centered>& image;
+  const PickedFromFilter<Input, Rows, Above, Cols, Beside, Centered>& image;
 
   ISOGRID_HD ISOGRID_INLINE const Down& down() const { return image.input.input; }
   ISOGRID_HD ISOGRID_INLINE const Input& source() const { return down().input; }
@@ -108,69 +111,98 @@ struct Passes<Picked<
   }
 };
 
-/// One part of a tile, which `room` holds.
+/// Some columns of a tile, which `room` holds a band of rows at a time.
 template <class Image>
 class ResampledPart {
   using Value = typename Image::Value;
   using Floats = Run<Value, tile_run>;
 
+  /// For the widest load that divides it.
+  struct alignas(std::gcd(sizeof(Value), std::size_t{16})) Aligned {
+    Value value;
+  };
+
  public:
-  /// The width of `size` is a multiple of a run.
-  ISOGRID_HD ISOGRID_INLINE ResampledPart(const Image& image, const ResamplingRoom& room, PatchSize size,
-                                          Thread& t)
+  /// The width of `band` is a multiple of a run.
+  ISOGRID_HD ISOGRID_INLINE ResampledPart(const Image& image, const ResamplingRoom& room, PatchSize band,
+                                          int tile_rows, Thread& t)
       : passes_{image},
         room_{room},
-        size_{size},
-        runs_{room.span(size.width) / tile_run},
-        columns_{t.dynamic_shared<TileRun<Value>>()},
-        results_{columns_ + size.height * runs_},
-        ranges_{reinterpret_cast<TapRange*>(results_ + size.height * size.width / tile_run)},
-        weights_{reinterpret_cast<float*>(ranges_ + size.height + size.width)} {}
+        band_{band},
+        tile_rows_{tile_rows},
+        runs_{room.span(band.width) / tile_run},
+        columns_{t.dynamic_shared<AlignedRun<Value>>()},
+        results_{columns_ + band.height * runs_},
+        ranges_{reinterpret_cast<TapRange*>(results_ + band.height * band.width / tile_run)},
+        weights_{reinterpret_cast<float*>(ranges_ + tile_rows + band.width)} {}
 
+  /// The last pass over a band reads only its results, so what comes next may start before all have ended it.
   template <class Output>
   ISOGRID_HD ISOGRID_INLINE void put(const Output& output, int top, int left, Thread& t) const {
-    const int thread = t.thread_idx().x, rows = min(size_.height, passes_.image.height - top),
-              cols = min(size_.width, passes_.image.width - left);
+    const int thread = t.thread_idx().x, all_rows = min(tile_rows_, passes_.image.height - top),
+              cols = min(band_.width, passes_.image.width - left);
     // The first warp takes the rows, and the last ones the columns.
-    if (thread < rows) ranges_[thread] = passes_.weigh_down(top + thread, weights_down(thread));
+    if (thread < all_rows) ranges_[thread] = passes_.weigh_down(top + thread, weights_down(thread));
     if (const int x = tile_threads - 1 - thread; x < cols)
       across(x) = passes_.weigh_across(left + x, weights_across(x));
     t.block().sync();
 
     const int first = across(0).first & -tile_run;
-    const int runs = divide_up(across(cols - 1).first + across(cols - 1).length - first, tile_run);
-    each_place(thread, rows, runs,
-               [&](int y, int i) { columns_[y * runs_ + i] = {filter_down(y, first + i * tile_run)}; });
-    t.block().sync();
+    const Places columns{thread,
+                         divide_up(across(cols - 1).first + across(cols - 1).length - first, tile_run)};
+    const int shift = lowest_bit(band_.width);
+    ISOGRID_NO_UNROLL
+    for (int above = 0; above < all_rows; above += band_.height) {
+      const int rows = min(band_.height, all_rows - above);
+      columns.each(rows, [&](int y, int i) {
+        columns_[y * runs_ + i] = {filter_down(above + y, first + i * tile_run)};
+      });
+      t.block().sync();
 
-    // The lanes take adjacent pixels, which keeps their taps on few banks. Whole runs then store best.
-    each_place(thread, rows, round_up(cols, tile_run), [&](int y, int x) {
-      reinterpret_cast<Value*>(results_)[y * size_.width + x] = filter_across(y, min(x, cols - 1), first);
-    });
-    t.block().sync();
-    each_place(thread, rows, divide_up(cols, tile_run), [&](int y, int i) {
-      const Floats run = TileRun<Value>{results_[y * size_.width / tile_run + i]};
-      put_run_up_to(passes_.image.cols(), output, top + y, left + i * tile_run, run);
-    });
+      // The lanes take adjacent pixels, which keeps their taps on few banks. Whole runs then store best.
+      const int x = min(thread & (band_.width - 1), cols - 1);
+      ISOGRID_NO_UNROLL
+      for (int i = thread; i < rows << shift; i += tile_threads)
+        reinterpret_cast<Aligned*>(results_)[i] = {filter_across(i >> shift, x, first)};
+      t.block().sync();
+      ISOGRID_NO_UNROLL
+      for (int i = thread * tile_run; i < rows << shift; i += tile_threads * tile_run) {
+        const Floats run = AlignedRun<Value>{results_[i / tile_run]};
+        put_run_up_to(passes_.image.cols(), output, top + above + (i >> shift),
+                      left + (i & (band_.width - 1)), run);
+      }
+    }
   }
 
  private:
-  ISOGRID_HD ISOGRID_INLINE TapRange& across(int x) const { return ranges_[size_.height + x]; }
+  /// A thread's share of the places of a small grid, with no division for each.
+  class Places {
+   public:
+    ISOGRID_HD ISOGRID_INLINE Places(int thread, int cols)
+        : cols_{cols},
+          y_{thread / cols},
+          x_{thread - y_ * cols},
+          down_{tile_threads / cols},
+          right_{tile_threads - down_ * cols} {}
+
+    template <class Visit>
+    ISOGRID_HD ISOGRID_INLINE void each(int rows, const Visit& visit) const {
+      ISOGRID_NO_UNROLL
+      for (int y = y_, x = x_; y < rows; y += down_) {
+        visit(y, x);
+        x += right_;
+        if (x >= cols_) x -= cols_, ++y;
+      }
+    }
+
+   private:
+    int cols_, y_, x_, down_, right_;
+  };
+
+  ISOGRID_HD ISOGRID_INLINE TapRange& across(int x) const { return ranges_[tile_rows_ + x]; }
   ISOGRID_HD ISOGRID_INLINE float* weights_down(int y) const { return weights_ + y * room_.longest_down; }
   ISOGRID_HD ISOGRID_INLINE float* weights_across(int x) const {
-    return weights_down(size_.height) + x * room_.longest_across;
-  }
-
-  /// Shares out the places of a small grid among the threads, with one division for each.
-  template <class Visit>
-  ISOGRID_HD ISOGRID_INLINE static void each_place(unsigned thread, int rows, unsigned cols,
-                                                   const Visit& visit) {
-    const unsigned down = tile_threads / cols, right = tile_threads - down * cols;
-    ISOGRID_NO_UNROLL
-    for (unsigned y = thread / cols, x = thread - y * cols; y < static_cast<unsigned>(rows); y += down) {
-      visit(static_cast<int>(y), static_cast<int>(x));
-      if ((x += right) >= cols) x -= cols, ++y;
-    }
+    return weights_down(tile_rows_) + x * room_.longest_across;
   }
 
   ISOGRID_HD ISOGRID_INLINE Floats filter_down(int y, int col) const {
@@ -200,93 +232,40 @@ class ResampledPart {
 
   ISOGRID_HD ISOGRID_INLINE Value filter_across(int y, int x, int first_col) const {
     const auto [first, length] = across(x);
-    const Value* const taps = reinterpret_cast<const Value*>(columns_ + y * runs_) + (first - first_col);
+    const Aligned* const taps = reinterpret_cast<const Aligned*>(columns_ + y * runs_) + (first - first_col);
     const float* const weights = weights_across(x);
     Value sum{};
     ISOGRID_UNROLL_BY(2)
-    for (int tap = 0; tap < length; ++tap) sum = add_weighted(sum, taps[tap], weights[tap]);
+    for (int tap = 0; tap < length; ++tap) sum = add_weighted(sum, Aligned{taps[tap]}.value, weights[tap]);
     return sum;
   }
 
   Passes<Image> passes_;
   ResamplingRoom room_;
-  PatchSize size_;
-  int runs_;
-  TileRun<Value>*columns_, *results_;
+  PatchSize band_;
+  int tile_rows_, runs_;
+  AlignedRun<Value>*columns_, *results_;
   TapRange* ranges_;
   float* weights_;
 };
-
-/// `area` at a ratio of exactly 2, whose pixels share no taps and so need no shared memory.
-template <class Input>
-struct Halved {
-  using Value = WithChannel<typename Input::Value, float>;
-  static constexpr Lineage lineage = Input::lineage.after(Footprint::resample);
-  static constexpr Offers offers = Offers::runs;
-
-  const Input& input;
-
-  template <class P>
-  ISOGRID_HD ISOGRID_INLINE static Value mean(const P& a, const P& b) {
-    return add_weighted(add_weighted(Value{}, a, 0.5f), b, 0.5f);
-  }
-
-  ISOGRID_HD ISOGRID_INLINE Value at(Index row, Index col) const {
-    const auto column = [&](Index x) { return mean(input.at(2 * row, x), input.at(2 * row + 1, x)); };
-    return mean(column(2 * col), column(2 * col + 1));
-  }
-
-  ISOGRID_HD ISOGRID_INLINE bool has_runs(const Area& area) const {
-    return detail::has_runs(input, {2 * area.top, 2 * area.left, 2 * area.bottom + 1, 2 * area.right + 1});
-  }
-
-  template <int N>
-  ISOGRID_HD ISOGRID_INLINE Run<Value, N> run(Index row, Index col) const {
-    const auto upper = floats_of<2 * N>(input, 2 * row, 2 * col),
-               lower = floats_of<2 * N>(input, 2 * row + 1, 2 * col);
-    return make_run<N>([&](int i) {
-      return mean(mean(upper[2 * i], lower[2 * i]), mean(upper[2 * i + 1], lower[2 * i + 1]));
-    });
-  }
-};
-
-template <class Image>
-inline constexpr bool halves_memory = false;
-
-template <class Input>
-inline constexpr bool halves_memory<Filtered<Input, AreaFilter>> = Input::lineage.in_memory;
 
 /// The sides of the tile are powers of two, up to `tile_threads`.
 template <class Image, class Output>
 ISOGRID_HD ISOGRID_INLINE void put_resampled(const Image& image, const Output& output, int top, int left,
                                              PatchSize tile, Thread& t) {
-  const Bounds bounds{image.rows(), image.cols()};
-  if constexpr (halves_memory<Image>)
-    if (image.input.rows() == 2 * bounds.rows && image.input.cols() == 2 * bounds.cols) {
-      const int runs = tile.width / tile_run, shift = lowest_bit(runs);
-      for (int i = t.thread_idx().x; i < tile.height * runs; i += tile_threads)
-        put_patch<1, tile_run>(Halved<decltype(image.input)>{image.input}, output, bounds, top + (i >> shift),
-                               left + (i & (runs - 1)) * tile_run);
-      return;
-    }
-
   const int rows = min(tile.height, image.height - top), cols = min(tile.width, image.width - left);
   const ResamplingRoom room = Passes<Image>{image}.room();
-  const PatchSize size = room.part_of(tile);
-  if (!room.holds(size) || max(room.longest_down, room.longest_across) > taps_in_float_sum) {
+  const PatchSize band = room.band_of(tile);
+  if (!room.holds(band, tile.height) || max(room.longest_down, room.longest_across) > taps_in_float_sum) {
     ISOGRID_NO_UNROLL
     for (int i = t.thread_idx().x; i < rows * cols; i += tile_threads)
       output.put(top + i / cols, left + i % cols, image.at(top + i / cols, left + i % cols));
     return;
   }
-  // There are several parts only if the host could not know the size of the input. Each writes nothing that
-  // the last pass of the one before it reads, until the block has met again.
-  const ResampledPart<Image> part{image, room, size, t};
+  // There are several parts only if the host could not know the size of the input.
+  const ResampledPart<Image> part{image, room, band, tile.height, t};
   ISOGRID_NO_UNROLL
-  for (int y = 0; y < rows; y += size.height) {
-    ISOGRID_NO_UNROLL
-    for (int x = 0; x < cols; x += size.width) part.put(output, top + y, left + x, t);
-  }
+  for (int x = 0; x < cols; x += band.width) part.put(output, top, left + x, t);
 }
 
 }  // namespace isogrid::detail

@@ -84,8 +84,9 @@ void transform_beside(const Exec& exec, const Grid& so_far, const Bodies& bodies
     transform_beside(exec, whole, more, later...);
   };
   run_on_grid<InSink<decltype(job.sink)>>(exec, job.chain, false, [&](const auto& whole, Items items) {
-    whole.transform(Intercepting<decltype(add)>{add}, empty ? Shape{Extents{1}} : shape,
-                    empty ? Items{0, 1} : items, job.sink);
+    whole.transform(Intercepting<decltype(add)>{add},
+                    {empty ? Shape{Extents{1}} : shape, empty ? Items{0, 1} : items, /*in_place=*/true},
+                    job.sink);
   });
 }
 

@@ -15,18 +15,27 @@ inline constexpr int tile_threads = 128;
 
 /// Aligned for the widest load that divides it.
 template <class T>
-struct alignas(T) alignas(std::gcd(tile_run * sizeof(T), std::size_t{16})) TileRun : Run<T, tile_run> {};
+struct alignas(T) alignas(std::gcd(tile_run * sizeof(T), std::size_t{16})) AlignedRun : Run<T, tile_run> {};
+
+template <class T>
+struct PaddedRun : AlignedRun<T> {
+  std::byte padding[tile_run_bytes(sizeof(T)) - tile_run * sizeof(T)];
+};
+
+template <class T>
+using TileRun =
+    std::conditional_t<tile_run_bytes(sizeof(T)) == tile_run * sizeof(T), AlignedRun<T>, PaddedRun<T>>;
 
 // On a GPU these two move words, where the compiler would take a run of bytes apart and put it together
 // again.
 
 template <class T>
-ISOGRID_HD ISOGRID_INLINE RawRun<T> load_raw(const TileRun<T>& run) {
+ISOGRID_HD ISOGRID_INLINE RawRun<T> load_raw(const AlignedRun<T>& run) {
   if constexpr (!SmallUnsigned<ChannelOf<T>>) {
     return run;
   } else {
 #ifdef __CUDA_ARCH__
-    struct alignas(TileRun<T>) Words : RawRun<T> {};
+    struct alignas(AlignedRun<T>) Words : RawRun<T> {};
     return reinterpret_cast<const Words&>(run);
 #else
     return bit_cast<RawRun<T>>(run);
@@ -35,10 +44,10 @@ ISOGRID_HD ISOGRID_INLINE RawRun<T> load_raw(const TileRun<T>& run) {
 }
 
 template <class T>
-ISOGRID_HD ISOGRID_INLINE void store_in_tile(TileRun<T>& place, const Run<T, tile_run>& run) {
+ISOGRID_HD ISOGRID_INLINE void store_in_tile(AlignedRun<T>& place, const Run<T, tile_run>& run) {
 #ifdef __CUDA_ARCH__
   if constexpr (SmallUnsigned<ChannelOf<T>>) {
-    struct alignas(TileRun<T>) Words : RawRun<T> {};
+    struct alignas(AlignedRun<T>) Words : RawRun<T> {};
     reinterpret_cast<Words&>(place) = {bit_cast<RawRun<T>>(run)};
     return;
   }
@@ -213,7 +222,7 @@ struct Tiled<Windowed<Input, F, Rows, Cols, B>, Height, Width> {
         input, wider, t,
         [&](int y, int x, const auto& runs) {
           unrolled<patch_rows>(
-              [&](int down) { store_in_tile(tile[(y + down) * runs_across + x / tile_run], runs[down]); });
+              [&](int down) { store_in_tile<T>(tile[(y + down) * runs_across + x / tile_run], runs[down]); });
         },
         [&](int y, int x) { cell(tile, y, x) = input.at(wider.top + y, wider.left + x); });
     t.block().sync();
@@ -281,7 +290,7 @@ struct Tiled<Windowed<Input, F, Rows, Cols, B>, Height, Width> {
     const TileRun<T>* const corner =
         tile + static_cast<int>(row - top) * runs_across + static_cast<unsigned>(col - left) / tile_run;
     return window_patch<T, Rows, Cols, PatchRows>(
-        function, [&](int down, int i) { return load_raw(corner[down * runs_across + i]); });
+        function, [&](int down, int i) { return load_raw<T>(corner[down * runs_across + i]); });
   }
 };
 

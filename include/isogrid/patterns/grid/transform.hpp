@@ -5,6 +5,7 @@
 
 #include "isogrid/patterns/grid/divisor.hpp"
 #include "isogrid/patterns/grid/geometry.hpp"
+#include "isogrid/patterns/grid/halving.hpp"
 #include "isogrid/patterns/grid/resampling.hpp"
 #include "isogrid/patterns/grid/stored.hpp"
 #include "isogrid/steps/sinks/fork_definition.hpp"
@@ -36,14 +37,29 @@ struct PatchLayout {
   }
 };
 
+/// A warp stores best if each of its rows is a single store, or else if it has only a few rows.
+template <class Sink>
 constexpr int stacked_lanes(Scheme scheme) {
-  return scheme == Scheme::stacks || scheme == Scheme::turning || scheme == Scheme::sampling ? 8 : 1;
+  if (scheme != Scheme::stacks && scheme != Scheme::turning && scheme != Scheme::sampling) return 1;
+  return sizeof(typename decltype(std::declval<const Sink&>().image(0))::Element) == 4 ? 8 : 4;
 }
 
-constexpr bool has_blocks(Scheme scheme) { return scheme == Scheme::tiles || scheme == Scheme::resampling; }
+constexpr bool has_blocks(Scheme scheme) { return scheme >= Scheme::tiles && scheme <= Scheme::halving; }
 
-/// Calls `use(core, output)` with the step before the point operations that end an image, and an output that
-/// applies those.
+template <class Fusion>
+using ImageOf = decltype(std::declval<const Fusion&>().image(0));
+
+/// What comes before the point operations that end an image.
+template <class Image>
+struct Core : std::type_identity<Image> {};
+
+template <class Input, class Op>
+struct Core<Mapped<Input, Op>> : Core<Input> {};
+
+template <class Fusion>
+using CoreOf = typename Core<ImageOf<Fusion>>::type;
+
+/// Calls `use(core, output)`, with an output that applies those operations.
 template <class Image, class Output, class Use>
 ISOGRID_HD ISOGRID_INLINE void with_core(const Image& image, const Output& output, const Use& use) {
   use(image, output);
@@ -65,7 +81,7 @@ struct TransformBody {
   Fusion fusion;
 
   ISOGRID_HD ISOGRID_INLINE void operator()(Thread& t) const {
-    constexpr std::uint32_t levels = stacked_lanes(How), beside = warp_size / levels;
+    constexpr std::uint32_t levels = stacked_lanes<Sink>(How), beside = warp_size / levels;
     const auto block = static_cast<std::uint32_t>(t.block_idx().x);
     const std::uint32_t thread = block * t.block_dim().x + t.thread_idx().x, level = thread / beside % levels;
     std::uint32_t index = thread;
@@ -79,7 +95,7 @@ struct TransformBody {
     const PatchSize patch =
         How >= Scheme::resampling ? layout.patch : PatchSize{.width = Cols, .height = Rows * levels};
     const Index top = Index{down} * patch.height + level * Rows,
-                left = Index{across} * (How == Scheme::resampling ? patch.width : Cols);
+                left = Index{across} * (has_blocks(How) ? patch.width : Cols);
 
     const auto image = fusion.image(item);
     const auto output = sink.image(item);
@@ -103,6 +119,8 @@ struct TransformBody {
                                           [[maybe_unused]] Thread& t) const {
     if constexpr (How == Scheme::resampling) {
       put_resampled(image, output, static_cast<int>(top), static_cast<int>(left), layout.patch, t);
+    } else if constexpr (How == Scheme::halving) {
+      Halving<Image>::put(image, output, top, left, t);
     } else if constexpr (How == Scheme::cubic) {
       put_cubic(image, output, top, left, layout.patch.height);
     } else if constexpr (How == Scheme::turning) {
@@ -110,7 +128,7 @@ struct TransformBody {
     } else {
       const auto end = static_cast<unsigned>(min(top + layout.patch.height, image.rows()));
       ISOGRID_NO_UNROLL
-      for (auto row = static_cast<unsigned>(top); row < end; row += stacked_lanes(How))
+      for (auto row = static_cast<unsigned>(top); row < end; row += stacked_lanes<Sink>(How))
         put_sampled(image, output, row, left);
     }
   }

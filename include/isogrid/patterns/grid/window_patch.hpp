@@ -1,7 +1,6 @@
 #pragma once
 
-#include "isogrid/ops/functional.hpp"
-#include "isogrid/steps/stencils/stencil_definition.hpp"
+#include "isogrid/steps/stencils/rank_filters_definition.hpp"
 
 // The values of a window function on a patch: one run of each of a few rows. The windows of a patch share
 // their loads and what they can of their work.
@@ -50,6 +49,11 @@ ISOGRID_HD ISOGRID_INLINE Halves combine([[maybe_unused]] const Pick& pick, cons
 #else
   return Halves{pick(a.word >> 16, b.word >> 16) << 16 | pick(a.word & 0xffff, b.word & 0xffff)};
 #endif
+}
+
+/// What is left without the two extremes, each of which takes an H100 a single instruction.
+ISOGRID_HD ISOGRID_INLINE Halves middle_of(const Halves& a, const Halves& b, const Halves& c) {
+  return Halves{a.word ^ b.word ^ c.word ^ least_of(a, b, c).word ^ largest_of(a, b, c).word};
 }
 
 /// `run_at(down, i)` gives run `i` of that row, both counted from the corner of the first window.

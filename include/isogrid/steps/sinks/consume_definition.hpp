@@ -7,7 +7,7 @@ namespace isogrid::detail {
 
 template <class F>
 struct ConsumedOutput {
-  using Channel = float;
+  using Element = float;
   static constexpr int rows_at_once = 1;
 
   const F& function;

@@ -7,7 +7,7 @@ namespace isogrid::detail {
 
 template <class First, class Second>
 struct ForkedOutput {
-  using Channel = typename First::Channel;
+  using Element = typename First::Element;
   static constexpr int rows_at_once = max(First::rows_at_once, Second::rows_at_once);
 
   First first;
@@ -49,7 +49,7 @@ inline constexpr bool trivially_copyable<Forking<First, Second>> =
 
 template <class Op, class Output>
 struct MappedOutput {
-  using Channel = typename Output::Channel;
+  using Element = typename Output::Element;
   static constexpr int rows_at_once = Output::rows_at_once;
 
   const Op& op;

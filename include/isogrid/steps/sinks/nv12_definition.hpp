@@ -42,7 +42,7 @@ class RgbToYuv {
 };
 
 struct Nv12Output {
-  using Channel = std::uint8_t;
+  using Element = std::uint8_t;
   static constexpr int rows_at_once = 2;
 
   PackedOutput<std::uint8_t> luma;

@@ -16,7 +16,7 @@ struct EvenlySpacedPlanes {
 
 template <class T, class Planes>
 struct PlanarOutput {
-  using Channel = T;
+  using Element = T;
   static constexpr int rows_at_once = 1;
 
   Planes planes;

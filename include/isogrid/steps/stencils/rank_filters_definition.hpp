@@ -30,23 +30,19 @@ struct PickFromWindow {
   }
 };
 
-/// The median of the largest of three rows' least values, the median of their medians and the least of their
-/// largest. `at(row, col)` gives the nine, which may be numbers or vectors of them.
-template <class At, class Low, class High>
-ISOGRID_HD ISOGRID_INLINE auto median_of_nine(const At& at, const Low& low, const High& high) {
-  using T = decltype(at(0, 0));
-  T least[3], middle[3], largest[3];
-  ISOGRID_UNROLL
-  for (int row = 0; row < 3; ++row) {
-    const T lower = low(at(row, 0), at(row, 1)), higher = high(at(row, 0), at(row, 1));
-    least[row] = low(lower, at(row, 2));
-    middle[row] = high(lower, low(higher, at(row, 2)));
-    largest[row] = high(higher, at(row, 2));
-  }
-  const T a = high(high(least[0], least[1]), least[2]),
-          b = high(low(middle[0], middle[1]), low(high(middle[0], middle[1]), middle[2])),
-          c = low(low(largest[0], largest[1]), largest[2]);
-  return high(low(a, b), low(high(a, b), c));
+template <class T>
+ISOGRID_HD ISOGRID_INLINE T least_of(const T& a, const T& b, const T& c) {
+  return combine(Min{}, combine(Min{}, a, b), c);
+}
+
+template <class T>
+ISOGRID_HD ISOGRID_INLINE T largest_of(const T& a, const T& b, const T& c) {
+  return combine(Max{}, combine(Max{}, a, b), c);
+}
+
+template <class T>
+ISOGRID_HD ISOGRID_INLINE T middle_of(const T& a, const T& b, const T& c) {
+  return combine(Max{}, combine(Min{}, a, b), combine(Min{}, combine(Max{}, a, b), c));
 }
 
 struct MedianOfNine {
@@ -54,13 +50,20 @@ struct MedianOfNine {
   static constexpr StepTraits traits{.name = "median3x3", .cost = 3, .role = Role::rank};
   static constexpr Border default_border = Border::replicate;
 
+  /// The median of the largest of the rows' least values, the median of their medians and the least of their
+  /// largest.
   template <class P>
   ISOGRID_HD ISOGRID_INLINE P operator()(const Window<P, 3, 3>& window) const {
-    using T = ChannelOf<P>;
     return make_pixel<P>([&](int c) {
-      return median_of_nine([&](int row, int col) -> T { return channel(window.values[row][col], c); },
-                            [](T a, T b) { return combine(Min{}, a, b); },
-                            [](T a, T b) { return combine(Max{}, a, b); });
+      ChannelOf<P> least[3], middle[3], largest[3];
+      unrolled<3>([&](int row) {
+        const auto at = [&](int col) { return channel(window.values[row][col], c); };
+        least[row] = least_of(at(0), at(1), at(2));
+        middle[row] = middle_of(at(0), at(1), at(2));
+        largest[row] = largest_of(at(0), at(1), at(2));
+      });
+      return middle_of(largest_of(least[0], least[1], least[2]), middle_of(middle[0], middle[1], middle[2]),
+                       least_of(largest[0], largest[1], largest[2]));
     });
   }
 };

@@ -36,12 +36,15 @@ ISOGRID_HD ISOGRID_INLINE Window<T, Rows, Cols> make_window(const F& value_at) {
 /// That, for an associative `fold`. The windows share their middle, so each pixel is folded in about once.
 template <int N, int Side, class At, class Fold>
 ISOGRID_HD ISOGRID_INLINE auto sliding_fold(const At& pixel_at, const Fold& fold) {
-  auto results = make_run<N>(pixel_at);
   if constexpr (Side < N) {
-    unrolled<N>([&](int n) {
-      unrolled<Side - 1>([&](int i) { results[n] = fold(results[n], pixel_at(n + 1 + i)); });
+    const auto pixels = make_run<N + Side - 1>(pixel_at);
+    return make_run<N>([&](int n) {
+      auto result = pixels[n];
+      unrolled<Side - 1>([&](int i) { result = fold(result, pixels[n + 1 + i]); });
+      return result;
     });
   } else {
+    auto results = make_run<N>(pixel_at);
     // Each up to the end of the first window, and then what lies beyond that.
     unrolled<Side - N>([&](int i) { results[N - 1] = fold(results[N - 1], pixel_at(N + i)); });
     unrolled<N - 1>([&](int i) { results[N - 2 - i] = fold(results[N - 2 - i], results[N - 1 - i]); });
@@ -50,8 +53,8 @@ ISOGRID_HD ISOGRID_INLINE auto sliding_fold(const At& pixel_at, const Fold& fold
       if (i > 0) beyond = fold(beyond, pixel_at(Side + i));
       results[i + 1] = fold(results[i + 1], beyond);
     });
+    return results;
   }
-  return results;
 }
 
 /// The type in which to keep the input of a window function. One that starts by converting it all to floats
@@ -89,6 +92,13 @@ struct Windowed {
 
   /// A real loop, so that stencils in a row do not multiply their code.
   ISOGRID_HD Value at(Index row, Index col) const {
+    // Each end of a row of tiles has some of these, and must not wait for their loads one by one.
+    if constexpr (mirrors_rows)
+      if (rows() > Rows / 2)
+        return call_user(function, make_window<typename Input::Value, Rows, 1>(
+                                       [&, mirror = mirror_at(row)](int down, int) {
+                                         return input.at(row + mirror(down - Rows / 2), col);
+                                       }));
     Neighbours window;
     ISOGRID_NO_UNROLL
     for (int i = 0; i < Rows * Cols; ++i)
@@ -119,7 +129,7 @@ struct Windowed {
     });
   }
 
-  /// Only where `has_runs`.
+  /// For an image that is taller than half of the window.
   ISOGRID_HD ISOGRID_INLINE RowMirror mirror_at(Index row) const {
     constexpr Index far = 2 * max_window_side;
     if constexpr (mirrors_rows) {

@@ -75,16 +75,17 @@ template <class Fold>
   requires std::same_as<Fold, FloatSum<float>> || std::same_as<Fold, Spread<float>>
 StateOf<Fold> fold_leaf_strip(InstructionSet set, const Fold& fold, const StateOf<Fold>&,
                               StripValues<float, false> values, int count, Index) {
-  const auto last = [&](int length) { return values.planes + (count -= length) * sizeof(float); };
+  const auto from = [&](int place) { return values.planes + place * sizeof(float); };
+  const int rest = count % shortest_subtree;
   StateOf<Fold> later = fold.identity();
-  if (const int rest = count % shortest_subtree; rest > 0)
-    later = fold_in_loops(set, fold, StripValues<float, false>{last(rest), nullptr}, rest, 0);
-  while (count > 0) {
-    const int length = count & -count;
+  if (rest > 0)
+    later = fold_in_loops(set, fold, StripValues<float, false>{from(count - rest), nullptr}, rest, 0);
+  for (int end = count - rest; end > 0; end &= end - 1) {
+    const int length = end & -end;
     if constexpr (std::same_as<Fold, FloatSum<float>>) {
-      later = fold.combine(sum_subtree(set, last(length), length), later);
+      later = fold.combine(sum_subtree(set, from(end - length), length), later);
     } else {
-      const auto [mean, squares] = spread_subtree(set, last(length), length);
+      const auto [mean, squares] = spread_subtree(set, from(end - length), length);
       later = fold.combine({static_cast<double>(length), mean, squares}, later);
     }
   }

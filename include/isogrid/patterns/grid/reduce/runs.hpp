@@ -103,6 +103,15 @@ struct AlongLines {
       const auto values = run_of<run>(image, row, col);
       return fold_run(fold, make_run<run>([&](int i) { return as_masked(values[i]); }), first);
     }
+    // The last run of a row moves left until it fits, and keeps only what is its own.
+    if constexpr (Fold::any_order && Image::lineage.in_memory && run == 16) {
+      const auto others = static_cast<int>(run - min(left_in_row, Index{run}));
+      if (others > 0 && col >= others && has_runs(image, {row, col - others, row, col - others + run - 1})) {
+        const auto values = run_of<run>(image, row, col - others);
+        return fold_run(fold, make_run<run>([&](int i) { return kept_if(values[i], i >= others); }),
+                        first - others);
+      }
+    }
     // Past the end it reads the last value again: with no branch between them, the loads overlap.
     const auto last = static_cast<int>(min(left_in_row, Index{run})) - 1;
     const auto value_at = [&](int i) { return kept_if(image.at(row, col + min(i, last)), i <= last); };
