@@ -12,8 +12,8 @@ from xml.etree import ElementTree
 
 SECONDS = {"ns": 1e-9, "us": 1e-6, "ms": 1e-3, "s": 1.0}
 DEVICES = {"cpu": "Cpu", "cuda": "Cuda", "emulator": "Emulator, checked"}
-WIDTH, ROW = 760, 20
-LEFT, RIGHT = 250, 570  # Of the bars.
+PANEL, ROW = 500, 15  # Each device has a panel, beside the others.
+LEFT, RIGHT = 180, 350  # Of the bars, in their panel.
 AHEAD, BEHIND, RULE = "#2b6cb0", "#c05621", "#d9d9d9"
 
 Case = tuple[str, str, str]  # Workload, device, contender.
@@ -56,46 +56,47 @@ def duration(seconds: float) -> str:
     return f"{rounded / SECONDS[unit]:g} {unit.replace('u', 'µ')}"
 
 
-def draw(bars: dict[str, list[Bar]]) -> ElementTree.Element:
-    octaves = [math.log2(bar.ratio) for group in bars.values() for bar in group]
-    lowest, highest = min(math.floor(min(octaves)), -1), max(math.ceil(max(octaves)), 1)
-    height = (len(octaves) + 2 * len(bars) + 3) * ROW
-    svg = ElementTree.Element(
-        "svg",
-        xmlns="http://www.w3.org/2000/svg",
-        viewBox=f"0 0 {WIDTH} {height}",
-        width=str(WIDTH),
-        style="font: 12px sans-serif",
-    )
-
+def draw_panel(svg: ElementTree.Element, origin: int, title: str, bars: list[Bar], octaves: range) -> None:
     def add(tag: str, text: str = "", **attributes: float | str) -> None:
         named = {name.replace("_", "-"): str(value) for name, value in attributes.items()}
         ElementTree.SubElement(svg, tag, named).text = text
 
     def x_of(ratio: float) -> int:
-        return round(LEFT + (math.log2(ratio) - lowest) / (highest - lowest) * (RIGHT - LEFT))
+        return origin + round(LEFT + (math.log2(ratio) - octaves[0]) / (len(octaves) - 1) * (RIGHT - LEFT))
 
+    add("text", title, x=origin + 10, y=ROW, font_weight="bold")
+    add("text", "The fastest peer's time / isogrid's", x=origin + LEFT, y=2 * ROW)
+    for ratio in (2.0**octave for octave in octaves):
+        x, bottom = x_of(ratio), (len(bars) + 3) * ROW + 4
+        add("line", x1=x, x2=x, y1=3 * ROW + 3, y2=bottom, stroke="black" if ratio == 1 else RULE)
+        add("text", f"{ratio:g}", x=x, y=3 * ROW, text_anchor="middle")
+
+    for row, bar in enumerate(sorted(bars, key=lambda bar: -bar.ratio), start=4):
+        y = row * ROW
+        start, end = sorted((x_of(1), x_of(bar.ratio)))
+        add("text", bar.workload, x=origin + 10, y=y)
+        add("text", duration(bar.seconds), x=origin + LEFT - 10, y=y, text_anchor="end")
+        add("rect", x=start, y=y - 10, width=end - start, height=11, fill=AHEAD if bar.ratio >= 1 else BEHIND)
+        add("text", f"{bar.ratio:.2f}", x=origin + RIGHT + 45, y=y, text_anchor="end")
+        add("text", bar.peer, x=origin + RIGHT + 55, y=y)
+
+
+def draw(bars: dict[str, list[Bar]], titles: dict[str, str]) -> ElementTree.Element:
+    logs = [math.log2(bar.ratio) for group in bars.values() for bar in group]
+    octaves = range(min(math.floor(min(logs)), -1), max(math.ceil(max(logs)), 1) + 1)
+    width, height = len(bars) * PANEL, (max(map(len, bars.values())) + 4) * ROW
+    size = {"width": str(width), "height": str(height)}
+    svg = ElementTree.Element(
+        "svg",
+        size,
+        xmlns="http://www.w3.org/2000/svg",
+        viewBox=f"0 0 {width} {height}",
+        style="font: 12px sans-serif",
+    )
     # A page's background may be dark.
-    add("rect", width=WIDTH, height=height, fill="white")
-    add("text", "The fastest peer's time / isogrid's", x=(LEFT + RIGHT) // 2, y=ROW, text_anchor="middle")
-    for ratio in (2.0**octave for octave in range(lowest, highest + 1)):
-        x = x_of(ratio)
-        add("line", x1=x, x2=x, y1=2 * ROW + 6, y2=height - ROW, stroke="black" if ratio == 1 else RULE)
-        add("text", f"{ratio:g}", x=x, y=2 * ROW, text_anchor="middle")
-
-    y = ROW
-    for device, group in bars.items():
-        y += 2 * ROW
-        add("text", DEVICES.get(device, device), x=10, y=y, font_weight="bold")
-        for bar in sorted(group, key=lambda bar: -bar.ratio):
-            y += ROW
-            start, end = sorted((x_of(1), x_of(bar.ratio)))
-            add("text", bar.workload, x=20, y=y)
-            add("text", duration(bar.seconds), x=LEFT - 20, y=y, text_anchor="end")
-            colour = AHEAD if bar.ratio >= 1 else BEHIND
-            add("rect", x=start, y=y - 11, width=end - start, height=14, fill=colour)
-            add("text", f"{bar.ratio:.2f}", x=RIGHT + 55, y=y, text_anchor="end")
-            add("text", bar.peer, x=RIGHT + 65, y=y)
+    ElementTree.SubElement(svg, "rect", size, fill="white")
+    for place, (device, group) in enumerate(bars.items()):
+        draw_panel(svg, place * PANEL, titles.get(device, device), group, octaves)
     return svg
 
 
@@ -103,6 +104,14 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("reports", nargs="+", type=Path, help="of several, the last with a workload counts")
     parser.add_argument("--output", "-o", required=True, type=Path)
+    parser.add_argument(
+        "--title",
+        nargs=2,
+        action="append",
+        default=[],
+        metavar=("DEVICE", "TEXT"),
+        help="names its processor",
+    )
     arguments = parser.parse_args()
 
     medians: dict[Case, float] = {}
@@ -118,7 +127,7 @@ def main() -> None:
     bars = bars_by_device(medians)
     if not bars:
         sys.exit("chart.py: no workload has a time for both isogrid and a peer")
-    svg = draw(bars)
+    svg = draw(bars, DEVICES | dict(arguments.title))
     ElementTree.indent(svg)
     arguments.output.write_text(ElementTree.tostring(svg, encoding="unicode") + "\n", encoding="utf-8")
 

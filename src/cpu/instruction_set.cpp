@@ -7,6 +7,7 @@
 #include <cstdlib>
 
 #include "core/text.hpp"
+#include "cpu/simd/sum.hpp"
 #include "isogrid/chain/cpu_strip.hpp"
 #include "isogrid/core/error.hpp"
 #include "isogrid/executors/cpu.hpp"
@@ -53,6 +54,15 @@ bool Cpu::supports(InstructionSet set) {
   static const std::int64_t targets = hwy::SupportedTargets();
   const std::int64_t needed = entry_of(set).highway_target;
   return (targets & needed) == needed;
+}
+
+int detail::prefetch_lead_of_sums() {
+#ifdef __x86_64__
+  // This gains a Zen 5 a fifth, and slows a Zen 4 down.
+  if (__builtin_cpu_is("amd") && __builtin_cpu_supports("avx512f") && !__builtin_cpu_is("amdfam19h"))
+    return 4096;
+#endif
+  return 0;
 }
 
 const detail::ProcessorHabits& detail::processor_habits() {

@@ -64,7 +64,8 @@ void StripReader::add_moments(const ItemArea& area, std::uint64_t* sums, std::ui
 }
 
 float sum_subtree(InstructionSet set, const std::byte* floats, int count) {
-  return sum_routines(set).sum(floats, count);
+  static const int lead = prefetch_lead_of_sums();
+  return sum_routines(set).sum(floats, count, lead);
 }
 
 MeanAndSquares spread_subtree(InstructionSet set, const std::byte* floats, int count) {

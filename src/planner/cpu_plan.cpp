@@ -99,12 +99,14 @@ bool can_end_pass(const Node& node, const StepTraits* next) {
          node.traits().footprint != Footprint::join;
 }
 
-/// Of writing a byte of a step's images and reading it back. A warp or a turn waits for each cache line of
-/// those that the cache cannot hold. Nothing is known of where a remap reads, so tiles are no safe way out
-/// there.
+/// Of writing a byte of a step's images and reading it back. A turn waits for each cache line of those that
+/// the cache cannot hold; a warp prefetches most. Nothing is known of where a remap reads, so tiles are no
+/// safe way out there.
 double cost_of_stored_byte(const Node& node, const Node* next) {
   const bool outgrows_cache = values_of(node.shape) * node.declared.gives.bytes > cacheable_bytes;
-  return outgrows_cache && next != nullptr && (next->zoom || next->traits().transposes) ? 6 : 1.5;
+  if (!outgrows_cache || next == nullptr) return 1.5;
+  if (next->traits().transposes) return 6;
+  return next->zoom ? 1.8 : 1.5;
 }
 
 /// Stores a step whose values would be computed so often that writing them out costs less. `wanted` is how

@@ -51,7 +51,7 @@ TEST(Describe, GivesStepsTypesShapesAndEdges) {
 TEST(Describe, AStepsEdgeDependsOnWhatFollowsIt) {
   const Buffer<float, 2> image{Cpu{}, {1024, 1024}};
   const auto blurred = read(image.view()) | gaussian<7>();
-  EXPECT_THAT(described(blurred), ElementsAre("0 read|float|1024 x 1024|line buffer|shared memory",
+  EXPECT_THAT(described(blurred), ElementsAre("0 read|float|1024 x 1024|line buffer|inlined",
                                               "1 filter down|float|1024 x 1024|inlined|shared memory",
                                               EndsWith("|inlined|inlined"), "in all|one pass|one pass"));
   EXPECT_THAT(described(blurred | warp(Affine{}, {.width = 1024, .height = 1024})),

@@ -58,6 +58,16 @@ TEST_F(CheckedPatterns, Transforms) {
   EXPECT_EQ(last_of(eroded), 4);
 }
 
+TEST_F(CheckedPatterns, Resampling) {
+  const auto frame = filled<std::uint8_t, 2>({90, 210}, 8);
+  for (const ig::Size size : {ig::Size{.width = 37, .height = 19}, ig::Size{.width = 105, .height = 45}}) {
+    ig::Buffer<std::uint8_t, 2> small{exec, {size.height, size.width}};
+    ig::transform(exec, ig::read(frame.view()) | ig::gaussian<5> | ig::resize(size, ig::nearest_floor),
+                  ig::write(small.view()));
+    EXPECT_EQ(last_of(small), 8);
+  }
+}
+
 TEST_F(CheckedPatterns, Reductions) {
   // The first is cut into parts for several blocks; the images of the second get a block each, which takes
   // steps.

@@ -20,11 +20,11 @@ class Chart(unittest.TestCase):
         self.folder = Path(self.enterContext(tempfile.TemporaryDirectory()))
         self.output = self.folder / "chart.svg"
 
-    def chart(self, *reports: object) -> subprocess.CompletedProcess[str]:
+    def chart(self, *reports: object, flags: tuple[str, ...] = ()) -> subprocess.CompletedProcess[str]:
         paths = [self.folder / f"report{number}.json" for number in range(len(reports))]
         for path, runs in zip(paths, reports, strict=True):
             path.write_text(json.dumps({"benchmarks": runs}))
-        command: list[str | Path] = [sys.executable, CHART, *paths, "-o", self.output]
+        command: list[str | Path] = [sys.executable, CHART, *paths, "-o", self.output, *flags]
         return subprocess.run(command, capture_output=True, text=True, check=False)
 
     def row(self, workload: str) -> list[str | None]:
@@ -59,6 +59,13 @@ class Chart(unittest.TestCase):
         first = [timed("sum/cpu/isogrid", 5), timed("sum/cpu/openmp", 1)]
         self.chart(first, [timed("sum/cpu/isogrid", 10), timed("sum/cpu/opencv", 30)])
         self.assertEqual(self.row("sum"), ["10 µs", "3.00", "opencv"])
+
+    def test_each_device_has_a_titled_panel_beside_the_last(self) -> None:
+        cases = (f"sum/{device}/{who}" for device in ("cpu", "cuda") for who in ("isogrid", "peer"))
+        self.chart([timed(case, 5) for case in cases], flags=("--title", "cuda", "H100 <80 GB>"))
+        texts = {text.text: text.attrib for text in ElementTree.parse(self.output).findall("{*}text")}
+        self.assertEqual(texts["Cpu"]["y"], texts["H100 <80 GB>"]["y"])
+        self.assertLess(int(texts["Cpu"]["x"]), int(texts["H100 <80 GB>"]["x"]))
 
     def test_refuses_what_it_cannot_draw(self) -> None:
         for report, words in (([timed("sum/cpu/isogrid", 5)], "a peer"), ("no runs", "report0.json")):

@@ -27,20 +27,21 @@ HWY_INLINE hn::Vec<Floats> add_neighbors(hn::Vec<Floats> low, hn::Vec<Floats> hi
 
 /// Each lane is the pairwise sum of `Vectors` adjacent floats.
 template <int Vectors>
-HWY_INLINE hn::Vec<Floats> sums_of(const std::byte* floats) {
+HWY_INLINE hn::Vec<Floats> sums_of(const std::byte* floats, int lead) {
+  if constexpr (Vectors * lanes * sizeof(float) == cache_line) __builtin_prefetch(floats + lead);
   if constexpr (Vectors == 1) {
     return load_as<float>(Floats{}, floats, 0);
   } else {
-    const auto low = sums_of<Vectors / 2>(floats);
-    return add_neighbors(low, sums_of<Vectors / 2>(floats + Vectors / 2 * lanes * sizeof(float)));
+    const auto low = sums_of<Vectors / 2>(floats, lead);
+    return add_neighbors(low, sums_of<Vectors / 2>(floats + Vectors / 2 * lanes * sizeof(float), lead));
   }
 }
 
 template <int Count = strip_length>
-float sum(const std::byte* floats, int count) {
+float sum(const std::byte* floats, int count, int lead) {
   if constexpr (Count > shortest_subtree)
-    if (count < Count) return sum<Count / 2>(floats, count);
-  auto sums = sums_of<Count / lanes>(floats);
+    if (count < Count) return sum<Count / 2>(floats, count, lead);
+  auto sums = sums_of<Count / lanes>(floats, lead);
   for (int left = lanes; left > 1; left /= 2) sums = add_neighbors(sums, sums);
   return hn::GetLane(sums);
 }

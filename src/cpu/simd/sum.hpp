@@ -17,12 +17,15 @@ struct LaneSums {
 
 struct SumRoutines {
   /// See `shortest_subtree`.
-  float (*sum)(const std::byte* floats, int count);
+  float (*sum)(const std::byte* floats, int count, int prefetch_lead);
   MeanAndSquares (*spread)(const std::byte* floats, int count);
 
   /// For bytes or 16-bit integers.
   void (*add_moments)(const std::byte* values, int channel_bytes, int count, LaneSums& sums);
 };
+
+/// How many bytes ahead a sum should ask for each cache line, on this processor's model.
+int prefetch_lead_of_sums();
 
 const SumRoutines& sum_routines(InstructionSet set);
 

@@ -82,13 +82,48 @@ class GatherStage : public Stage {
     kept_.top = -1;
   }
 
+  /// Around the upper left pixels of the valid cells of some outputs. It is empty if there are none.
+  Area bounds(const Area& outputs) {
+    constexpr int far = std::numeric_limits<int>::max();
+    Area box{far, far, -far, -far};
+    Cells& cells = *cells_;
+    const auto include = [&](Index row, Index col, int count) {
+      sampler_->find_cells(set_, row, static_cast<int>(col), count, Reach{}, cells);
+      vectorized(set_, [count, &cells, &box] {
+        int top = far, left = far, bottom = -far, right = -far;
+        for (int i = 0; i < count; ++i) {
+          // With a branch here the loop would not be vectorized.
+          const int x = cells.x[i], lost = -static_cast<int>(x == Cells::invalid);
+          const int y = (cells.y[i] & ~lost) | (x & lost);
+          top = std::min(top, y ^ lost);
+          left = std::min(left, x ^ lost);
+          bottom = std::max(bottom, y);
+          right = std::max(right, x);
+        }
+        box = {min(box.top, Index{top}), min(box.left, Index{left}), max(box.bottom, Index{bottom}),
+               max(box.right, Index{right})};
+      });
+    };
+    bool corners_suffice = sampler_->is_affine();
+    for (int corner = 0; corner < 4 && corners_suffice; ++corner) {
+      include(corner < 2 ? outputs.top : outputs.bottom, corner % 2 == 0 ? outputs.left : outputs.right, 1);
+      corners_suffice = cells.x[0] != Cells::invalid;
+    }
+    for (Index row = outputs.top; row <= outputs.bottom && !corners_suffice; ++row)
+      for (Index col = outputs.left; col <= outputs.right; col += strip_length)
+        include(row, col, static_cast<int>(min(outputs.right + 1 - col, Index{strip_length})));
+    return box;
+  }
+
   /// Halves an area, left before right, until the box under it is small and not mostly unused.
   // NOLINTNEXTLINE(misc-no-recursion): as deep as a block can be halved
   void fill_block(const Area& outputs) {
     const Index height = outputs.bottom + 1 - outputs.top, width = outputs.right + 1 - outputs.left;
-    const Area box = sampler_->bounds(set_, outputs);
+    const Area box = bounds(outputs);
     const Index box_rows = max(box.bottom + 2 - box.top, Index{0}),
-                box_cols = max(box.right + 2 - box.left, Index{0});
+                used_cols = max(box.right + 2 - box.left, Index{0});
+    // Whole vectors cost the stages before less than the single values that would end each row.
+    const Index box_cols = used_cols > 64 ? round_up(used_cols, 32) : used_cols;
     if (box_rows * box_cols > min(largest_tile, 256 * height * width)) {
       Area first = outputs, second = outputs;
       if (height > width)

@@ -50,8 +50,8 @@ class Sampler {
   virtual void find_cells(InstructionSet set, Index row, int col, int count, Reach reach,
                           Cells& cells) const = 0;
 
-  /// Around the upper left pixels of the valid cells of some outputs. It is empty if there are none.
-  virtual Area bounds(InstructionSet set, const Area& outputs) const = 0;
+  /// Whether the cells of any area of outputs lie between those of its corners.
+  virtual bool is_affine() const = 0;
 };
 
 template <class Positions>
@@ -96,23 +96,7 @@ class SamplerOf : public Sampler {
     });
   }
 
-  Area bounds(InstructionSet set, const Area& outputs) const override {
-    Area found{};
-    vectorized(set, [outputs, positions = positions_, &found] {
-      constexpr int far = std::numeric_limits<int>::max();
-      int top = far, left = far, bottom = -far, right = -far;
-      for (Index row = outputs.top; row <= outputs.bottom; ++row)
-        for (auto col = static_cast<int>(outputs.left); col <= static_cast<int>(outputs.right); ++col) {
-          const Cell cell = cell_of(positions, row, col);
-          top = min(top, select(cell.valid, cell.y, far));
-          left = min(left, select(cell.valid, cell.x, far));
-          bottom = max(bottom, select(cell.valid, cell.y, -far));
-          right = max(right, select(cell.valid, cell.x, -far));
-        }
-      found = {top, left, bottom, right};
-    });
-    return found;
-  }
+  bool is_affine() const override { return std::same_as<Positions, Projected<Affine>>; }
 
  private:
   /// Along a straight line, all cells lie between the first and the last. Returns whether those are in reach.
