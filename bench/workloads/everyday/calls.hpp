@@ -58,8 +58,8 @@ class Calls {
   }
 
  private:
-  /// Half a level for rounding, and a little for positions in floats.
-  static constexpr double levels = has_bytes ? 0.6 : 0.1;
+  /// Half a level for rounding, and a little for positions in floats, whose error grows with the image.
+  double levels() const { return (has_bytes ? 0.5 : 0) + 0.1 * std::max(job_.from.width / 1920.0, 1.0); }
 
   template <class P>
   static ig::View<P, 3> view(Memory& memory, const Images& images) {
@@ -69,10 +69,11 @@ class Calls {
   /// Each of `make` gives a step.
   template <class From = Pixel, class To = From, class... Make>
   Trial of(Make... make) const {
-    return job_.checked(levels, [=, exec = executor_for<device>(), from = view<From>(job_.input(), job_.from),
-                                 to = view<To>(job_.output(), job_.to)] {
-      ig::transform(exec, (ig::read(from) | ... | make()), ig::write(to));
-    });
+    return job_.checked(levels(),
+                        [=, exec = executor_for<device>(), from = view<From>(job_.input(), job_.from),
+                         to = view<To>(job_.output(), job_.to)] {
+                          ig::transform(exec, (ig::read(from) | ... | make()), ig::write(to));
+                        });
   }
 
   template <class Make>
@@ -100,9 +101,10 @@ class Calls {
           ig::View<const std::uint8_t, 2>{&planes(i, 0, 0), {height, width}, space_of(device)},
           ig::View<const ig::Vec<std::uint8_t, 2>, 2>{
               &planes(i, height, 0), {height / 2, width / 2}, space_of(device)});
-    return job_.checked(levels, [=, exec = executor_for<device>(), to = view<Pixel>(job_.output(), job_.to)] {
-      ig::transform(exec, ig::read(frames), ig::write(to));
-    });
+    return job_.checked(levels(),
+                        [=, exec = executor_for<device>(), to = view<Pixel>(job_.output(), job_.to)] {
+                          ig::transform(exec, ig::read(frames), ig::write(to));
+                        });
   }
 
   Trial to_nv12() const {
@@ -112,7 +114,7 @@ class Calls {
         planes.data(), {frames, job_.to.height, width / 2}, space_of(device)};
     const auto luma = planes.slice(1, 0, height);
     const auto chroma = pairs.slice(1, height, height / 2);
-    return job_.checked(levels,
+    return job_.checked(levels(),
                         [=, exec = executor_for<device>(), from = view<Pixel>(job_.input(), job_.from)] {
                           ig::transform(exec, ig::read(from), ig::write_nv12(luma, chroma));
                         });

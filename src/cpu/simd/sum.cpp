@@ -94,7 +94,6 @@ MeanAndSquares spread(const std::byte* floats, int count) {
 
 template <class T>
 void add_moments_of(const std::byte* values, int count, LaneSums& to) {
-  int i = 0;
 #if ISOGRID_FUSED_VECTORS
   const Words d;
   const hn::Repartition<std::uint16_t, Words> halves;
@@ -102,10 +101,15 @@ void add_moments_of(const std::byte* values, int count, LaneSums& to) {
   hn::Vec<Words> sums[3], low[3], high[3];
   HWY_UNROLL(3)
   for (int k = 0; k < 3; ++k) sums[k] = low[k] = high[k] = hn::Zero(d);
-  for (; i + 3 * lanes <= count; i += 3 * lanes) {
+  // Zeros fill out the last vectors, and add nothing.
+  const int whole = count - count % (3 * lanes);
+  std::byte last[3 * lanes * sizeof(T)]{};
+  std::memcpy(last, values + whole * sizeof(T), (count - whole) * sizeof(T));
+  for (int i = 0; i < count; i += 3 * lanes) {
+    const std::byte* const from = i < whole ? values + i * sizeof(T) : last;
     HWY_UNROLL(3)
     for (int k = 0; k < 3; ++k) {
-      const auto wide = load_as<T>(d, values, i + k * lanes);
+      const auto wide = load_as<T>(d, from, k * lanes);
       const auto narrow = hn::BitCast(halves, wide);
       sums[k] += wide;
       low[k] += hn::BitCast(d, narrow * narrow);
@@ -120,13 +124,14 @@ void add_moments_of(const std::byte* values, int count, LaneSums& to) {
     add(low[k], to.low_squares + k * lanes);
     add(high[k], to.high_squares + k * lanes);
   }
-#endif
-  for (int place = 0; i < count; ++i, place = place + 1 < LaneSums::period ? place + 1 : 0) {
+#else
+  for (int i = 0, place = 0; i < count; ++i, place = place + 1 < LaneSums::period ? place + 1 : 0) {
     const std::uint32_t value = load<T>(values + i * sizeof(T));
     to.sums[place] += value;
     to.low_squares[place] += value * value & 0xffff;
     to.high_squares[place] += value * value >> 16;
   }
+#endif
 }
 
 void add_moments(const std::byte* values, int channel_bytes, int count, LaneSums& sums) {
