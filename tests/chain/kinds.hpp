@@ -17,35 +17,37 @@ class EachKind {
   explicit EachKind(const Exec& exec) : exec_{exec} {}
 
   void resizes() const {
-    expect("linear", [](auto image, Scene& s) { return image | resize(target(image, s)); });
-    expect("cubic", [](auto image, Scene& s) { return image | resize(target(image, s), cubic); });
-    expect("area", [](auto image, Scene& s) { return image | resize(target(image, s), area); });
+    expect("linear", [](const auto& image, Scene& s) { return image | resize(target(image, s)); });
+    expect("cubic", [](const auto& image, Scene& s) { return image | resize(target(image, s), cubic); });
+    expect("area", [](const auto& image, Scene& s) { return image | resize(target(image, s), area); });
     expect("antialiased",
-           [](auto image, Scene& s) { return image | resize(target(image, s), cubic_antialiased); });
-    expect("pyramid", [](auto image, Scene& s) {
+           [](const auto& image, Scene& s) { return image | resize(target(image, s), cubic_antialiased); });
+    expect("pyramid", [](const auto& image, Scene& s) {
       return image | gaussian<5> | resize(target(image, s), nearest_floor);
     });
   }
 
   void stencils() const {
-    expect("gaussian", [](auto image, Scene& s) { return image | gaussian<11>(2.1f, near_border(s)); });
-    expect("box 5", [](auto image, Scene&) { return image | box_blur<5>(200); });
-    expect("box 19", [](auto image, Scene& s) { return image | box_blur<19>(near_border(s)); });
-    expect("erode", [](auto image, Scene& s) { return image | erode<13>(near_border(s)); });
-    expect("dilate", [](auto image, Scene&) { return image | dilate<3>(7); });
-    expect("median", [](auto image, Scene& s) { return image | median3x3(near_border(s)); });
+    expect("gaussian",
+           [](const auto& image, Scene& s) { return image | gaussian<11>(2.1f, near_border(s)); });
+    expect("box 5", [](const auto& image, Scene&) { return image | box_blur<5>(200); });
+    expect("box 19", [](const auto& image, Scene& s) { return image | box_blur<19>(near_border(s)); });
+    expect("erode", [](const auto& image, Scene& s) { return image | erode<13>(near_border(s)); });
+    expect("dilate", [](const auto& image, Scene&) { return image | dilate<3>(7); });
+    expect("median", [](const auto& image, Scene& s) { return image | median3x3(near_border(s)); });
   }
 
   void moves() const {
-    expect("turn", [](auto image, Scene& s) { return image | quarter_turns(s.up_to(4)); });
-    expect("flip", [](auto image, Scene&) { return image | flip_left_right; });
-    expect("warp", [](auto image, Scene& s) { return image | warp(tilted(s), target(image, s), 9); });
-    expect("remap", [](auto image, Scene& s) {
+    expect("turn", [](const auto& image, Scene& s) { return image | quarter_turns(s.up_to(4)); });
+    expect("flip", [](const auto& image, Scene&) { return image | flip_left_right; });
+    expect("warp", [](const auto& image, Scene& s) { return image | warp(tilted(s), target(image, s), 9); });
+    expect("remap", [](const auto& image, Scene& s) {
       const Size size = target(image, s);
       const Affine tilt = tilted(s);
-      std::vector<Vec<float, 2>> positions;
-      for (int i = 0; i < size.width * size.height; ++i)
-        positions.push_back(tilt(static_cast<float>(i % size.width), static_cast<float>(i / size.width)));
+      std::vector<Vec<float, 2>> positions(static_cast<std::size_t>(size.width) * size.height);
+      for (int y = 0; y < size.height; ++y)
+        for (int x = 0; x < size.width; ++x)
+          positions[y * size.width + x] = tilt(static_cast<float>(x), static_cast<float>(y));
       positions[s.up_to(size.width * size.height) - 1][0] = std::numeric_limits<float>::quiet_NaN();
       return image | remap(s.list(positions).reshape({size.height, size.width}), s.border());
     });
@@ -53,12 +55,13 @@ class EachKind {
 
   void points() const {
     if constexpr (detail::channels_of<P> == 3 || detail::channels_of<P> == 4)
-      expect("gray", [](auto image, Scene&) { return image | gray; });
+      expect("gray", [](const auto& image, Scene&) { return image | gray; });
     if constexpr (sizeof(Channel) == 1) {
-      expect("bytes",
-             [](auto image, Scene& s) { return image | lookup(noise<Channel>(s.up_to(300), s.seed())); });
+      expect("bytes", [](const auto& image, Scene& s) {
+        return image | lookup(noise<Channel>(s.up_to(300), s.seed()));
+      });
       expect<float>("floats",
-                    [](auto image, Scene& s) { return image | lookup(noise<float>(256, s.seed())); });
+                    [](const auto& image, Scene& s) { return image | lookup(noise<float>(256, s.seed())); });
     }
   }
 

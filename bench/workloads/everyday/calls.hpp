@@ -96,6 +96,7 @@ class Calls {
     const int height = job_.to.height, width = job_.to.width;
     const auto planes = view<std::uint8_t>(job_.input(), job_.from);
     std::vector<ig::Nv12> frames;
+    frames.reserve(job_.from.frames);
     for (int i = 0; i < job_.from.frames; ++i)
       frames.emplace_back(
           ig::View<const std::uint8_t, 2>{&planes(i, 0, 0), {height, width}, space_of(device)},
