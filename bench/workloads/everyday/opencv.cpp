@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <mutex>
 #include <opencv2/imgproc.hpp>
 
 #include "workloads/everyday/workload.hpp"
@@ -32,11 +33,11 @@ void median(const cv::Mat& from, const cv::Mat& to) {
 
 void statistics(const cv::Mat& from, const cv::Mat& to) {
   cv::Scalar sums, squares;
-  cv::Mutex lock;
+  std::mutex lock;
   in_bands(from.rows, [&](const cv::Range& band) {
     cv::Scalar mean, deviation;
     cv::meanStdDev(from.rowRange(band), mean, deviation);
-    const cv::AutoLock locked{lock};
+    const std::scoped_lock locked{lock};
     sums += mean * band.size();
     squares += (mean.mul(mean) + deviation.mul(deviation)) * band.size();
   });

@@ -154,9 +154,9 @@ HWY_FLATTEN void blend_to_bytes(Planes upper, Planes lower, float weight, int ch
     const auto above = make_run<size>([&](int c) { return plane_at(upper, c); }),
                below = make_run<size>([&](int c) { return plane_at(lower, c); });
     const auto put = [&](Index i, std::byte* first) HWY_ATTR {
-      PixelVectors<size> pixels;
+      PixelVectors<size> pixels{};
       HWY_UNROLL(4)
-      for (int c = 0; c < size; ++c)
+      for (int c = 0; c < decltype(size)::value; ++c)
         pixels[c] =
             lerp(d, load_as<float>(d, above[c], i), load_as<float>(d, below[c], i), hn::Set(d, weight));
       store_byte_pixels(pixels, first);

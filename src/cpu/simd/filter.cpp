@@ -263,7 +263,7 @@ HWY_FLATTEN void sobel_of(const Taps& taps, float unit, int count, std::byte* to
     }
 #endif
   store_each<float, float>(count, to, [&]<class D>(D d, Index i) HWY_ATTR {
-    Derivatives<D> both;
+    Derivatives<D> both{};
     if constexpr (std::same_as<Stored, float>) {
       both = derivatives<Stored>(d, planes, i);
     } else {

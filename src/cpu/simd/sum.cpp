@@ -78,7 +78,7 @@ HWY_INLINE Spreads spreads_of(const std::byte* floats) {
 
 MeanAndSquares spread(const std::byte* floats, int count) {
   constexpr int width = width_of<Doubles>;
-  Spreads parts[strip_length / shortest_subtree];
+  Spreads parts[strip_length / shortest_subtree]{};
   int left = 0, each = shortest_subtree / width;
   do {
     parts[left] = spreads_of<shortest_subtree / width>(floats + left * shortest_subtree * sizeof(float));

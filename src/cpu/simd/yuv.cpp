@@ -78,7 +78,7 @@ HWY_FLATTEN void encode(const RgbToYuv& to_yuv, Planes pixels, int count, Planes
   const auto from = make_run<2>([&](int row) { return plane_at(pixels, row); }),
              to = make_run<2>([&](int row) { return plane_at(luma, row); });
   each_two_vectors(count, [&](Index i) HWY_ATTR {
-    PixelVectors<3> columns[2], sums;
+    PixelVectors<3> columns[2]{}, sums{};
     hn::Vec<Floats> levels[4];
     HWY_UNROLL(2)
     for (int half = 0; half < 2; ++half) {
