@@ -6,15 +6,27 @@
 #include <cstring>
 
 #ifndef ISOGRID_FOR_INSTRUCTION_SET
-#if HWY_ARCH_X86
-#define ISOGRID_FOR_INSTRUCTION_SET(set, name)            \
-  ((set) == InstructionSet::avx512_vbmi ? N_AVX3_DL::name \
-   : (set) == InstructionSet::avx512    ? N_AVX3::name    \
-   : (set) == InstructionSet::avx2      ? N_AVX2::name    \
-                                        : HWY_STATIC_DISPATCH(name))
+// Highway leaves out the sets that another processor has, and those below what -march assumes.
+#if HWY_TARGETS & HWY_AVX2
+#define ISOGRID_FOR_AVX2(name) N_AVX2::name
 #else
-#define ISOGRID_FOR_INSTRUCTION_SET(set, name) (static_cast<void>(set), HWY_STATIC_DISPATCH(name))
+#define ISOGRID_FOR_AVX2(name) HWY_STATIC_DISPATCH(name)
 #endif
+#if HWY_TARGETS & HWY_AVX3
+#define ISOGRID_FOR_AVX512(name) N_AVX3::name
+#else
+#define ISOGRID_FOR_AVX512(name) ISOGRID_FOR_AVX2(name)
+#endif
+#if HWY_TARGETS & HWY_AVX3_DL
+#define ISOGRID_FOR_VBMI(name) N_AVX3_DL::name
+#else
+#define ISOGRID_FOR_VBMI(name) ISOGRID_FOR_AVX512(name)
+#endif
+#define ISOGRID_FOR_INSTRUCTION_SET(set, name)                     \
+  ((set) == InstructionSet::avx512_vbmi ? ISOGRID_FOR_VBMI(name)   \
+   : (set) == InstructionSet::avx512    ? ISOGRID_FOR_AVX512(name) \
+   : (set) == InstructionSet::avx2      ? ISOGRID_FOR_AVX2(name)   \
+                                        : HWY_STATIC_DISPATCH(name))
 #endif
 
 // Without FMA, Highway's MulAdd rounds twice. Such targets have only the simplest routines.
