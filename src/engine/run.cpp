@@ -42,7 +42,7 @@ class BlockRunner {
   void run() {
     do {
       if (!suspended_.empty()) resume_first_of(suspended_);
-      if (has_room() && !source_.empty()) start_block();
+      if (!source_.empty() && take_room()) start_block();
       if (has_stalled()) stall();
     } while (!dealer_.cancelled() && (!suspended_.empty() || !source_.empty()));
   }
@@ -50,13 +50,18 @@ class BlockRunner {
  private:
   Index most_resident() const { return most_resident_blocks(launch_.grid.threads.count()); }
 
-  bool has_room() const {
+  /// Counts one more block as resident if it fits. Two OS threads never both get the device's last place.
+  bool take_room() {
     const Index threads = std::max<Index>(launch_.grid.threads.count(), warp_size);
     const Index wanted = (std::ssize(suspended_) + 1) * threads;
-    return launch_.cooperative || wanted <= usual_resident_threads || (wanted <= room_ && !is_device_full());
+    const bool always_fits = launch_.cooperative || wanted <= usual_resident_threads;
+    if (!always_fits && wanted > room_) return false;
+    if (dealer_.stalls.resident_blocks++ < most_resident() || always_fits) return true;
+    --dealer_.stalls.resident_blocks;
+    return false;
   }
 
-  bool is_device_full() const { return dealer_.stalls.suspended_blocks >= most_resident(); }
+  bool is_device_full() const { return dealer_.stalls.resident_blocks >= most_resident(); }
 
   void start_block() {
     if (spare_.empty()) spare_.emplace_back(launch_, schedule_, source_);
@@ -70,7 +75,7 @@ class BlockRunner {
     const bool ended = block.resume();
     std::list<Block>& destination = ended ? spare_ : suspended_;
     destination.splice(destination.end(), blocks, blocks.begin());
-    if (&destination != &blocks) dealer_.stalls.suspended_blocks += ended ? -1 : 1;
+    if (ended) --dealer_.stalls.resident_blocks;
     source_.some_block_spins = !suspended_.empty();
 
     if (ended || block.waiting_threads() != threads_before) {

@@ -70,7 +70,7 @@ class Stalls {
 
   bool may_wait() const { return policy_.may_wait; }
 
-  std::atomic<Index> suspended_blocks = 0;
+  std::atomic<Index> resident_blocks = 0;  ///< They have started, or are about to, and have not ended.
 
  private:
   void let_others_act();
