@@ -33,12 +33,19 @@ target_link_libraries(isogrid-bench PRIVATE isogrid_bench_harness)
 # Some workloads time the kernels of the examples.
 target_include_directories(isogrid-bench PRIVATE ${PROJECT_SOURCE_DIR}/examples)
 
-add_custom_command(OUTPUT plain_cuda.o DEPFILE plain_cuda.d DEPENDS isogrid-cc plain_cuda/kernels.cu
-  COMMAND isogrid-cc -O2 -ccbin ${CMAKE_CXX_COMPILER} -MD -c ${CMAKE_CURRENT_SOURCE_DIR}/plain_cuda/kernels.cu -o plain_cuda.o)
-target_sources(isogrid-bench PRIVATE plain_cuda/cases.cpp plain_cuda.o)
-# By name, as isogrid-cc links it. By target, the program would look for it relative to the working directory.
-target_link_directories(isogrid-bench PRIVATE ${PROJECT_BINARY_DIR}/${ISOGRID_TOOLKIT}/lib)
-target_link_libraries(isogrid-bench PRIVATE -lisogrid_cudart)
+# add_plain_cuda(program cases flags...): gives the program the kernels that isogrid-cc builds, and their cases.
+function(add_plain_cuda program cases)
+  if(NOT ISOGRID_CC)
+    return()
+  endif()
+  add_custom_command(OUTPUT ${program}.o DEPFILE ${program}.d DEPENDS isogrid-cc plain_cuda/kernels.cu
+    COMMAND isogrid-cc ${ARGN} -ccbin ${CMAKE_CXX_COMPILER} -MD -c ${CMAKE_CURRENT_SOURCE_DIR}/plain_cuda/kernels.cu -o ${program}.o)
+  target_sources(${program} PRIVATE ${cases} ${program}.o)
+  # By name, as isogrid-cc links it. By target, the program would look for it relative to the working directory.
+  target_link_directories(${program} PRIVATE ${PROJECT_BINARY_DIR}/${ISOGRID_TOOLKIT}/lib)
+  target_link_libraries(${program} PRIVATE -lisogrid_cudart)
+endfunction()
+add_plain_cuda(isogrid-bench plain_cuda/cases.cpp)
 
 isogrid_add_program(isogrid-scaling scaling.cpp)
 target_include_directories(isogrid-scaling PRIVATE ${PROJECT_SOURCE_DIR}/examples)
@@ -119,6 +126,7 @@ target_link_libraries(isogrid_bench_checked PRIVATE isogrid::check)
 isogrid_enable_warnings(isogrid_bench_checked)
 isogrid_add_program(isogrid-bench-checked HOST workloads/kernels/workload.cpp)
 target_link_libraries(isogrid-bench-checked PRIVATE isogrid_bench_checked isogrid_bench_harness)
+add_plain_cuda(isogrid-bench-checked checked/plain_cuda.cpp --check)
 add_dependencies(isogrid-bench isogrid-bench-checked)
 
 find_library(OCLGRIND_LIBRARY oclgrind-rt PATH_SUFFIXES oclgrind)

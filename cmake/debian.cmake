@@ -7,8 +7,12 @@ set(CPACK_DEBIAN_PACKAGE_SECTION libdevel)
 set(CPACK_DEBIAN_PACKAGE_DESCRIPTION
   "The C++20 library with its headers and CMake package, and isogrid-cc,\nwhich runs and checks CUDA programs on the CPU.")
 
-# isogrid-cc calls g++, and the CMake package looks for the libraries' own.
+# isogrid-cc calls g++ and clang, and the CMake package looks for the libraries' own.
 set(CPACK_DEBIAN_PACKAGE_DEPENDS "g++ (>= 4:12), libtbb-dev, libhwy-dev")
+if(ISOGRID_CC)
+  string(APPEND CPACK_DEBIAN_PACKAGE_DEPENDS ", clang-${ISOGRID_LLVM_VERSION}")
+  set(CPACK_DEBIAN_PACKAGE_RECOMMENDS libomp-${ISOGRID_LLVM_VERSION}-dev)
+endif()
 if(ISOGRID_BOOST_CONTEXT)
   string(APPEND CPACK_DEBIAN_PACKAGE_DEPENDS ", libboost-context-dev")
 endif()

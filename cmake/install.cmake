@@ -14,14 +14,18 @@ install(FILES tools/gdb/isogrid.py DESTINATION ${CMAKE_INSTALL_DATADIR}/isogrid/
 install(FILES LICENSE TYPE DOC)
 install(EXPORT isogrid-targets NAMESPACE isogrid:: DESTINATION ${package_dir})
 
-# isogrid-cc, the checker, and the folder that stands in for a toolkit.
-install(TARGETS isogrid-cc EXPORT isogrid-targets RUNTIME DESTINATION bin)
 install(TARGETS isogrid_checker isogrid_check EXPORT isogrid-targets LIBRARY DESTINATION ${ISOGRID_TOOLKIT}/lib)
-install(TARGETS isogrid_cudart LIBRARY DESTINATION ${ISOGRID_TOOLKIT}/lib)
-install(DIRECTORY cuda_on_cpu/include ${PROJECT_BINARY_DIR}/${ISOGRID_TOOLKIT}/refused
-  DESTINATION ${ISOGRID_TOOLKIT} PATTERN .clang-tidy EXCLUDE)
-install(DIRECTORY ${PROJECT_BINARY_DIR}/cuda_on_cpu/toolchain/shape/ DESTINATION ${ISOGRID_TOOLKIT} USE_SOURCE_PERMISSIONS)
-install(DIRECTORY ${PROJECT_BINARY_DIR}/share/isogrid DESTINATION share)
+
+# isogrid-cc, and the folder that stands in for a toolkit.
+if(ISOGRID_CC)
+  set_target_properties(isogrid-cc PROPERTIES INSTALL_RPATH_USE_LINK_PATH ON)
+  install(TARGETS isogrid-cc EXPORT isogrid-targets RUNTIME DESTINATION bin)
+  install(TARGETS isogrid_cudart LIBRARY DESTINATION ${ISOGRID_TOOLKIT}/lib)
+  install(DIRECTORY cuda_on_cpu/include ${PROJECT_BINARY_DIR}/${ISOGRID_TOOLKIT}/refused
+    DESTINATION ${ISOGRID_TOOLKIT} PATTERN .clang-tidy EXCLUDE)
+  install(DIRECTORY ${PROJECT_BINARY_DIR}/cuda_on_cpu/toolchain/shape/ DESTINATION ${ISOGRID_TOOLKIT} USE_SOURCE_PERMISSIONS)
+  install(DIRECTORY ${PROJECT_BINARY_DIR}/share/isogrid DESTINATION share)
+endif()
 
 configure_package_config_file(cmake/isogrid-config.cmake.in isogrid-config.cmake INSTALL_DESTINATION ${package_dir})
 write_basic_package_version_file(isogrid-config-version.cmake COMPATIBILITY AnyNewerVersion)

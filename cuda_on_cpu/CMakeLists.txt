@@ -26,6 +26,7 @@ set_target_properties(isogrid_archive PROPERTIES LINKER_LANGUAGE CXX)
 add_dependencies(isogrid_archive isogrid)
 target_link_libraries(isogrid_cudart PRIVATE isogrid_archive TBB::tbb $<TARGET_NAME_IF_EXISTS:Boost::context>)
 
+add_subdirectory(compiler)
 add_subdirectory(device)
 add_subdirectory(driver)
 add_subdirectory(launch)

@@ -40,7 +40,7 @@ need() {
   # One unreachable repository fails the update, though the others may hold all that is needed.
   [[ ${apt_lists_fresh:-} ]] || apt_get update || true
   apt_lists_fresh=yes
-  apt_get install --yes --no-install-recommends "${missing[@]}" && return 0
+  apt_get install --yes --no-install-recommends --no-remove "${missing[@]}" && return 0
   echo "Could not install ${missing[*]}" >&2
   return 1
 }
@@ -57,4 +57,15 @@ use_ccache() {
 want() {
   local package
   for package; do need "$package" || echo "Going on without $package" >&2; done
+}
+
+# Installs what isogrid-cc is built on: LLVM 19, which Debian 12 and 13 and Ubuntu 24.04 all have, unless
+# ISOGRID_LLVM names another version or a newer one is there. It fails if it cannot.
+need_llvm() {
+  local version=${ISOGRID_LLVM:-19} newer
+  for newer in 20 21 22; do
+    if [[ -z ${ISOGRID_LLVM:-} ]] && is_installed "llvm-$newer-dev"; then version=$newer; fi
+  done
+  need "clang-$version" "llvm-$version-dev" || return
+  want "libomp-$version-dev"
 }

@@ -17,7 +17,7 @@ jobs:
       matrix:
         # The steps of .ci/full run once a change is on main.
         step: ${{ fromJSON(github.event_name == 'push'
-          && '["run lint", "run test", "run asan", "full clang", "full bench", "full tsan", "full arm", "full packaging"]'
+          && '["run lint", "run test", "run asan", "full clang", "full llvm", "full bench", "full tsan", "full arm", "full packaging"]'
           || '["run lint", "run test", "run asan"]') }}
     env:
       CCACHE_DIR: /ccache

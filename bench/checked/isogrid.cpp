@@ -1,10 +1,4 @@
-#include <sys/wait.h>
-#include <unistd.h>
-
-#include <cstdio>
-#include <cstdlib>
 #include <memory>
-#include <stdexcept>
 
 #include "checked/workload.hpp"
 #include "workloads/kernels/kernels.hpp"
@@ -24,20 +18,7 @@ struct RacyTree : TreeData {
   }
 };
 
-/// A checker that sees nothing would be fast too. The race runs in a child, whose exit code tells.
-void prove_that_it_checks() {
-  constexpr int after_error = 66;
-  std::fflush(nullptr);
-  const pid_t child = fork();
-  if (child == 0) {
-    close(STDERR_FILENO);
-    ig::launch(ig::Emulator{}, {1, block_size}, RacyTree{});
-    std::exit(0);
-  }
-  int status = 0;
-  if (waitpid(child, &status, 0) != child || !WIFEXITED(status) || WEXITSTATUS(status) != after_error)
-    throw std::runtime_error("the checker did not report a planted race");
-}
+void race() { ig::launch(ig::Emulator{}, {1, block_size}, RacyTree{}); }
 
 ig::View<float, 1> view_of(Array<float>& array) { return {array.data(), {array.size()}}; }
 
@@ -48,7 +29,7 @@ std::shared_ptr<Floats> uploaded(const ig::Emulator& exec, Array<float>& array) 
 }
 
 Trial run_tree() {
-  prove_that_it_checks();
+  prove_that_it_checks(race);
   Tree& d = small_tree();
   const ig::Emulator exec;
   return d.sums.written_by(
@@ -60,7 +41,7 @@ Trial run_tree() {
 }
 
 Trial run_matmul() {
-  prove_that_it_checks();
+  prove_that_it_checks(race);
   Matmul& d = small_matmul();
   const ig::Emulator exec;
   return d.computed_by(Device::cpu,
@@ -75,8 +56,8 @@ Trial run_matmul() {
                        });
 }
 
-const Case cases[] = {{"tree_checked/emulator/isogrid", run_tree},
-                      {"matmul_checked/emulator/isogrid", run_matmul}};
+const Case cases[] = {{"tree_checked/emulator/thread_style", run_tree},
+                      {"matmul_checked/emulator/thread_style", run_matmul}};
 
 }  // namespace
 }  // namespace bench::kernels

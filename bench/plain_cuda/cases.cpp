@@ -12,10 +12,10 @@ Trial run_saxpy() {
   });
 }
 
-Trial run_tree() {
+template <auto sum>
+Trial run_sum() {
   kernels::Tree& d = kernels::tree();
-  return d.sums.written_by(Device::cpu, 0,
-                           [&d] { plain_cuda::tree(d.values.data(), d.sums.data(), d.size); });
+  return d.sums.written_by(Device::cpu, 0, [&d] { sum(d.values.data(), d.sums.data(), d.size); });
 }
 
 Trial run_matmul() {
@@ -24,9 +24,10 @@ Trial run_matmul() {
 }
 
 const Case cases[] = {
-    {"saxpy_thread/cpu/isogrid_cc", run_saxpy},
-    {"tree_thread/cpu/isogrid_cc", run_tree},
-    {"matmul_thread/cpu/isogrid_cc", run_matmul},
+    {"cc_saxpy/cpu/isogrid", run_saxpy},
+    {"cc_tree/cpu/isogrid", run_sum<plain_cuda::tree>},
+    {"cc_shuffle/cpu/isogrid", run_sum<plain_cuda::shuffle>},
+    {"cc_matmul/cpu/isogrid", run_matmul},
 };
 
 }  // namespace

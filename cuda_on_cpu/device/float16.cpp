@@ -32,6 +32,10 @@ unsigned short to_float16(int fraction_bits, long double exact, Rounding mode) n
   return static_cast<unsigned short>(sign | std::min(magnitude, may_overflow ? infinity : infinity - 1));
 }
 
+unsigned short unusual_half(float x) noexcept {
+  return to_float16(HalfFormat::fraction_bits, x, Rounding::nearest);
+}
+
 unsigned short double_to_float16(int fraction_bits, double x) noexcept {
   if (!std::isnan(x)) return to_float16(fraction_bits, x, Rounding::nearest);
   const auto bits = std::bit_cast<std::uint64_t>(x);

@@ -3,22 +3,25 @@
 #include <algorithm>
 #include <array>
 
-namespace isogrid::cc {
+#include "launch/own_index.hpp"
 
-unsigned shuffle_source(Shuffle kind, unsigned operand, int width) noexcept {
-  constexpr unsigned lane_bits = warpSize - 1;
-  const unsigned lane = lane_id(), segment_bits = static_cast<unsigned>(warpSize - width) & lane_bits;
-  const unsigned first = lane & segment_bits, last = first | (lane_bits & ~segment_bits);
-  operand &= lane_bits;
-  if (kind == Shuffle::lane) return first | (operand & ~segment_bits);
-  if (kind == Shuffle::up) return lane >= first + operand ? lane - operand : lane;
-  const unsigned wanted = kind == Shuffle::down ? lane + operand : lane ^ operand;
-  return wanted <= last ? wanted : lane;
+namespace isogrid::cc {
+namespace {
+
+using detail::engine::WarpCall;
+using detail::engine::WarpOp;
+
+void warp_call(const WarpCall& call, Site site) {
+  const OwnIndex own;
+  detail::engine::warp_call(call, site);
 }
 
-void read_lane(unsigned mask, const void* value, std::size_t bytes, void* result, unsigned lane,
-               Site site) noexcept {
-  warp_call({WarpOp::shuffle, mask, value, bytes, result, static_cast<int>(lane)}, site);
+}  // namespace
+
+std::uint32_t shuffle(unsigned mask, std::uint32_t word, unsigned lane, Site site) noexcept {
+  std::uint32_t result = word;
+  warp_call({WarpOp::shuffle, mask, &word, sizeof word, &result, static_cast<int>(lane)}, site);
+  return result;
 }
 
 void sync_lanes(unsigned mask, Site site) noexcept { warp_call({WarpOp::sync, mask}, site); }
@@ -29,13 +32,13 @@ unsigned ballot(unsigned mask, bool vote, Site site) noexcept {
   return lanes;
 }
 
-unsigned match(unsigned mask, const void* value, std::size_t bytes, Site site) noexcept {
+unsigned match(unsigned mask, std::uint64_t bits, Site site) noexcept {
   unsigned lanes = 0;
-  warp_call({WarpOp::match, mask, value, bytes, &lanes}, site);
+  warp_call({WarpOp::match, mask, &bits, sizeof bits, &lanes}, site);
   return lanes;
 }
 
-unsigned fold_lanes(unsigned mask, Fold fold, unsigned value, Site site) noexcept {
+unsigned fold_lanes(unsigned mask, unsigned value, Fold fold, Site site) noexcept {
   static constexpr std::array<decltype(WarpCall::combine), 8> folds{
       [](unsigned a, unsigned b) { return a + b; },
       [](unsigned a, unsigned b) { return std::min(a, b); },

@@ -1,21 +1,20 @@
 add_library(isogrid_cc_rewriter STATIC
-  rewriter/control_flow.cpp rewriter/declarations.cpp rewriter/declarators.cpp rewriter/kernels.cpp
-  rewriter/launches.cpp rewriter/lexer.cpp rewriter/library_calls.cpp rewriter/prefetch.cpp rewriter/refusals.cpp
-  rewriter/retry_loops.cpp rewriter/rewrite.cpp rewriter/source.cpp rewriter/specifiers.cpp rewriter/spins.cpp
-  rewriter/variables.cpp rewriter/waiting_kernels.cpp rewriter/warp_synchronous.cpp)
+  rewriter/declarations.cpp rewriter/declarators.cpp rewriter/kernels.cpp rewriter/launches.cpp rewriter/lexer.cpp
+  rewriter/library_calls.cpp rewriter/refusals.cpp rewriter/rewrite.cpp rewriter/shifts.cpp rewriter/source.cpp
+  rewriter/specifiers.cpp rewriter/variables.cpp)
 target_include_directories(isogrid_cc_rewriter PUBLIC . ${PROJECT_SOURCE_DIR}/src)
 target_compile_features(isogrid_cc_rewriter PUBLIC cxx_std_20)
 isogrid_enable_warnings(isogrid_cc_rewriter)
 
 add_executable(isogrid-cc
-  checking.cpp compile.cpp files.cpp flags.cpp main.cpp options.cpp process.cpp toolchain.cpp
-  elf/join.cpp elf/object_file.cpp elf/symbol_names.cpp)
+  compile.cpp files.cpp flags.cpp front_end.cpp host_flags.cpp main.cpp options.cpp process.cpp toolchain.cpp)
 add_executable(isogrid::cc ALIAS isogrid-cc)
 set_target_properties(isogrid-cc PROPERTIES EXPORT_NAME cc RUNTIME_OUTPUT_DIRECTORY $<1:${PROJECT_BINARY_DIR}/bin>)
-target_link_libraries(isogrid-cc PRIVATE isogrid_cc_rewriter)
+target_link_libraries(isogrid-cc PRIVATE isogrid_cc_compiler isogrid_cc_rewriter)
 target_compile_definitions(isogrid-cc PRIVATE ISOGRID_TOOLKIT="${ISOGRID_TOOLKIT}" ISOGRID_VERSION="${PROJECT_VERSION}")
 isogrid_enable_warnings(isogrid-cc)
-set_property(SOURCE checking.cpp PROPERTY COMPILE_DEFINITIONS
+set_property(SOURCE toolchain.cpp PROPERTY COMPILE_DEFINITIONS
+  ISOGRID_CLANG="${ISOGRID_LLVM_BINARY_DIR}/clang++" ISOGRID_OPENMP="${ISOGRID_LLVM_LIBRARY_DIR}/libomp.so"
   "ISOGRID_CHECK_FLAGS_FOR_GCC=\"$<JOIN:$<TARGET_PROPERTY:isogrid_checker,FLAGS_FOR_GCC>, >\""
   "ISOGRID_CHECK_FLAGS_FOR_CLANG=\"$<JOIN:$<TARGET_PROPERTY:isogrid_checker,FLAGS_FOR_CLANG>, >\"")
 add_dependencies(isogrid-cc isogrid_cudart isogrid_checker)

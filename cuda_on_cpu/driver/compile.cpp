@@ -1,10 +1,9 @@
 #include "compile.hpp"
 
-#include <algorithm>
 #include <iostream>
 
-#include "checking.hpp"
-#include "elf/join.hpp"
+#include "compiler/compiler.hpp"
+#include "front_end.hpp"
 #include "refusal.hpp"
 
 namespace isogrid::cc {
@@ -53,57 +52,45 @@ class CudaCompilation {
     Process device_side{preprocessor(Side::device, device_text, device_dependencies), scratch_.file("log")};
     run(preprocessor(Side::host, host_text, dependencies.file));
     device_side.finish();
-    if (toolchain_.options().dry_run) {
-      run(toolchain_.compile_cuda(Side::both) + Words{scratch_.file("ii"), "-o", object});
-      return;
-    }
 
-    const std::string host = read_file(host_text), device = read_file(device_text);
-    if (!toolchain_.keeps_sides_apart() && sides_agree(host, device)) {
-      run(compiler(rewritten(device, Side::both), Side::both, object));
-      return;
-    }
-    make_from_two_sides(host, device, object);
-    if (!toolchain_.options().dependency_mode.empty())
+    const auto contents = [](const Path& file) { return Process::dry ? "" : read_file(file); };
+    const std::string host = contents(host_text), device = contents(device_text);
+    const bool is_one_program = !toolchain_.keeps_sides_apart() && sides_agree(host, device);
+    const compiler::Sides sides = is_one_program ? parse_once(device) : parse_apart(host, device);
+    const Path joined = scratch_.file("bc");
+    if (!Process::dry) explain(compiler::compile_sides(sides, settings_, joined));
+    run(toolchain_.generate_code() + Words{joined, "-o", object});
+    if (!is_one_program && !toolchain_.options().dependency_mode.empty() && !Process::dry)
       write_file(dependencies.file, read_file(dependencies.file) + read_file(device_dependencies));
   }
 
  private:
-  Rewritten rewritten(std::string_view text, Side side) const {
-    const Options& options = toolchain_.options();
-    return rewrite(text, {.side = side,
-                          .lock_step = options.lock_step,
-                          .clang = toolchain_.is_clang(),
-                          .optimised = toolchain_.optimisation(true) != "-O0"});
+  std::string rewritten(std::string_view text, Side side) {
+    Rewritten result = rewrite(text, {.side = side, .relocatable = toolchain_.options().relocatable});
+    if (side != Side::host) settings_.device_functions = std::move(result.device_functions);
+    return std::move(result.text);
   }
 
-  Words compiler(const Rewritten& code, Side side, const Path& object) {
-    if (std::ranges::count(toolchain_.options().host_flags, "-w") == 0) std::cerr << code.warnings;
-    const Path file = scratch_.file("ii");
-    write_file(file, code.text);
-    const Words command = toolchain_.compile_cuda(side);
-    if (!toolchain_.options().check || !toolchain_.is_clang() || side == Side::host)
-      return command + Words{file, "-o", object};
-    const Path middle = scratch_.file("ll");
-    run(command + Words{"-S", "-emit-llvm", "-Xclang", "-disable-llvm-passes", file, "-o", middle});
-    write_file(middle, with_alignment_of_copies(read_file(middle)));
-    return command + Words{"-x", "ir", middle, "-o", object};
+  compiler::Sides parse_once(std::string_view text) {
+    const Path both = FrontEnd{toolchain_, Side::both, rewritten(text, Side::both), scratch_}.finish();
+    return {both, both};
   }
 
   /// A mistake on both sides is reported once, from the host's.
-  void make_from_two_sides(std::string_view host, std::string_view device, const Path& object) {
-    const Sides sides{scratch_.file("host.o"), scratch_.file("device.o")};
-    const Rewritten host_code = rewritten(host, Side::host), device_code = rewritten(device, Side::device);
-    Process device_side{compiler(device_code, Side::device, sides.device), scratch_.file("log")};
-    run(compiler(host_code, Side::host, sides.host));
-    device_side.finish();
-    const Path joined = scratch_.file("o");
-    join(sides, {toolchain_.options().relocatable, device_code.device_functions}, joined);
-    write_file(object, read_file(joined));
+  compiler::Sides parse_apart(std::string_view host, std::string_view device) {
+    FrontEnd host_side{toolchain_, Side::host, rewritten(host, Side::host), scratch_};
+    FrontEnd device_side{toolchain_, Side::device, rewritten(device, Side::device), scratch_};
+    return {host_side.finish(), device_side.finish()};
+  }
+
+  void explain(const std::vector<std::string>& kernels) const {
+    if (!toolchain_.options().explain_kernels) return;
+    for (const std::string& line : kernels) std::cerr << line << '\n';
   }
 
   const Toolchain& toolchain_;
   Scratch& scratch_;
+  compiler::Settings settings_ = toolchain_.device_settings();
 };
 
 }  // namespace
@@ -135,7 +122,6 @@ void compile(const Toolchain& toolchain, const std::string& source, const Path& 
                                                                                        : dependencies.file};
   if (language == Language::cuda) {
     CudaCompilation{toolchain, scratch}.make(source, object);
-    if (toolchain.options().check && !toolchain.options().dry_run) prepare_for_checker(object);
     return;
   }
   run(toolchain.compile_plain(language == Language::c) +

@@ -1,5 +1,6 @@
 #include "flags.hpp"
 
+#include <algorithm>
 #include <array>
 #include <charconv>
 
@@ -43,7 +44,7 @@ void set_standard(Options& options, Text value) {
 void add_host_flags(Options& options, Text value) {
   for (Text flag : split_words(value, Quoting::shell, "-Xcompiler")) {
     if (flag.starts_with("-O"))
-      options.optimisation = flag;
+      options.optimization = flag;
     else if (flag.starts_with("-std=") && flag.find("++") != std::string::npos)
       set_standard(options, flag.substr(5));
     else
@@ -59,6 +60,14 @@ void add_linker_flags(Options& options, Text value) {
 /// The host compiler's -march and its like start with the same letter as nvcc's -m 64.
 void add_machine_flag(Options& options, Text value) {
   if (value != "64") options.host_flags.push_back("-m" + value);
+}
+
+void set_simd(Options& options, Text value) {
+  constexpr std::array names{"none", "portable", "avx2", "avx512"};
+  const auto* const found = std::ranges::find(names, value);
+  if (found == names.end())
+    throw usage_error("--simd is '" + value + "'; give avx512, avx2, portable or none");
+  options.simd = static_cast<compiler::Simd>(found - names.begin());
 }
 
 void refuse_to_write_linker_script(Options&, Text value) {
@@ -124,7 +133,7 @@ constexpr std::array flags = std::to_array<Flag>({
   {"-MP --generate-dependency-targets", none, [](Options& o, Text) { o.dependency_flags += {"-MP"}; }},
 
   {"-std --std", one, set_standard},
-  {"-O --optimize", one, [](Options& o, Text v) { o.optimisation = "-O" + v; }},
+  {"-O --optimize", one, [](Options& o, Text v) { o.optimization = "-O" + v; }},
   {"-g --debug", none, [](Options& o, Text) { add_host_flags(o, "-g"); }},
   {"-G --device-debug", none, [](Options& o, Text) { add_host_flags(o, "-g"), o.device_debug = true; }},
   {"-lineinfo --generate-line-info", none, [](Options& o, Text) { o.host_flags.insert(o.host_flags.begin(), "-g1"); }},
@@ -142,6 +151,8 @@ constexpr std::array flags = std::to_array<Flag>({
   {"-default-stream --default-stream", one, [](Options& o, Text v) { o.per_thread_stream = v == "per-thread"; }},
   {"--check", none, turn_on<&Options::check>},
   {"--lock-step", none, turn_on<&Options::lock_step>},
+  {"--simd", one, set_simd},
+  {"--explain-kernels", none, turn_on<&Options::explain_kernels>},
 
   {"-l --library", list, [](Options& o, Text v) { o.inputs.push_back("-l" + v); }},
   {"-L --library-path", list, [](Options& o, Text v) { o.inputs.push_back("-L" + v); }},

@@ -20,15 +20,17 @@ Builds CUDA programs to run on the CPU. It takes nvcc's flags, and .cu, .cpp, .c
 
   -o FILE  -odir DIR  -c  -dc  -dlink  -lib  -shared  -E  -M  -MM  -MD  -MMD  -MF FILE  -MT NAME
   -I DIR  -isystem DIR  -D NAME  -U NAME  -include FILE  -L DIR  -l NAME  -x cu  -std c++NN
-  -ccbin COMPILER      g++ or clang++; else NVCC_CCBIN, else g++
+  -ccbin COMPILER      links, and compiles all but CUDA files; else NVCC_CCBIN, else g++
   -Xcompiler, -Xlinker flags for the host compiler or the linker; unknown flags go there too
   -arch, -gencode      set __CUDA_ARCH__
   -O LEVEL             2 for CUDA sources, unless -g is given
-  -g, -G               debug information; -G also turns optimisation off
+  -g, -G               debug information; -G also turns optimization off
   -rdc=true            device code may use that of other files
   --fmad=false         do not fuse a*b+c in kernels
   --check              the program reports races and memory faults as it runs; give it to every step
-  --lock-step          the lanes of a warp take each statement together, for old warp-synchronous code
+  --lock-step          the lanes of a warp make every access together, and not only the volatile ones
+  --simd SET           avx512, avx2, portable or none; else the widest that this processor has
+  --explain-kernels    say which kernels run as vectors, as loops or on fibers, and why
   -v, --dryrun         print each command; --dryrun runs none
   --keep               keep the files in between
 

@@ -1,8 +1,10 @@
 #pragma once
 
+#include <optional>
 #include <set>
 #include <string>
 
+#include "compiler/settings.hpp"
 #include "process.hpp"
 
 namespace isogrid::cc {
@@ -34,7 +36,7 @@ struct Options {
   Words preprocessor_flags;
   Words host_flags;  ///< For compiling and linking.
   std::string standard;
-  std::string optimisation;     ///< Such as "-O2", if any was given.
+  std::string optimization;     ///< Such as "-O2", if any was given.
   std::set<int> architectures;  ///< Such as 90.
 
   std::string dependency_mode;  ///< -M, -MM, -MD or -MMD.
@@ -49,6 +51,8 @@ struct Options {
   bool per_thread_stream = false;
   bool check = false;
   bool lock_step = false;
+  std::optional<compiler::Simd> simd;  ///< Else the widest that this processor has.
+  bool explain_kernels = false;
   bool link_runtime = true;
   bool run = false;
   Words run_arguments;

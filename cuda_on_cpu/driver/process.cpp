@@ -57,7 +57,8 @@ void handle(int signal, void (*handler)(int)) {
 
 }  // namespace
 
-Process::Process(const Words& command, Path log) : name_(command.at(0)), log_(std::move(log)) {
+Process::Process(const Words& command, Path log, const Path& output)
+    : name_(command.at(0)), log_(std::move(log)) {
   const std::vector<char*> arguments = announce(command);
   if (dry) return;
 
@@ -65,6 +66,8 @@ Process::Process(const Words& command, Path log) : name_(command.at(0)), log_(st
   posix_spawn_file_actions_init(&actions);
   if (!log_.empty())
     posix_spawn_file_actions_addopen(&actions, STDERR_FILENO, log_.c_str(), O_WRONLY | O_CREAT, 0600);
+  if (!output.empty())
+    posix_spawn_file_actions_addopen(&actions, STDOUT_FILENO, output.c_str(), O_WRONLY | O_CREAT, 0600);
   const int error = posix_spawnp(&id_, arguments[0], &actions, nullptr, arguments.data(), environ);
   posix_spawn_file_actions_destroy(&actions);
   if (error != 0) throw cannot_run(name_, error);
@@ -74,14 +77,27 @@ Process::~Process() {
   if (id_ != 0) wait_for(id_);
 }
 
-void Process::finish() {
-  if (dry) return;
+bool Process::succeeds() {
+  if (dry) return true;
   const int status = wait_for(std::exchange(id_, 0));
   if (deferred_signal != 0) throw Refusal{""};
-  if (status == 0) return;
-  if (!log_.empty()) std::cerr << read_file(log_);
   if (WIFSIGNALED(status)) throw usage_error(text(name_, " was ended by: ", strsignal(WTERMSIG(status))));
+  return status == 0;
+}
+
+std::string Process::messages() const { return dry || log_.empty() ? "" : read_file(log_); }
+
+void Process::finish() {
+  if (succeeds()) return;
+  std::cerr << messages();
   throw Refusal{""};
+}
+
+std::string output_of(const Words& command) {
+  Scratch scratch{false};
+  const Path output = scratch.file("txt");
+  Process{command, scratch.file("log"), output}.finish();
+  return read_file(output);
 }
 
 void run_to_make(const Path& output, const Words& command) {

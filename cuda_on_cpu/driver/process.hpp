@@ -24,12 +24,16 @@ inline Words& operator+=(Words& first, const Words& second) { return first = std
 class Process {
  public:
   /// With `log`, its messages go to that file, and are printed only if it fails.
-  explicit Process(const Words& command, Path log = {});
+  explicit Process(const Words& command, Path log = {}, const Path& output = {});
   Process(const Process&) = delete;
   Process& operator=(const Process&) = delete;
   ~Process();
 
   void finish();
+
+  /// In place of `finish`, for a tool that may fail. It prints nothing.
+  bool succeeds();
+  std::string messages() const;
 
   static inline bool verbose = false;  ///< Prints each command.
   static inline bool dry = false;      ///< Prints each command, and runs none.
@@ -41,6 +45,9 @@ class Process {
 };
 
 inline void run(const Words& command) { Process{command}.finish(); }
+
+/// What the tool prints.
+std::string output_of(const Words& command);
 
 /// Runs a tool that writes `output`, which is gone if the tool fails.
 void run_to_make(const Path& output, const Words& command);

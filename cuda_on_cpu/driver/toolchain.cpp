@@ -5,8 +5,9 @@
 #include <cstdlib>
 #include <iostream>
 
-#include "checking.hpp"
 #include "core/text.hpp"
+#include "host_flags.hpp"
+#include "refusal.hpp"
 
 namespace isogrid::cc {
 namespace {
@@ -27,10 +28,7 @@ bool is_clang_compiler(const std::string& compiler) {
   const std::string name = Path{compiler}.filename();
   if (name.find("clang") != std::string::npos) return true;
   if (name.find("g++") != std::string::npos || name.find("gcc") != std::string::npos) return false;
-  Scratch scratch{false};
-  const Path macros = scratch.file("txt");
-  run({compiler, "-dM", "-E", "-x", "c++", "/dev/null", "-o", macros});
-  return read_file(macros).find("__clang__") != std::string::npos;
+  return output_of({compiler, "-dM", "-E", "-x", "c++", "/dev/null"}).find("__clang__") != std::string::npos;
 }
 
 /// A folder of NVIDIA's own headers, which must not come before ours.
@@ -58,16 +56,30 @@ int chosen_architecture(const std::set<int>& asked) {
   return too_new == asked.begin() ? *too_new : *std::prev(too_new);
 }
 
-bool has_avx2_and_fma() {
+compiler::Simd widest_simd() {
+  using compiler::Simd;
 #ifdef __x86_64__
-  return __builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma");
-#else
-  return false;
+  if (__builtin_cpu_supports("avx512vl")) return Simd::avx512;
+  if (__builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma")) return Simd::avx2;
 #endif
+  return Simd::portable;
 }
 
-bool makes_warnings_errors(std::string_view flag) {
-  return flag.starts_with("-Werror") || flag == "-pedantic-errors";
+/// For preprocessing and compiling, but not for linking: the checker stands in for the sanitizers' libraries.
+Words instrumenting_flags(bool for_clang) {
+  return split_words(for_clang ? ISOGRID_CHECK_FLAGS_FOR_CLANG : ISOGRID_CHECK_FLAGS_FOR_GCC, Quoting::shell,
+                     "--check") +
+         Words{"-DISOGRID_CC_CHECK", "-fno-lto"};
+}
+
+/// Has clang use this g++'s standard library, and give templates the symbols that it gives them.
+Words flags_to_fit(const std::string& gcc) {
+  const std::string library = output_of({gcc, "-print-libgcc-file-name"});
+  return {"--gcc-install-dir=" + Path{library}.parent_path().string(), "-fclang-abi-compat=17"};
+}
+
+bool asks_for_gcov(std::string_view flag) {
+  return flag == "--coverage" || flag == "-coverage" || flag == "-fprofile-arcs" || flag == "-ftest-coverage";
 }
 
 bool is_runtime_library(std::string_view flag) {
@@ -87,27 +99,62 @@ bool is_missing_library(std::string_view flag) {
 Toolchain::Toolchain(const Options& options)
     : options_(options),
       compiler_(choose_compiler(options)),
-      clang_(is_clang_compiler(compiler_)),
+      is_clang_(is_clang_compiler(compiler_)),
+      clang_flags_(flags_for_clang(ISOGRID_CLANG, options.host_flags)),
       toolkit_(fs::canonical("/proc/self/exe").parent_path().parent_path() / ISOGRID_TOOLKIT) {
   demote_toolkits_in_cpath();
+  if (options.optimization == "-Ofast") clang_flags_ += {"-ffast-math"};
+  if (is_clang_) return;
+  clang_flags_ += flags_to_fit(compiler_);
+  if (std::erase_if(clang_flags_, asks_for_gcov) > 0 && options.goal == Goal::object)
+    std::cerr << "isogrid-cc: warning: CUDA files are measured for coverage only under -ccbin clang++\n";
 }
 
-std::string Toolchain::optimisation(bool is_cuda) const {
+std::string Toolchain::optimization(bool is_cuda) const {
   if (is_cuda && options_.device_debug) return "-O0";
-  if (!options_.optimisation.empty()) return options_.optimisation;
-  // nvcc optimises device code unless told otherwise. One who asks only for -g wants to debug it.
+  if (is_cuda && options_.optimization == "-Ofast") return "-O3";
+  if (!options_.optimization.empty()) return options_.optimization;
+  // nvcc optimizes device code unless told otherwise. One who asks only for -g wants to debug it.
   return is_cuda && !options_.debug && !options_.check ? "-O2" : "-O0";
 }
 
-Words Toolchain::common_flags(bool is_cuda) const {
-  Words flags = Words{compiler_, optimisation(is_cuda)} + options_.host_flags;
-  if (clang_) flags += {"-Qunused-arguments"};
-  // nvcc shows its host compiler no device code, so a build that is clean there may have warnings here.
-  if (is_cuda) std::erase_if(flags, makes_warnings_errors);
-  return flags;
+bool Toolchain::keeps_sides_apart() const {
+  return options_.relocatable || std::ranges::any_of(clang_flags_, stays_on_host);
 }
 
-Words Toolchain::include_flags() const {
+compiler::Settings Toolchain::device_settings() const {
+  const bool has_avx2 = widest_simd() >= compiler::Simd::avx2 && options_.simd != compiler::Simd::portable;
+#ifdef __x86_64__
+  const bool has_fma = has_avx2;
+#else
+  const bool has_fma = true;
+  if (options_.simd >= compiler::Simd::avx2)
+    throw usage_error("--simd names instructions of another processor");
+#endif
+  return {.optimized = optimization(true) != "-O0",
+          .check = options_.check,
+          .lock_step = options_.lock_step,
+          .fused_multiply_add = options_.fused_multiply_add && has_fma,
+          .has_avx2 = has_avx2,
+          .simd = options_.simd.value_or(widest_simd()),
+          .relocatable = options_.relocatable,
+          .device_functions = {}};
+}
+
+Words Toolchain::host_compiler() const {
+  return Words{compiler_, optimization(false)} + options_.host_flags +
+         (is_clang_ ? Words{"-Qunused-arguments"} : Words{});
+}
+
+Words Toolchain::clang(Side side) const {
+  Words flags = clang_flags_;
+  if (side != Side::host) std::erase_if(flags, stays_on_host);
+  return Words{ISOGRID_CLANG, optimization(true), "-Qunused-arguments", "-Wno-unknown-warning-option",
+               "-Wno-ignored-optimization-argument"} +
+         flags + Words{"-std=" + (options_.standard.empty() ? "gnu++17" : options_.standard)};
+}
+
+Words Toolchain::include_flags(bool for_clang) const {
   Words flags{"-isystem", toolkit_ / "include", "-isystem", toolkit_ / "refused"};
   const Words& given = options_.preprocessor_flags;
   for (std::size_t at = 0; at + 1 < given.size(); at += 2) {
@@ -116,7 +163,7 @@ Words Toolchain::include_flags() const {
   }
   flags +=
       {"-D__NVCC__", "-D__CUDACC_VER_MAJOR__=13", "-D__CUDACC_VER_MINOR__=0", "-D__CUDACC_VER_BUILD__=0"};
-  if (options_.check) flags += instrumenting_flags(clang_) + prelude_flags();
+  if (options_.check) flags += instrumenting_flags(for_clang) + Words{"-include", "isogrid/check/prelude.h"};
   if (options_.per_thread_stream) flags += {"-DCUDA_API_PER_THREAD_DEFAULT_STREAM=1"};
   return flags;
 }
@@ -132,56 +179,68 @@ Words Toolchain::cuda_macros(Side side) const {
   if (side != Side::host) macros += {text("-D__CUDA_ARCH__=", architecture * 10)};
   if (options_.relocatable) macros += {"-D__CUDACC_RDC__"};
   if (options_.device_debug) macros += {"-D__CUDACC_DEBUG__"};
-  if (has_avx2_and_fma()) macros += {"-DISOGRID_CC_AVX2"};
   return macros;
 }
 
 Words Toolchain::preprocess_cuda(Side side) const {
-  return common_flags(true) + Words{"-std=" + (options_.standard.empty() ? "gnu++17" : options_.standard)} +
-         cuda_macros(side) + Words{"-include", toolkit_ / "include/cuda_runtime.h"} + include_flags() +
-         Words{"-x", "c++"};
+  return clang(side) + cuda_macros(side) + Words{"-include", toolkit_ / "include/cuda_runtime.h"} +
+         include_flags(true) + Words{"-x", "c++"};
 }
 
-Words Toolchain::compile_cuda(Side side) const {
-  Words command =
-      common_flags(true) + Words{"-std=" + (options_.standard.empty() ? "gnu++17" : options_.standard)};
-  command += {"-Wno-psabi"};
-  // launch/undefined.cpp answers these. They come first, so that -fno-sanitize=all takes them back.
-  command.insert(command.begin() + 1, "-fsanitize=float-cast-overflow,shift-exponent,return");
+Words Toolchain::parse_cuda(Side side) const {
+  Words command = clang(side);
+  // launch/missing_return.cpp answers this. It comes first, so that -fno-sanitize=all takes it back.
+  command.insert(command.begin() + 1, "-fsanitize=return");
   // Warnings that clang keeps quiet about in macros, which it can no longer see.
-  if (clang_)
-    command += {"-Wno-parentheses-equality",
-                "-Wno-unused-value",
-                "-Wno-self-assign",
-                "-Wno-tautological-compare",
-                "-Wno-constant-logical-operand",
-                "-Wno-unknown-warning-option",
-                "-Wno-gnu-line-marker"};
+  command += {"-Wno-parentheses-equality",
+              "-Wno-unused-value",
+              "-Wno-self-assign",
+              "-Wno-tautological-compare",
+              "-Wno-constant-logical-operand",
+              "-Wno-gnu-line-marker",
+              "-Wno-psabi"};
+  // nvcc and g++ take all of these.
+  command += {"-Wno-c++11-narrowing",
+              "-Wno-c++20-extensions",
+              "-Wno-vla-cxx-extension",
+              "-Wno-register",
+              "-Wno-reserved-user-defined-literal",
+              "-Wno-error=non-pod-varargs",
+              "-Wno-address-of-temporary",
+              "-Wno-missing-template-arg-list-after-template-kw",
+              "-Wno-invalid-constexpr",
+              "-Wno-enum-constexpr-conversion",
+              "-Wno-error=return-mismatch"};
   // This side discards the bodies of kernel templates, and with them the only uses of some functions.
-  if (side == Side::host) command += {"-Wno-c++17-extensions", "-Wno-unused"};
-  // nvcc is lax with device code: it looks into dependent bases, and lets braces narrow a value.
-  command += {clang_ ? "-Wno-error=c++11-narrowing" : "-fpermissive"};
-  if (side != Side::host) {
-    // Kernels reinterpret memory freely, and nvcc lets them.
+  if (side == Side::host) command += {"-Wno-c++17-extensions", "-Wno-unused", "-Wno-nan-infinity-disabled"};
+  // Kernels reinterpret memory freely, and nvcc lets them. The device compiler does the fusing.
+  if (side != Side::host)
     command +=
-        {"-fno-strict-aliasing", "-fno-math-errno", "-fno-trapping-math", "-fno-semantic-interposition",
-         options_.fused_multiply_add ? "-ffp-contract=fast" : "-ffp-contract=off"};
-  }
-  // Shared memory is thread-local, and an access through a segment register is slower.
-  if (side != Side::host && has_avx2_and_fma()) command += {"-mno-tls-direct-seg-refs"};
-  if (side != Side::both) command += {"-ffunction-sections", "-fdata-sections", "-fno-lto"};
-  if (side == Side::device) command += {"-w", "-fPIC", clang_ ? "-fno-addrsig" : "-fno-gnu-unique"};
-  if (options_.check) command += instrumenting_flags(clang_);
-  return command + Words{"-x", "c++-cpp-output", "-c"};
+        {"-fno-strict-aliasing", "-fno-math-errno", "-ffp-contract=off", "-fno-strict-float-cast-overflow"};
+  // To end variables' lives, each `break` would go through a switch, which hides how a loop ends.
+  if (side != Side::host) command += {"-Xclang", "-disable-lifetime-markers"};
+  if (options_.check) command += instrumenting_flags(true);
+  return command + Words{"-fno-semantic-interposition",
+                         "-Xclang",
+                         "-disable-llvm-passes",
+                         "-emit-llvm",
+                         "-x",
+                         "c++-cpp-output",
+                         "-c"};
+}
+
+Words Toolchain::generate_code() const {
+  return clang(Side::both) + (options_.check ? instrumenting_flags(true) : Words{}) +
+         Words{"-w", "-x", "ir", "-c"};
 }
 
 Words Toolchain::compile_plain(bool is_c) const {
   const Words standard = is_c || options_.standard.empty() ? Words{} : Words{"-std=" + options_.standard};
-  return common_flags(false) + standard + include_flags() + Words{"-x", is_c ? "c" : "c++"};
+  return host_compiler() + standard + include_flags(is_clang_) + Words{"-x", is_c ? "c" : "c++"};
 }
 
 Words Toolchain::link(const Words& inputs) const {
-  Words command = common_flags(false);
+  Words command = host_compiler();
   for (const std::string& input : inputs) {
     if (is_missing_library(input))
       std::cerr << "isogrid-cc: warning: " << input << " is left out: this library is not supported\n";
@@ -194,6 +253,8 @@ Words Toolchain::link(const Words& inputs) const {
     command += {"-Wl,--push-state,--no-as-needed", libraries / "libisogrid_checker.so", "-Wl,--pop-state"};
   if (options_.link_runtime || options_.check)
     command += {"-L", libraries, "-lisogrid_cudart", "-Xlinker", "-rpath", "-Xlinker", libraries};
+  if (fs::exists(ISOGRID_OPENMP))
+    command += {"-Wl,--push-state,--as-needed", ISOGRID_OPENMP, "-Wl,--pop-state"};
   // -ccbin may name a C compiler.
   return command + Words{"-lstdc++", "-lm", "-pthread"};
 }

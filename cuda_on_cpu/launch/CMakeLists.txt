@@ -1,2 +1,2 @@
 target_sources(isogrid_cudart PRIVATE
-  configuration.cpp faults.cpp heap.cpp launch.cpp mode.cpp output.cpp registry.cpp thread.cpp undefined.cpp)
+  block_memory.cpp configuration.cpp faults.cpp heap.cpp launch.cpp mode.cpp output.cpp registry.cpp thread.cpp missing_return.cpp)

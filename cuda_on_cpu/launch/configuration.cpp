@@ -39,7 +39,7 @@ void Configuration::launch(const Kernel& kernel, void* const* arguments) {
   const Configuration* const own = innermost;
   if (own == nullptr) refuse({kernel.file, kernel.line}, "this __global__ function is called without <<<>>>");
   innermost = own->outer_;
-  if (kernel.run == nullptr) {
+  if (kernel.code == nullptr) {
     std::fprintf(stderr,
                  "%s:%d: isogrid: kernel %s has no device side; it must also be instantiated, with the same "
                  "types, where __CUDA_ARCH__ is defined\n",

@@ -13,6 +13,7 @@ struct RunningGrid {
   const Kernel& kernel;
   LaunchShape shape;
   bool cooperative;
+  bool runs_gangs;  ///< By `DeviceCode::run_block`. The engine then sees one thread in each block.
   std::atomic<std::uint64_t> barrier_arrivals = 0;  ///< Of blocks, over all grid barriers.
   GridOutput output{};
 };

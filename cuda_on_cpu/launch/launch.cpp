@@ -1,6 +1,7 @@
 #include "launch/launch.hpp"
 
 #include <algorithm>
+#include <cfenv>
 #include <cstdio>
 #include <cstring>
 #include <memory>
@@ -8,11 +9,10 @@
 
 #include "cpu/threads.hpp"
 #include "engine/run.hpp"
+#include "launch/block_memory.hpp"
 #include "launch/faults.hpp"
 #include "launch/grid.hpp"
 #include "launch/mode.hpp"
-#include "launch/registry.hpp"
-#include "launch/thread_owned.hpp"
 
 namespace isogrid::cc {
 namespace {
@@ -24,8 +24,9 @@ namespace engine = detail::engine;
 std::atomic<std::size_t> asked_stack_bytes = 1024;
 
 struct Body {
-  decltype(Kernel::run) run;
+  const DeviceCode& code;
   void* const* arguments;
+  void* frames = nullptr;
 };
 
 uint3 to_cuda(const Dim3& index) {
@@ -35,27 +36,83 @@ uint3 to_cuda(const Dim3& index) {
 void run_row(const void* erased, const engine::Row& row) {
   const auto& body = *static_cast<const Body*>(erased);
   blockIdx = to_cuda(row.first.block_idx);
-  first_of_row = to_cuda(row.first.thread_idx);
-  body.run(body.arguments, row.count);
+  const uint3 first = to_cuda(row.first.thread_idx);
+  const int count = row.count;
+  engine::running.lane = nullptr;
+  // Once a thread has waited, other fibers have run the rest.
+  for (int turn = 0; turn < count && engine::running.lane == nullptr; ++turn) {
+    engine::running.turn = engine::Turn{turn};
+    threadIdx = {first.x + turn, first.y, first.z};
+    body.code.run_thread(body.arguments);
+  }
 }
 
-std::span<std::byte> bytes_at(void* first, std::size_t count) {
-  return {static_cast<std::byte*>(first), count};
+void run_gangs(const void* erased, const engine::Row& row) {
+  const auto& body = *static_cast<const Body*>(erased);
+  blockIdx = to_cuda(row.first.block_idx);
+  engine::running.lane = nullptr;
+  engine::running.turn = {};
+  const engine::KeepTurn no_thread_spins;
+  body.code.run_block(body.arguments, body.frames);
 }
+
+bool has_avx512() {
+#ifdef __x86_64__
+  return __builtin_cpu_supports("avx512vl");
+#else
+  return false;
+#endif
+}
+
+/// The orders of one core and the checker need a fiber for each thread.
+bool can_run_gangs(const DeviceCode& code, dim3 threads) {
+  const bool rows_end_with_warps = threads.x % warp_size == 0 || threads.y * threads.z == 1;
+  return code.run_block != nullptr && mode().every_core &&
+         ((code.traits & DeviceCode::gangs_are_warps) == 0 || rows_end_with_warps) &&
+         ((code.traits & DeviceCode::needs_avx512) == 0 || has_avx512());
+}
+
+/// While it lives, this OS thread runs blocks of the grid. A host that is linked with -ffast-math flushes
+/// subnormal numbers, and any host may change the rounding; a kernel does neither.
+class InGrid {
+ public:
+  explicit InGrid(RunningGrid& grid) {
+    gridDim = grid.shape.blocks;
+    blockDim = grid.shape.threads;
+    grid_of_this_thread = &grid;
+    fegetmode(&hosts_mode_);
+    fesetmode(FE_DFL_MODE);  // NOLINT(performance-no-int-to-ptr): the C library's constant
+  }
+  InGrid(const InGrid&) = delete;
+  InGrid& operator=(const InGrid&) = delete;
+  ~InGrid() {
+    fesetmode(&hosts_mode_);
+    grid_of_this_thread = nullptr;
+  }
+
+ private:
+  femode_t hosts_mode_{};
+};
 
 /// One OS thread's part of a launch.
-void work(RunningGrid& grid, engine::Launch launch, std::span<const Variable* const> shared,
-          engine::BlockDealer& dealer) {
-  std::vector<std::span<std::byte>> block_memory{bytes_at(&blockIdx, sizeof blockIdx),
-                                                 bytes_at(dynamic_shared(), grid.shape.dynamic_shared_bytes)};
-  for (const Variable* variable : shared)
-    block_memory.push_back(bytes_at(variable->locate(), variable->bytes));
+void work(RunningGrid& grid, engine::Launch launch, engine::BlockDealer& dealer) {
+  std::vector<std::span<std::byte>> block_memory{std::as_writable_bytes(std::span{&blockIdx, 1})};
+  for (const auto& [memory, name] :
+       place_shared_memory(grid.kernel, grid.shape.dynamic_shared_bytes, engine::watcher != nullptr)) {
+    block_memory.push_back(memory);
+    if (engine::watcher != nullptr) engine::watcher->add_shared(memory.data(), memory.size(), name);
+  }
   launch.block_memory = block_memory;
-  gridDim = grid.shape.blocks;
-  blockDim = grid.shape.threads;
-  grid_of_this_thread = &grid;
-  const std::unique_ptr<RunningGrid, decltype([](RunningGrid*) { grid_of_this_thread = nullptr; })> leave{
-      &grid};
+
+  Body body = *static_cast<const Body*>(launch.body);
+  launch.body = &body;
+  if (grid.runs_gangs) {
+    const dim3 threads = grid.shape.threads;
+    const std::size_t gangs =
+        detail::divide_up(std::size_t{threads.x}, body.code.gang_threads) * threads.y * threads.z;
+    body.frames = reserve_frames(gangs * body.code.frame_bytes);
+  }
+  const InGrid in_grid{grid};
   engine::run_blocks(launch, mode().schedule, dealer);
 }
 
@@ -72,22 +129,17 @@ void work_watched(RunningGrid& grid, const engine::Launch& launch, void* const* 
   watcher.allow(static_cast<const void*>(arguments), kernel.parameter_count * sizeof(void*));
   for (int at = 0; at < kernel.parameter_count; ++at)
     watcher.allow(arguments[at], kernel.parameters[at].bytes);
-  watcher.add_shared(dynamic_shared(), grid.shape.dynamic_shared_bytes, nullptr);
-  const std::vector<const Variable*> shared = shared_variables(kernel);
-  for (const Variable* variable : shared)
-    watcher.add_shared(variable->locate(), variable->bytes, variable->name);
 
   engine::BlockDealer dealer{launch.grid.blocks, 1, std::move(policy)};
-  work(grid, launch, shared, dealer);
+  work(grid, launch, dealer);
 }
 
 void spread(RunningGrid& grid, const engine::Launch& launch, engine::StallPolicy policy) {
   static const auto* const team =
       new detail::ThreadTeam{mode().every_core ? detail::ThreadTeam::available() : 1};
-  const std::vector<const Variable*> shared = shared_variables(grid.kernel);
   const int workers = static_cast<int>(std::min<Index>(team->threads(), launch.grid.blocks.count()));
   engine::BlockDealer dealer{launch.grid.blocks, workers, std::move(policy)};
-  team->parallel_for(workers, 1, [&](Index, Index) { work(grid, launch, shared, dealer); });
+  team->parallel_for(workers, 1, [&](Index, Index) { work(grid, launch, dealer); });
 }
 
 }  // namespace
@@ -95,14 +147,6 @@ void spread(RunningGrid& grid, const engine::Launch& launch, engine::StallPolicy
 RunningGrid* running_grid() { return grid_of_this_thread; }
 
 void set_device_stack_bytes(std::size_t bytes) { asked_stack_bytes = bytes; }
-
-void* dynamic_shared() {
-  // CUDA aligns it to 1 KiB at most.
-  struct alignas(1024) Memory {
-    std::byte bytes[engine::shared_gap + detail::h100_shared_bytes + engine::shared_gap];
-  };
-  return thread_owned<Memory>().bytes + engine::shared_gap;
-}
 
 Arguments::Arguments(const Kernel& kernel, void* const* arguments) {
   const std::span parameters{kernel.parameters, static_cast<std::size_t>(kernel.parameter_count)};
@@ -124,20 +168,20 @@ Fault run_grid(const Kernel& kernel, const LaunchShape& shape, void* const* argu
   // A GPU gives a kernel the frames that its compiler finds, unasked. The CPU's frames may be larger.
   set_thread_stack_bytes(most_local_bytes + 8 * asked_stack_bytes);
   const auto sides = [](dim3 of) { return Dim3{of.x, of.y, of.z}; };
-  const Body body{kernel.run, arguments};
+  const Body body{*kernel.code, arguments};
+  const bool runs_gangs = can_run_gangs(body.code, shape.threads);
   const engine::Launch launch{.call = kernel.name,
-                              .grid = {sides(shape.blocks), sides(shape.threads)},
+                              .grid = {sides(shape.blocks), sides(runs_gangs ? dim3{} : shape.threads)},
                               .body = &body,
-                              .run = run_row,
-                              .may_jump = !kernel.wide,
+                              .run = runs_gangs ? run_gangs : run_row,
                               .cooperative = cooperative};
   engine::observer().on_launch(stream, launch);
 
-  RunningGrid grid{kernel, shape, cooperative};
+  RunningGrid grid{kernel, shape, cooperative, runs_gangs};
   Fault fault = Fault::none;
   try {
     const engine::Watch watch{stream, launch, {poll, end_kernel}};
-    const engine::StallPolicy policy{let_others_act, kernel.may_wait};
+    const engine::StallPolicy policy{let_others_act, may_wait(kernel)};
     engine::watcher != nullptr ? work_watched(grid, launch, arguments, policy) : spread(grid, launch, policy);
   } catch (const KernelFault& failure) {
     fault = failure.fault;

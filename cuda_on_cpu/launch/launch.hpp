@@ -30,6 +30,8 @@ class Arguments {
   std::vector<void*> pointers_;
 };
 
+inline bool may_wait(const Kernel& kernel) { return (kernel.code->traits & DeviceCode::may_wait) != 0; }
+
 /// Runs a grid of a valid shape to its end, in the mode that the environment asks for, after telling the
 /// engine's observer. The reason for a fault has been printed. `let_others_act` is as in `StallPolicy`.
 Fault run_grid(const Kernel& kernel, const LaunchShape& shape, void* const* arguments,

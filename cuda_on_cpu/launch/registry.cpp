@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <map>
 #include <mutex>
+#include <span>
 
 namespace isogrid::cc {
 namespace {
@@ -28,10 +29,11 @@ class Table {
     return after == records_.begin() ? nullptr : std::prev(after)->second;
   }
 
-  void append(const void* first_key, const void* last_key, std::vector<const Record*>& list) {
+  std::vector<const Record*> all() {
     const std::scoped_lock lock{mutex_};
-    std::transform(records_.lower_bound(first_key), records_.upper_bound(last_key), std::back_inserter(list),
-                   [](const auto& entry) { return entry.second; });
+    std::vector<const Record*> list;
+    for (const auto& [key, record] : records_) list.push_back(record);
+    return list;
   }
 
  private:
@@ -48,7 +50,7 @@ class Table {
 struct Registry {
   Table<Kernel> kernels;    ///< By address.
   Table<Variable> globals;  ///< By address.
-  Table<Variable> shared;   ///< By kernel.
+  Table<SharedVariable> exported;
 };
 
 Registry& registry() {
@@ -57,24 +59,21 @@ Registry& registry() {
   return *all;
 }
 
+std::span<const SharedVariable* const> own_shared_variables(const Kernel& kernel) {
+  if (kernel.code == nullptr) return {};
+  return {kernel.code->shared, kernel.code->shared_count};
+}
+
 }  // namespace
 
 void register_record(const Kernel& kernel) { registry().kernels.add(kernel.address, kernel); }
 void unregister_record(const Kernel& kernel) { registry().kernels.remove(kernel.address, kernel); }
 
-void register_record(const Variable& variable) {
-  if (variable.space == Space::shared)
-    registry().shared.add(variable.kernel, variable);
-  else
-    registry().globals.add(variable.locate(), variable);
-}
+void register_record(const Variable& variable) { registry().globals.add(variable.address, variable); }
+void unregister_record(const Variable& variable) { registry().globals.remove(variable.address, variable); }
 
-void unregister_record(const Variable& variable) {
-  if (variable.space == Space::shared)
-    registry().shared.remove(variable.kernel, variable);
-  else
-    registry().globals.remove(variable.locate(), variable);
-}
+void register_record(const SharedVariable& variable) { registry().exported.add(nullptr, variable); }
+void unregister_record(const SharedVariable& variable) { registry().exported.remove(nullptr, variable); }
 
 const Kernel* find_kernel(const void* address) {
   const Kernel* const kernel = registry().kernels.last_up_to(address);
@@ -85,29 +84,26 @@ const Variable* find_variable(const void* address) {
   const Variable* const variable = registry().globals.last_up_to(address);
   if (variable == nullptr) return nullptr;
   const auto offset =
-      reinterpret_cast<std::uintptr_t>(address) - reinterpret_cast<std::uintptr_t>(variable->locate());
+      reinterpret_cast<std::uintptr_t>(address) - reinterpret_cast<std::uintptr_t>(variable->address);
   return offset < variable->bytes ? variable : nullptr;
 }
 
-std::vector<const Variable*> global_variables() {
-  std::vector<const Variable*> list;
-  // NOLINTNEXTLINE(performance-no-int-to-ptr): only a key, above all others
-  registry().globals.append(nullptr, reinterpret_cast<const void*>(UINTPTR_MAX), list);
-  return list;
-}
+std::vector<const Variable*> global_variables() { return registry().globals.all(); }
 
-std::vector<const Variable*> shared_variables(const Kernel& kernel) {
-  std::vector<const Variable*> list;
-  registry().shared.append(kernel.address, kernel.address, list);
-  registry().shared.append(nullptr, nullptr, list);
+std::vector<const SharedVariable*> shared_variables(const Kernel& kernel) {
+  const std::span own = own_shared_variables(kernel);
+  std::vector<const SharedVariable*> list{own.begin(), own.end()};
+  if ((kernel.code->traits & DeviceCode::reaches_other_files) == 0) return list;
+  for (const SharedVariable* exported : registry().exported.all()) {
+    const auto is_same = [&](const SharedVariable* listed) { return listed->slot() == exported->slot(); };
+    if (std::ranges::none_of(list, is_same)) list.push_back(exported);
+  }
   return list;
 }
 
 std::size_t static_shared_bytes(const Kernel& kernel) {
-  std::vector<const Variable*> own;
-  registry().shared.append(kernel.address, kernel.address, own);
   std::size_t bytes = 0;
-  for (const Variable* variable : own) bytes += variable->bytes;
+  for (const SharedVariable* variable : own_shared_variables(kernel)) bytes += variable->bytes;
   return bytes;
 }
 

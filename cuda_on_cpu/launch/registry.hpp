@@ -11,8 +11,10 @@ namespace isogrid::cc {
 
 void register_record(const Kernel& kernel);
 void register_record(const Variable& variable);
+void register_record(const SharedVariable& variable);
 void unregister_record(const Kernel& kernel);
 void unregister_record(const Variable& variable);
+void unregister_record(const SharedVariable& variable);
 
 /// Null unless a kernel has this address.
 const Kernel* find_kernel(const void* address);
@@ -20,13 +22,12 @@ const Kernel* find_kernel(const void* address);
 /// The `__device__`, `__constant__` or `__managed__` variable that holds this byte, or null.
 const Variable* find_variable(const void* address);
 
-/// All but the shared ones.
 std::vector<const Variable*> global_variables();
 
-/// Those that the kernel may use: its own, and all that no kernel declares.
-std::vector<const Variable*> shared_variables(const Kernel& kernel);
+/// Those that the kernel may use, each once.
+std::vector<const SharedVariable*> shared_variables(const Kernel& kernel);
 
-/// Of the variables in the kernel's own body.
+/// Of the variables that the kernel reaches in its own file.
 std::size_t static_shared_bytes(const Kernel& kernel);
 
 }  // namespace isogrid::cc

@@ -1,13 +1,12 @@
 #include "isogrid_cc/language/thread.hpp"
 
-#include <algorithm>
 #include <cstdint>
+#include <utility>
 
 #include "engine/cuda_waits.hpp"
 #include "engine/watcher.hpp"
-#include "isogrid_cc/language/control_flow.hpp"
 #include "launch/grid.hpp"
-#include "launch/registry.hpp"
+#include "launch/own_index.hpp"
 
 // NOLINTBEGIN(readability-identifier-naming): CUDA's names
 [[gnu::tls_model("initial-exec")]] __thread uint3 threadIdx;
@@ -18,40 +17,17 @@
 
 namespace isogrid::cc {
 
-[[gnu::tls_model("initial-exec")]] __thread uint3 first_of_row;
-
-namespace {
-
 namespace engine = detail::engine;
 
-/// Gives the thread its indexes back after others have run.
-class OwnIndex {
- public:
-  OwnIndex() = default;
-  OwnIndex(const OwnIndex&) = delete;
-  OwnIndex& operator=(const OwnIndex&) = delete;
-  ~OwnIndex() { threadIdx = thread_; }
+bool on_device() noexcept { return engine::running.block != nullptr; }
 
- private:
-  uint3 thread_ = threadIdx;
-};
-
-bool lies_in(const volatile void* address, const void* first, std::size_t bytes) {
-  return reinterpret_cast<std::uintptr_t>(address) - reinterpret_cast<std::uintptr_t>(first) < bytes;
+unsigned thread_rank() noexcept {
+  return threadIdx.x + blockDim.x * (threadIdx.y + blockDim.y * threadIdx.z);
 }
 
-}  // namespace
-
-uint3 thread_index_from_runtime() noexcept { return thread_index(); }
-
-Votes voting_barrier(bool yes, Site site) noexcept {
+int voting_barrier(bool yes, Site site) noexcept {
   const OwnIndex own;
-  return engine::vote(yes, site);
-}
-
-void warp_call(const WarpCall& call, Site site) noexcept {
-  const OwnIndex own;
-  engine::warp_call(call, site);
+  return engine::vote(yes, site).yes;
 }
 
 unsigned active_mask(Site site) noexcept {
@@ -82,30 +58,24 @@ void grid_barrier(Site site) noexcept {
   engine::barrier(site);
 }
 
-std::size_t dynamic_shared_bytes() noexcept { return running_grid()->shape.dynamic_shared_bytes; }
+// The device compiler puts in calls of these two; see compiler/lock_step.hpp.
 
-bool is_shared(const volatile void* address) noexcept {
-  const auto holds_it = [&](const Variable* shared) {
-    return lies_in(address, shared->locate(), shared->bytes);
-  };
-  return lies_in(address, dynamic_shared(), dynamic_shared_bytes()) ||
-         std::ranges::any_of(shared_variables(running_grid()->kernel), holds_it);
+/// Goes on once no lane of the warp is behind. With the address of a volatile access, it does so only for
+/// shared memory.
+extern "C" void isogrid_step(const volatile void* address, int writes) noexcept {
+  if (!on_device() || (address != nullptr && !is_shared(address))) return;
+  // The checker knows a flag by a thread that reads it again and again, so that thread must keep its turn.
+  thread_local std::pair<const volatile void*, unsigned> last_read;
+  const std::pair read{writes != 0 ? nullptr : address, thread_rank()};
+  if (engine::watcher != nullptr && read.first != nullptr && read == last_read) return;
+  active_mask({});
+  last_read = read;
 }
 
-Level::Level() noexcept : path_{nullptr, 1, 0, 0}, innermost_(on_device() ? &engine::path() : nullptr) {
-  if (innermost_ == nullptr) return;
-  path_.outer = *innermost_;
-  if (path_.outer != nullptr) path_.depth += path_.outer->depth;
-  *innermost_ = &path_;
-}
-
-Level::~Level() {
-  if (innermost_ != nullptr) *innermost_ = path_.outer;
-}
-
-void Level::step(int statement, Site site) noexcept {
-  at(statement);
-  if (innermost_ != nullptr) active_mask(site);
+/// The host's code shares a few functions with kernels.
+extern "C" const engine::Path** isogrid_path() noexcept {
+  thread_local const engine::Path* of_the_host = nullptr;
+  return on_device() ? &engine::path() : &of_the_host;
 }
 
 }  // namespace isogrid::cc

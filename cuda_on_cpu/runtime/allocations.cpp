@@ -80,7 +80,7 @@ std::optional<Allocation> allocation_holding(const void* address) {
   if (overlaps_an_allocation(address, 1)) return ledger().entries.lower_bound(address)->second.allocation;
   const Variable* const variable = find_variable(address);
   if (variable == nullptr) return {};
-  return Allocation{.data = static_cast<std::byte*>(variable->locate()),
+  return Allocation{.data = static_cast<std::byte*>(variable->address),
                     .bytes = variable->bytes,
                     .type = variable->space == Space::managed ? cudaMemoryTypeManaged : cudaMemoryTypeDevice,
                     .origin = Origin::variable};

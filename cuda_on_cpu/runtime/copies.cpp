@@ -37,7 +37,7 @@ const void* run_in_array(cudaArray_const_t handle, size_t x, size_t y) {
 
 const isogrid::cc::Variable& variable_at(const void* symbol) {
   const auto* const variable = isogrid::cc::find_variable(symbol);
-  if (variable == nullptr || variable->locate() != symbol) refuse(cudaErrorInvalidSymbol);
+  if (variable == nullptr || variable->address != symbol) refuse(cudaErrorInvalidSymbol);
   return *variable;
 }
 
@@ -284,7 +284,7 @@ cudaError_t cudaMemcpyArrayToArray(cudaArray_t to, size_t to_x, size_t to_y, cud
 
 cudaError_t cudaGetSymbolAddress(void** address, const void* symbol) {
   return with_device([&] {
-    at(address) = variable_at(symbol).locate();
+    at(address) = variable_at(symbol).address;
     engine::observer().on_symbol_address(*address);
   });
 }

@@ -47,7 +47,7 @@ struct KernelLaunch {
 };
 
 void enqueue(const std::shared_ptr<const KernelLaunch>& launch, Queue& queue) {
-  if (!launch->kernel.may_wait) {
+  if (!may_wait(launch->kernel)) {
     queue.push_brief([launch](engine::Stream stream) { launch->run(stream, nullptr); }, &launch->kernel);
     return;
   }
@@ -103,7 +103,7 @@ std::uint64_t count_within(dim3 extents, const int (&limits)[3]) {
 Work launch_work(const Kernel& kernel, const LaunchShape& shape, void* const* arguments, bool cooperative) {
   const std::uint64_t blocks = count_within(shape.blocks, properties().maxGridSize);
   const auto threads = static_cast<int>(count_within(shape.threads, properties().maxThreadsDim));
-  require(kernel.run != nullptr, cudaErrorInvalidDeviceFunction);
+  require(kernel.code != nullptr, cudaErrorInvalidDeviceFunction);
   require(threads <= max_threads(kernel) && shape.dynamic_shared_bytes <= max_dynamic_shared(kernel));
   require(arguments != nullptr || kernel.parameter_count == 0);
   if (cooperative)

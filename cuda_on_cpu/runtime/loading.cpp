@@ -14,7 +14,7 @@ namespace engine = detail::engine;
 void tell_observer_of(const Variable& variable) {
   using engine::Memory;
   const Memory unless_managed = variable.space == Space::constant ? Memory::constant : Memory::device;
-  engine::observer().on_register(variable.locate(), variable.bytes,
+  engine::observer().on_register(variable.address, variable.bytes,
                                  variable.space == Space::managed ? Memory::managed : unless_managed,
                                  variable.name);
 }
@@ -23,9 +23,10 @@ void tell_observer_of(const Variable& variable) {
 
 void add(const Kernel& kernel) { register_record(kernel); }
 
+void add(const SharedVariable& variable) { register_record(variable); }
+
 void add(const Variable& variable) {
   register_record(variable);
-  if (variable.space == Space::shared) return;
   runtime::keep_first_value(variable);
   tell_observer_of(variable);
 }
@@ -39,12 +40,15 @@ void remove(const Kernel& kernel) {
   if (find_kernel(kernel.address) == nullptr) runtime::forget_settings(kernel);
 }
 
+void remove(const SharedVariable& variable) {
+  if (!runtime::has_interrupted_the_runtime()) unregister_record(variable);
+}
+
 void remove(const Variable& variable) {
   if (runtime::has_interrupted_the_runtime()) return;
   unregister_record(variable);
-  if (variable.space == Space::shared) return;
   runtime::forget_first_value(variable);
-  if (find_variable(variable.locate()) == nullptr) engine::observer().on_unregister(variable.locate());
+  if (find_variable(variable.address) == nullptr) engine::observer().on_unregister(variable.address);
 }
 
 /// Each checked file calls this as it is loaded; see isogrid/check/prelude.h. The device may have been in use
@@ -57,7 +61,7 @@ extern "C" void isogrid_cc_attach_checker(engine::Observer* checker) {
     register_device_heap();
     for (const Variable* variable : global_variables()) {
       tell_observer_of(*variable);
-      checker->on_symbol_address(variable->locate());  // The host may have asked for it.
+      checker->on_symbol_address(variable->address);  // The host may have asked for it.
     }
   });
 }

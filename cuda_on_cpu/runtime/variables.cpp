@@ -18,7 +18,7 @@ struct FirstValues {
 };
 
 std::string_view value_of(const Variable& variable) {
-  const std::string_view bytes{static_cast<const char*>(variable.locate()), variable.bytes};
+  const std::string_view bytes{static_cast<const char*>(variable.address), variable.bytes};
   return bytes.substr(0, bytes.find_last_not_of('\0') + 1);
 }
 
@@ -38,7 +38,7 @@ void reset_variables() {
   const std::scoped_lock lock{lasting<FirstValues>().mutex};
   for (const auto& [variable, first] : lasting<FirstValues>().of) {
     if (value_of(*variable) == first) continue;  // A const one must not be written.
-    auto* const bytes = static_cast<char*>(variable->locate());
+    auto* const bytes = static_cast<char*>(variable->address);
     std::fill(std::ranges::copy(first, bytes).out, bytes + variable->bytes, '\0');
   }
 }

@@ -11,9 +11,13 @@ file(CREATE_LINK ../../../../include/isogrid ${shape}/include/isogrid SYMBOLIC)
 
 # Even the static runtime is the shared one, so that a process has one device. The linker finds a script's input
 # beside it and records that whole path, so a program that is linked with -lcudart needs no rpath.
+# OpenMP in a CUDA file needs LLVM's library, which a link by g++ would not bring.
+if(EXISTS ${ISOGRID_LLVM_LIBRARY_DIR}/libomp.so)
+  set(openmp " AS_NEEDED(${ISOGRID_LLVM_LIBRARY_DIR}/libomp.so)")
+endif()
 foreach(name cudart cudart_static)
   file(REMOVE ${toolkit}/lib/lib${name}.so)
-  file(WRITE ${shape}/lib/lib${name}.so "INPUT(libisogrid_cudart.so)\n")
+  file(WRITE ${shape}/lib/lib${name}.so "INPUT(libisogrid_cudart.so${openmp})\n")
 endforeach()
 
 # Many projects link libraries that they never call. Empty archives let those build, and keep real ones out.

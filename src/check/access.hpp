@@ -12,6 +12,7 @@ struct Access {
   std::size_t bytes;
   Use use;
   Address return_address = 0;
+  bool is_used = true;  ///< False for a read whose value is thrown away.
 
   bool overlaps(const Access& other) const {
     return address < other.address + other.bytes && other.address < address + bytes;

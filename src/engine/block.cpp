@@ -22,15 +22,6 @@ constexpr int turns_to_catch_up = 8;
 /// Reads as NaN or -1, so that a kernel that counts on zeroed shared memory goes wrong at once.
 constexpr std::byte unchecked_poison{0xFF};
 
-/// isogrid-cc's `prefetch_stack` looks this far past a thread's record.
-constexpr int spare_lanes = 3;
-
-std::vector<Lane> make_lanes(int count) {
-  std::vector<Lane> lanes(count + spare_lanes);
-  lanes.resize(count);
-  return lanes;
-}
-
 void make(Switch wanted) {
   if (wanted.from != wanted.to) switch_context(*wanted.from, *wanted.to);
 }
@@ -101,7 +92,7 @@ Block::Block(const Launch& launch, const Schedule& schedule, BlockSource& source
       shared_(launch.grid.dynamic_shared_bytes),
       row_{{launch.grid.blocks, launch.grid.threads, {}, {}, shared_.data()}, 0},
       thread_count_(static_cast<int>(launch.grid.threads.count())),
-      lanes_(make_lanes(thread_count_)),
+      lanes_(thread_count_),
       thread_idx_(thread_count_),
       order_(lanes_.size()),
       warps_(divide_up(lanes_.size(), warp_size)) {
@@ -144,9 +135,8 @@ void Block::poison_shared_memory() {
 
 bool Block::resume() {
   restore_block_memory();
-  const Running outer = std::exchange(
-      running,
-      {this, nullptr, Turn{}, launch_.may_jump && contexts_suit_jump && !sanitized && watcher == nullptr});
+  const Running outer =
+      std::exchange(running, {this, nullptr, Turn{}, contexts_suit_jump && !sanitized && watcher == nullptr});
   const Context& first = choose_next(release_pollers());
   if (!failure_) switch_context(launch_context_, first);
   running = outer;
@@ -191,6 +181,11 @@ void Block::restore_block_memory() {
 
 Position Block::position() const { return {row_.first.block_idx, thread_idx_[running_rank()]}; }
 
+std::span<const std::byte> Block::own_stack() const {
+  const StackInfo& stack = running.lane != nullptr ? *running.lane->context.stack : *loop_stack_;
+  return {static_cast<const std::byte*>(stack.bottom), stack.bytes};
+}
+
 inline int Block::running_rank() const {
   return running.lane != nullptr ? running.lane->rank : order_[started_ + static_cast<int>(running.turn)];
 }
@@ -207,9 +202,8 @@ inline bool Block::has_threads_to_start() {
   row_.count = 1;
   running.lane = nullptr;
   running.turn = Turn{};
-  const std::span stack{static_cast<const std::byte*>(loop_stack_->bottom), loop_stack_->bytes};
   const std::unique_ptr<void, decltype([](void* thread) { watcher->end_thread(thread); })> thread{
-      watcher->start_thread(row_.first.block_idx, order_[started_], stack)};
+      watcher->start_thread(row_.first.block_idx, order_[started_], own_stack())};
   launch_.run(launch_.body, row_);
 }
 

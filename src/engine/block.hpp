@@ -54,6 +54,7 @@ class Block {
   std::uint32_t converge(Site site);
   [[noreturn]] void fail(std::exception_ptr failure);
   Position position() const;
+  std::span<const std::byte> own_stack() const;
 
  private:
   friend class KeepTurn;

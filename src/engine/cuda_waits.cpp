@@ -10,6 +10,7 @@ Votes vote(bool yes, Site site) noexcept { return running.block->vote(yes, site)
 void yield() noexcept { running.block->yield(); }
 const Path*& path() noexcept { return running.block->path(); }
 std::uint32_t converge(Site site) noexcept { return running.block->converge(site); }
+std::span<const std::byte> own_stack() noexcept { return running.block->own_stack(); }
 void fail(std::exception_ptr failure) noexcept { running.block->fail(std::move(failure)); }
 
 }  // namespace isogrid::detail::engine

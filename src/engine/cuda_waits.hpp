@@ -5,6 +5,7 @@
 
 #include <cstdint>
 #include <exception>
+#include <span>
 
 #include "isogrid/kernel/waiting.hpp"
 
@@ -22,6 +23,9 @@ const Path*& path() noexcept;
 /// Waits until no lane of the warp is further behind, by path and then by line. Returns the lanes that are at
 /// the same place. It orders no memory.
 std::uint32_t converge(Site site) noexcept;
+
+/// The memory of the fiber that the thread runs on.
+std::span<const std::byte> own_stack() noexcept;
 
 /// Abandons the block's threads where they are, and makes `run_blocks` throw. A signal handler may call it.
 [[noreturn]] void fail(std::exception_ptr failure) noexcept;

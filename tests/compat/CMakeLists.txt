@@ -1,5 +1,4 @@
 add_custom_target(compat-programs)
-add_dependencies(compat-programs isogrid::cc)
 
 # With no warnings: see README.md.
 function(add_compat_program name)
@@ -37,5 +36,8 @@ if(MPI_FOUND)
     ENVIRONMENT "OMPI_MCA_ess_singleton_isolated=1;OMPI_MCA_pml=ob1;OMPI_MCA_btl=self")
 endif()
 
-add_test(NAME compat.isogrid-cc
-  COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/isogrid_cc.sh $<TARGET_FILE:isogrid::cc> ${CMAKE_CXX_COMPILER})
+if(ISOGRID_CC)
+  add_dependencies(compat-programs isogrid::cc)
+  add_test(NAME compat.isogrid-cc
+    COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/isogrid_cc.sh $<TARGET_FILE:isogrid::cc> ${CMAKE_CXX_COMPILER})
+endif()

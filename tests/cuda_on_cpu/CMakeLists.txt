@@ -11,12 +11,12 @@ foreach(answer IN LISTS answers)
   add_conform_test(conform.${name} ${CMAKE_CURRENT_SOURCE_DIR}/conform/${name}.cu -O2 -ccbin ${CMAKE_CXX_COMPILER})
 endforeach()
 
-# What the rewriter writes must also suit the other compiler, and no optimisation.
-find_program(ISOGRID_CLANG NAMES clang++ clang++-22)
-foreach(name IN ITEMS declarations launch_syntax progress two_sides)
-  if(ISOGRID_CLANG)
-    add_conform_test(conform.${name}.clang ${CMAKE_CURRENT_SOURCE_DIR}/conform/${name}.cu -O2 -ccbin ${ISOGRID_CLANG})
-  endif()
+# What a GPU defines and C++ does not must hold for vectors and for fibers.
+file(GLOB rules CONFIGURE_DEPENDS gpu_rules/*.cu)
+foreach(case IN LISTS rules)
+  cmake_path(GET case STEM name)
+  add_conform_test(gpu_rules.${name} ${case} -O2)
+  add_conform_test(gpu_rules.${name}.debug ${case} -G)
 endforeach()
 add_conform_test(conform.launch_syntax.debug ${CMAKE_CURRENT_SOURCE_DIR}/conform/launch_syntax.cu -G -rdc=true)
 
@@ -34,10 +34,6 @@ endforeach()
 foreach(case IN LISTS cases)
   cmake_path(GET case STEM name)
   add_checked_test(${name} ${case} -ccbin ${CMAKE_CXX_COMPILER})
-  # The two compilers instrument these differently.
-  if(ISOGRID_CLANG AND name MATCHES "memory$|^padding|copied_and_used|host_blocks|two_host_threads|one_macro|vector_load|struct_by_value|const_table|warp_tail|shared_padding")
-    add_checked_test(${name}.clang ${case} -ccbin ${ISOGRID_CLANG})
-  endif()
 endforeach()
 # Each mutant would wait anew, for seconds.
 list(FILTER cases EXCLUDE REGEX "/waiting\\.cu$")
@@ -52,6 +48,7 @@ function(add_driver_tests script)
 endfunction()
 
 add_driver_tests(driver_test.py Building Refusing Running)
+add_driver_tests(compiler_test.py Rules Choices Generated HostCode)
 add_driver_tests(runtime_test.py Loading Stalling)
 
 add_executable(test-rewriter rewriter/rewriter_test.cpp)

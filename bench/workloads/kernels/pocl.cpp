@@ -74,11 +74,11 @@ Trial run_matmul() {
                                            borrow(d.a), borrow(d.b), borrow(d.c), d.n));
 }
 
-const Case cases[] = {{"saxpy_thread/cpu/pocl", run_saxpy},
-                      {"tree_thread/cpu/pocl", run_tree},
-                      {"tree_block/cpu/pocl", run_tree},
-                      {"matmul_thread/cpu/pocl", run_matmul},
-                      {"matmul_block/cpu/pocl", run_matmul}};
+const Case cases[] = {{"saxpy_thread/cpu/pocl", run_saxpy},  {"tree_thread/cpu/pocl", run_tree},
+                      {"tree_block/cpu/pocl", run_tree},     {"matmul_thread/cpu/pocl", run_matmul},
+                      {"matmul_block/cpu/pocl", run_matmul}, {"cc_saxpy/cpu/pocl", run_saxpy},
+                      {"cc_tree/cpu/pocl", run_tree},        {"cc_shuffle/cpu/pocl", run_tree},
+                      {"cc_matmul/cpu/pocl", run_matmul}};
 
 }  // namespace
 }  // namespace bench::kernels

@@ -91,77 +91,43 @@ std::string max_threads(const Unit& unit, const Function& kernel) {
   return bounds.empty() ? "0" : "::isogrid::cc::first_bound" + bounds;
 }
 
-/// A lambda or a local class could not reach a member of the class around it.
-bool has_inner_functions(const Source& source, Span body) {
-  for (int at = body.first; at < body.end; ++at) {
-    const bool is_subscript = (source.is_word(at - 1) && !source.is(at - 1, {"return", "else", "do"})) ||
-                              source.is(at - 1, {")", "]"});
-    const bool is_lambda =
-        source[at] == "[" && (!is_subscript || source.is(source.after(at), {"{", "__device__", "__host__"}));
-    if (is_lambda || source.is(at, {"struct", "class", "union"})) return true;
-  }
-  return false;
-}
-
-/// Whether the loop over threads is worth a second copy: the body is short, and seems never to wait.
-bool may_vectorise(const Unit& unit, Span body) {
-  constexpr int most_tokens = 300;
-  if (!unit.options.optimised || body.end - body.first > most_tokens) return false;
-  for (int at = body.first; at < body.end; ++at) {
-    const std::string_view word = unit.source[at];
-    const auto is_called = [&](const Function& function) { return unit.source[function.name] == word; };
-    if (word.find("sync") != std::string_view::npos || word.starts_with("atomic") || word == "printf" ||
-        (unit.source.is_word(at) && std::ranges::any_of(unit.declarations.functions, is_called)))
-      return false;
-  }
-  return true;
-}
-
 /// The `Description` and the `Bounds` of `KernelOf`. They are apart, as the first's names could hide the
 /// user's.
 std::string describe(const Unit& unit, const Function& kernel, const std::string& parameters,
                      const std::string& call) {
   const Token& name = unit.source.token(kernel.name);
-  const int device_loops = may_vectorise(unit, kernel.body) ? 2 : 1;
   return text("struct isogrid_kernel { using Signature = isogrid_signature; ",
-              "static constexpr int loops() { return ", unit.options.side == Side::host ? 0 : device_loops,
-              "; } ", "static bool may_wait() { return ",
-              unit.waiting_kernels.contains(kernel.name) ? "true" : "false", "; } ",
-              "static Signature stub() { return isogrid_self; } ", "static const char* name() { return \"",
-              name.text, "\"; } ", "static ::isogrid::cc::Site site() { return {", name.file, ", ", name.line,
-              "}; } ",
-              "__attribute__((always_inline, artificial)) static void run(const ::isogrid::cc::Indexes& "
-              "isogrid_indexes",
-              parameters.empty() ? "" : ", ", parameters, ") { ", call, " } }; ",
-              "struct isogrid_bounds { static int isogrid_max_threads() { return ", max_threads(unit, kernel),
-              "; } }; ");
+              "static Signature stub() { return isogrid_self; } ",
+              "static constexpr const char* name() { return \"", name.text, "\"; } ",
+              "static constexpr const char* file() { return ", name.file, "; } ",
+              "static constexpr int line() { return ", name.line, "; } ",
+              "__attribute__((always_inline, artificial)) static void run(", parameters, ") { ", call,
+              " } }; ", "struct isogrid_bounds { static int isogrid_max_threads() { return ",
+              max_threads(unit, kernel), "; } }; ");
 }
 
 void rewrite_kernel(Unit& unit, const Function& kernel) {
   Source& source = unit.source;
   const ParameterLists parameters = read_parameters(source, kernel);
   const std::string body = name_of_body(source, kernel);
-  const bool holds_indexes = unit.options.optimised && !has_inner_functions(source, kernel.body);
-  const std::string call =
-      text("isogrid_device isogrid_thread; ",
-           holds_indexes ? "static_cast<::isogrid::cc::Indexes&>(isogrid_thread) = isogrid_indexes; " : "",
-           "isogrid_thread.", body, '(', parameters.to_body, ");");
+  const std::string call = text("isogrid_device::", body, '(', parameters.to_body, ");");
+  const bool has_device_side = unit.options.side != Side::host;
 
-  source.replace(source.find(kernel.head, {"__global__"}), common_mark(unit, true));
+  source.replace(source.find(kernel.head, {"__global__"}), std::string{common_mark});
   source.insert_before(kernel.body.first, "{");
-  source.generate_before(
-      kernel.body.first, kernel.name,
-      text("using isogrid_signature = void (*)(", parameters.types, "); ",
-           "constexpr isogrid_signature isogrid_self = ", own_name(source, kernel), "; ",
-           "struct isogrid_device ", holds_indexes ? ": ::isogrid::cc::Indexes { " : "{ static ",
-           unit.options.clang && unit.options.optimised ? "__attribute__((always_inline)) " : "", "void ",
-           body, '(', parameters.of_body, ')'));
+  source.generate_before(kernel.body.first, kernel.name,
+                         text("using isogrid_signature = void (*)(", parameters.types, "); ",
+                              "constexpr isogrid_signature isogrid_self = ", own_name(source, kernel), "; ",
+                              "struct isogrid_device { static void "));
+  // clang gives few warnings about a function whose name is in generated text.
+  source.insert_before(kernel.body.first, body);
+  source.generate_before(kernel.body.first, kernel.name, text('(', parameters.of_body, ')'));
   source.generate_after(
       kernel.body.end - 1, kernel.name,
       text("}; ", describe(unit, kernel, parameters.of_body, call),
-           "using isogrid_record = ::isogrid::cc::KernelOf<isogrid_kernel, isogrid_bounds>; ",
-           unit.options.side != Side::host ? "static_assert(::isogrid::cc::enrol<isogrid_record>(), \"\"); "
-                                           : "",
+           "using isogrid_record = ::isogrid::cc::KernelOf<isogrid_kernel, isogrid_bounds, ",
+           has_device_side ? R"(true>; static_assert(::isogrid::cc::enroll<isogrid_record>(), ""); )"
+                           : "false>; ",
            "::isogrid::cc::launch<isogrid_record>(", parameters.arguments, "); }"));
 }
 
@@ -178,7 +144,7 @@ void mark_template_declaration(Unit& unit, const Function& kernel) {
   const int first = source.find(kernel.head, {"template"});
   if (first < kernel.head.end && source[first + 1] == "<" && source[first + 2] != ">" &&
       source.find(kernel.head, {"friend"}) == kernel.head.end)
-    source.replace(source.find(kernel.head, {"__global__"}), common_mark(unit, true));
+    source.replace(source.find(kernel.head, {"__global__"}), std::string{common_mark});
 }
 
 }  // namespace

@@ -18,23 +18,15 @@ int start_of_library_name(const Source& source, int at) {
 
 }  // namespace
 
-void resolve_thread_index(Unit& unit) {
+void yield_to_own_warp_size(Unit& unit) {
   Source& source = unit.source;
+  std::vector<int> definitions;
   for (int at = 0; at < source.size(); ++at) {
-    if (source[at] != "threadIdx" ||
-        source.token(at).file.find("isogrid_cc/language/") != std::string_view::npos)
-      continue;
-    const int first = start_of_library_name(source, at);
-    // Only a variable of the program's own is declared, captured or changed.
-    const bool declared = source[at + 1] != "." && (source.is(at + 1, {"=", "(", "{", "[", "]"}) ||
-                                                    source.is(at - 1, {"&", "*", ">"}) ||
-                                                    (source[at - 1] == "," && source[at + 1] == ";"));
-    const bool changed = source.is(at - 1, {"++", "--"}) ||
-                         (source[at + 1] == "." && source.is(at + 3, {"=", "+=", "-=", "++", "--"}));
-    if (first < 0 || declared || changed) continue;
-    source.erase({first, at});
-    source.replace(at, " ::isogrid::cc::current(" + source.spell({first, at + 1}) + ")");
+    if (source[at] == "warpSize" && source.enclosing(at) < 0 && source.is_word(at - 1) &&
+        source.is(at + 1, {"=", "{"}))
+      definitions.push_back(at);
   }
+  if (definitions.size() > 1) source.replace(definitions[0], "isogrid_warp_size");
 }
 
 void redirect_library_calls(Unit& unit) {

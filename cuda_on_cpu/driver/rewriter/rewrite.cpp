@@ -8,21 +8,14 @@ Rewritten rewrite(std::string_view preprocessed, const RewriteOptions& options) 
   Unit unit{Source{preprocessed}, options};
   refuse_driver_api(unit);
   erase_specifiers(unit);
-  if (options.side != Side::host) {
-    track_control_flow(unit);
-    poll_in_spins(unit);
-    find_waiting_kernels(unit);
-    if (options.optimised) prefetch_after_loops(unit);
-  }
   rewrite_kernels(unit);
   rewrite_variables(unit);
   rewrite_launches(unit);
   redirect_library_calls(unit);
-  resolve_thread_index(unit);
+  yield_to_own_warp_size(unit);
   replace_inline_ptx(unit);
 
-  Rewritten result{unit.source.edited(), {}, {}};
-  if (options.side != Side::host && !options.lock_step) result.warnings = warn_of_warp_synchronous_code(unit);
+  Rewritten result{unit.source.edited(), {}};
   for (const Function& function : unit.declarations.functions)
     if (!function.kernel) result.device_functions.emplace(unit.source[function.name]);
   return result;

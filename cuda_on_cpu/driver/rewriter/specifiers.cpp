@@ -4,7 +4,7 @@
 namespace isogrid::cc {
 namespace {
 
-/// With it, a host compiler would keep a value across a barrier, though another thread has written it.
+/// With it, the compiler would keep a value across a barrier, though another thread has written it.
 bool is_restrict(const Source& source, int at) {
   return source.is(at, {"__restrict__", "__restrict"}) && source[at + 1] != ">";
 }
@@ -22,14 +22,6 @@ bool is_cuda_pragma(std::string_view directive) {
   const std::string_view name = words[1].text;
   return name == "unroll" || name == "nounroll" || name.starts_with("nv_") || name.starts_with("diag_") ||
          name == "hd_warning_disable";
-}
-
-std::string common_mark(const Unit& unit, bool function) {
-  if (unit.options.side == Side::both) return "";
-  if (!function) return "__attribute__((used, retain))";
-  // The host's callers must assume nothing of a function whose place another one takes.
-  return unit.options.clang ? "__attribute__((used, retain, noinline))"
-                            : "__attribute__((used, retain, noipa))";
 }
 
 void erase_specifiers(Unit& unit) {

@@ -28,12 +28,12 @@ class VariableRewriter {
     if (is_template) tokens_.first = skip_angles(source_, tokens_.first + 1);
     find_names();
     if (has({"__shared__"})) {
-      has({"extern"}) ? bind_to_dynamic_shared() : make_thread_local();
+      is_dynamic_shared() ? bind_to_dynamic_shared() : mark_as_shared();
     } else if (!is_external_declaration()) {
       if (at_namespace_scope(source_, tokens_.first)) mark_as_common();
       const std::string_view unless_managed = has({"__constant__"}) ? "constant" : "device";
       const std::string_view space = has({"__managed__"}) ? "managed" : unless_managed;
-      is_template ? enrol_symbol_arguments(space) : enrol(space);
+      is_template ? enroll_symbol_arguments(space) : enroll(space);
     }
   }
 
@@ -41,6 +41,12 @@ class VariableRewriter {
   int find(Spellings words) const { return source_.find(tokens_, words); }
   bool has(Spellings words) const { return find(words) != tokens_.end; }
   bool is_external_declaration() const { return has({"extern"}) && !has({"=", "{"}); }
+
+  /// Under -rdc, an `extern` of a known size is another file's variable.
+  bool is_dynamic_shared() const {
+    const bool lacks_size = source_[find({"["}) + 1] == "]";
+    return has({"extern"}) && (lacks_size || !unit_.options.relocatable);
+  }
 
   void find_names() {
     names_.clear();
@@ -60,15 +66,13 @@ class VariableRewriter {
     source_.insert_before(place, text(specifiers, ' '));
   }
 
-  void mark_as_common() {
-    add_specifiers(find({"__device__", "__constant__", "__managed__"}), common_mark(unit_, false));
-  }
+  void mark_as_common() { add_specifiers(find({"__device__", "__constant__", "__managed__"}), common_mark); }
 
-  /// An OS thread runs one block at a time, and the engine keeps a copy for a block that it suspends.
-  void make_thread_local() {
-    if (has({"static"})) source_.replace(find({"static"}), "");
-    add_specifiers(find({"__shared__"}), "static thread_local __attribute__((unused))");
-    enrol("shared");
+  /// The device compiler knows shared variables by their sections, and gives them their memory.
+  void mark_as_shared() {
+    const bool has_linkage = unit_.options.relocatable && at_namespace_scope(source_, tokens_.first);
+    add_specifiers(find({"__shared__"}), text(has_linkage || has({"static", "extern"}) ? "" : "static ",
+                                              R"(__attribute__((unused, section("isogrid-shared"))))"));
   }
 
   /// The declaration becomes a typedef, and each name a reference to that type.
@@ -81,26 +85,21 @@ class VariableRewriter {
       const std::string name = source_.spell(place), type = "isogrid_type_of_" + name;
       source_.replace(place.first, text("__attribute__((unused)) ", type));
       if (!bound_.emplace(source_.enclosing(tokens_.first), name).second) continue;
-      references += text("static thread_local __attribute__((unused)) ", type, "& ", name, " = *static_cast<",
-                         type, "*>(::isogrid::cc::dynamic_shared());");
+      references += text(R"(static __attribute__((unused, section("isogrid-dynamic"))) )", type, "& ", name,
+                         " = *static_cast<", type, "*>(::isogrid::cc::unplaced());");
     }
     source_.generate_after(tokens_.end, tokens_.first, references);
   }
 
   std::string description(const std::string& type, Span place, std::string_view space) const {
-    const Function* const owner = unit_.declarations.around(tokens_.first);
-    const std::string_view kernel =
-        owner != nullptr && owner->kernel ? "reinterpret_cast<const void*>(isogrid_self)" : "nullptr";
-    const Token& first = source_.token(place.first);
     const std::string name = source_.spell(place);
-    return text(
-        "struct ", type, " { static void* isogrid_locate() { return ::isogrid::cc::place_of(", name, "); } ",
-        "static ::isogrid::cc::Variable isogrid_describe() { return {isogrid_locate, sizeof(", name,
-        "), ::isogrid::cc::Space::", space, ", \"", name, "\", ", first.file, ", ", first.line, ", ", kernel,
-        "}; } }; ", "static_assert(::isogrid::cc::enrol<::isogrid::cc::VariableOf<", type, ">>(), \"\");");
+    return text("struct ", type, " { static ::isogrid::cc::Variable isogrid_describe() { return {",
+                "::isogrid::cc::place_of(", name, "), sizeof(", name, "), ::isogrid::cc::Space::", space,
+                ", \"", name, "\"}; } }; static_assert(::isogrid::cc::enroll<::isogrid::cc::VariableOf<",
+                type, ">>(), \"\");");
   }
 
-  void enrol(std::string_view space) {
+  void enroll(std::string_view space) {
     if (unit_.options.side == Side::host) return;
     const bool global = at_namespace_scope(source_, tokens_.first);
     for (const Span place : names_) {
@@ -113,7 +112,7 @@ class VariableRewriter {
   }
 
   /// A variable template's instances are registered where a call such as cudaMemcpyToSymbol names them.
-  void enrol_symbol_arguments(std::string_view space) {
+  void enroll_symbol_arguments(std::string_view space) {
     for (int at = tokens_.end; at < source_.size() && !names_.empty(); ++at) {
       if (source_[at] != source_[names_[0].first] || source_[at + 1] != "<") continue;
       if (source_[source_.enclosing(at) - 1].find("Symbol") == std::string_view::npos) continue;

@@ -40,7 +40,6 @@ struct Launch {
 
   /// Memory of this OS thread that its blocks use in turn. A suspended block keeps a copy.
   std::span<const std::span<std::byte>> block_memory{};
-  bool may_jump = true;      ///< See `Running`.
   bool cooperative = false;  ///< All blocks may have to be resident at once.
 };
 

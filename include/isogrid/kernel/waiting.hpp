@@ -56,18 +56,9 @@ struct Running {
   bool may_jump;  ///< False if each switch has to go through Boost.Context or be told to a sanitizer.
 };
 
-#if defined(__ISOGRID_CC__) && defined(__OPTIMIZE__) && !defined(__clang__)
-// isogrid-cc turns strict aliasing off, so any store of a kernel might change a global. Under a static name,
-// g++ knows that no pointer leads to it.
-[[gnu::weakref("_ZN7isogrid6detail6engine7runningE"),
-  gnu::tls_model("initial-exec")]] static __thread Running running;
-#elif defined(__ISOGRID_CC__)
-[[gnu::tls_model("initial-exec")]] extern __thread Running running;
-#else
 // Unlike thread_local, __thread promises that no constructor needs a check at each access. The initial-exec
 // model would stop dlopen of a library that also holds the CUDA runtime; the linker gives it to programs.
 extern __thread Running running;
-#endif
 
 /// Waits for every thread of the block that has not returned.
 void barrier(Site site) noexcept;

@@ -197,7 +197,17 @@ std::size_t isogrid_check_fwrite(const void* from, std::size_t size, std::size_t
   return std::fwrite(from, size, count, file);
 }
 
-// What isogrid-cc's headers tell the checker.
+// What isogrid-cc's headers and device compiler tell the checker.
+
+void isogrid_check_unused_read(Address address, std::size_t bytes) {
+  const Access access{address, bytes, Use::read, ISOGRID_CALLER, false};
+  dispatch(access, [&](Thread& thread) { check_plain_access(thread, access); });
+}
+
+void isogrid_check_division(int has_no_result) {
+  if (has_no_result != 0 && current != nullptr)
+    report_division(current->record({0, 0, Use::read, ISOGRID_CALLER}));
+}
 
 /// A load that passes the first cache by, and so sees what a volatile one would.
 void isogrid_check_coherent_load(void* to, const void* from, std::size_t bytes, std::size_t alignment) {

@@ -112,12 +112,12 @@ void isogrid_check_fence(int scope) {
     __tsan_atomic_thread_fence(__ATOMIC_SEQ_CST);
 }
 
-/// `kind` is an `AtomicAccess` of isogrid-cc's headers.
+/// `kind` is an `AtomicAccess` of isogrid-cc's headers, or the next number for a mere read.
 void isogrid_check_atomic(const volatile void* memory, std::size_t bytes, int kind, int scope) {
-  enum { update, swap, exchange };
+  enum { update, swap, exchange, read };
   if (kind == swap) before_swap(memory, bytes, ISOGRID_CALLER);
-  const Access access{address_of(memory), bytes, scope == 0 ? Use::block_atomic_write : Use::atomic_write,
-                      ISOGRID_CALLER};
+  const Use write = scope == 0 ? Use::block_atomic_write : Use::atomic_write;
+  const Access access{address_of(memory), bytes, kind == read ? Use::atomic_read : write, ISOGRID_CALLER};
   dispatch(access, [&](Thread& thread) { check_atomic(thread, access, kind != exchange); });
   // The caller makes it only afterwards, as it would a volatile access.
   if (HostThreads* const threads = threads_to_tell()) {

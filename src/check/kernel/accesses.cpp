@@ -115,7 +115,7 @@ void check_plain_access(Thread& thread, const Access& access) {
   const Address last_plain = thread.last_plain;
   launch.spins.before_plain_access(thread, *region, access);
   if (region->state != Region::State::live) return;
-  if (check_and_record(thread, *region, access) && !writes(access.use)) [[unlikely]]
+  if (check_and_record(thread, *region, access) && !writes(access.use) && access.is_used) [[unlikely]]
     on_unwritten_read(thread, *region, access, last_plain);
   if (access.use == Use::async_copy) [[unlikely]]
     start_copy(thread, *region, access);

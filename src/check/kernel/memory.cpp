@@ -16,9 +16,9 @@ namespace {
 bool is_unregistered_device_variable(const std::string& symbol, Path path) {
   if (demangle(symbol).ends_with('>')) return true;
   return std::ranges::any_of(frames_of(path), [&](const Frame& frame) {
-    const std::string own = frame.symbol.starts_with("_Z")
-                                ? frame.symbol.substr(2)
-                                : std::to_string(frame.symbol.size()) + frame.symbol;
+    // The device's copy of a function has a suffix after a dot.
+    const std::string name = frame.symbol.substr(0, frame.symbol.find('.'));
+    const std::string own = name.starts_with("_Z") ? name.substr(2) : std::to_string(name.size()) + name;
     return symbol.starts_with("_ZZ" + own) || symbol.starts_with("_ZGVZ" + own);
   });
 }

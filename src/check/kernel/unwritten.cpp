@@ -100,12 +100,14 @@ void count_byte_as_copied(Thread& thread, const Store& store, Address address) {
   }
 }
 
-/// Arithmetic makes a signaling NaN quiet, and keeps its other bits but for the sign.
+/// Arithmetic makes a signaling NaN quiet, and keeps its other bits but for the sign. Under
+/// isogrid-cc it gives the one NaN that a GPU makes.
 bool is_quieted_poison(Address word) {
-  constexpr std::uint32_t sign = 1U << 31U, quiet = 1U << 22U;
+  constexpr std::uint32_t sign = 1U << 31U, quiet = 1U << 22U, gpus_nan = 0x7FFF'FFFF;
   std::uint32_t bits = 0;
   std::memcpy(&bits, memory_at(word), sizeof bits);
-  return (bits | sign) == (static_cast<std::uint32_t>(detail::engine::poison_bits) | quiet);
+  return bits == gpus_nan ||
+         (bits | sign) == (static_cast<std::uint32_t>(detail::engine::poison_bits) | quiet);
 }
 
 /// For a word or less of a store outside the thread's stack.

@@ -154,6 +154,17 @@ void report_constant_write(const Region& region, const Access& access, Record no
   });
 }
 
+void report_division(Record now) {
+  checker().reporter.report({Kind::division, Severity::warning, now.path()}, [&] {
+    Finding finding{
+        {party(text("an integer division by zero, or of the lowest number by -1, by ", who(now)), now)},
+        {},
+        "a GPU goes on with an unspecified result; test the divisor if the result is used"};
+    note_launch(finding, now);
+    return finding;
+  });
+}
+
 void report_unwritten(const Region& region, const Access& access, Record now, Severity severity, Path use) {
   checker().reporter.report({Kind::uninitialized, severity, now.path()}, [&] {
     Finding finding =

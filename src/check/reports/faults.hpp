@@ -30,6 +30,7 @@ void report_stray(const Region* region, const Access& access, Record now);
 void report_bad_index(std::int64_t index, std::string_view array_type, Record now);
 void report_misaligned(const Region* region, Address address, std::size_t alignment, Record now);
 void report_constant_write(const Region& region, const Access& access, Record now);
+void report_division(Record now);
 /// A warning is for a value that went to a local variable, where the checker lost sight of it. `use` is where
 /// the value is used, or for a warning may be; or 0.
 void report_unwritten(const Region& region, const Access& access, Record now,

@@ -24,12 +24,14 @@ enum class Kind {
   use_after_free,
   host_access,
   constant_write,
+  division,
   leak,
 };
 
 inline constexpr std::array kind_names{
-    "shared-race", "global-race",   "stream-race",    "barrier-divergence", "warp-mask",      "out-of-bounds",
-    "misaligned",  "uninitialized", "use-after-free", "host-access",        "constant-write", "leak"};
+    "shared-race",    "global-race", "stream-race",   "barrier-divergence", "warp-mask",
+    "out-of-bounds",  "misaligned",  "uninitialized", "use-after-free",     "host-access",
+    "constant-write", "division",    "leak"};
 
 inline const char* name_of(Kind kind) { return kind_names[static_cast<std::size_t>(kind)]; }
 

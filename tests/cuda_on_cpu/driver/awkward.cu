@@ -20,7 +20,7 @@ __global__ void named(int name, int blockDim, decltype(name) run) {
   out[0] = name + blockDim + run + table<int>[1];
 }
 
-// A short kernel that waits where the rewriter cannot see it.
+// A kernel that waits in an operator.
 struct Waiter {
   __device__ float operator+(float v) const { return __syncthreads(), __syncthreads(), v; }
 };

@@ -133,6 +133,7 @@ class Refusing(InFolder):
             "app.cu -o": "-o needs a value",
             "app.cu -o ./app.cu": "both an input and the output",
             "app.cu -arch=pascal": "'pascal' names no architecture",
+            "app.cu --simd mmx": "--simd is 'mmx'",
             "app.cu -ptx": "no GPU code",
             "app.cu -hls gen-lcs": "no GPU code",
             "app.cu -clean": "-clean is not supported",
@@ -154,13 +155,13 @@ class Refusing(InFolder):
                 self.assertIn(words, self.call(CC, "--options-file", name, "app.cu", status=1))
 
     def host_compiler(self, script: str) -> list[str | Path]:
-        """The start of a command whose host compiler runs `script` where it should compile rewritten code."""
+        """The start of a command whose host compiler runs `script` where it should compile or link."""
         (self.folder / "app.cu").write_text(HELLO)
         (self.folder / "scratch").mkdir(exist_ok=True)
         compiler = self.folder / "g++"
-        compiler.write_text(f'#!/bin/sh\ncase " $* " in *" -c "*) {script};; esac\nexec g++ "$@"\n')
+        compiler.write_text(f'#!/bin/sh\ncase " $* " in *" -o "*) {script};; esac\nexec g++ "$@"\n')
         compiler.chmod(0o755)
-        return ["env", f"TMPDIR={self.folder / 'scratch'}", CC, "-ccbin", compiler, "-c", "app.cu"]
+        return ["env", f"TMPDIR={self.folder / 'scratch'}", CC, "-ccbin", compiler, "app.cu"]
 
     def assert_nothing_is_left(self) -> None:
         self.assertEqual({file.name for file in self.folder.rglob("*")}, {"app.cu", "g++", "scratch"})
@@ -178,31 +179,23 @@ class Refusing(InFolder):
                 self.assertEqual(build.wait(60), -number)
             self.assert_nothing_is_left()
 
-    def test_a_full_disk_leaves_no_object(self) -> None:
-        # The second limits the files of the driver, which writes a checked object again.
-        for script in 'g++ "$@"; exit 1', "prlimit --pid $PPID --fsize=1000":
-            with self.subTest(script):
-                said = self.call(*self.host_compiler(script), "--check", "-MD", status=1)
-                self.assert_nothing_is_left()
-        self.assertIn('cannot write "app.o": File too large', said)
+    def test_a_full_disk_leaves_no_output(self) -> None:
+        command = self.host_compiler('g++ "$@"; exit 1')
+        self.call(*command, status=1)
+        self.assert_nothing_is_left()
+        self.call("prlimit", "--fsize=100000", *command, "-c", "-MD", status=1)
+        self.assert_nothing_is_left()
 
 
 class Running(InFolder):
     def test_awkward_programs(self) -> None:
         self.call(CC, "-run", HERE / "awkward.cu")
 
-    def test_what_a_gpu_would_do_otherwise_is_said(self) -> None:
-        source = HERE / "unlike_a_gpu.cu"
-        line = marked_lines(source)
-        for compiler in filter(shutil.which, ("g++", "clang++")):
-            said = self.call(CC, source, "-ccbin", compiler)
-            self.assertRegex(said, f"cu:{line['WARP']}: warning: .*--lock-step")
-            self.assertRegex(
-                self.call("./a.out", "undefined"),
-                rf"^.*cu:{line['CAST']}: isogrid: kernel undefined converts a float.*\n"
-                rf".*cu:{line['SHIFT']}: isogrid: kernel undefined shifts.*\n0\n$",
-            )
-            self.assertRegex(self.call("./a.out", "return"), f"no value.*cu:{line['RETURN']}\n719")
+    def test_a_missing_return_and_an_endless_wait_are_named(self) -> None:
+        source = HERE / "never_ending.cu"
+        self.call(CC, source)
+        line = marked_lines(source)["RETURN"]
+        self.assertRegex(self.call("./a.out", "return"), rf"thread \(2, 0, 0\): no value.*cu:{line}\n719")
         with subprocess.Popen(
             ["timeout", "60", self.folder / "a.out", "wait"], stderr=subprocess.PIPE
         ) as waiting:
@@ -218,10 +211,18 @@ class Running(InFolder):
         for order in "forward", "reversed":
             self.assertEqual(self.call("./a.out", ISOGRID_ORDER=order), "0 11 22 33 0 11 22 33 \n")
 
-    def test_lock_step(self) -> None:
-        self.assertEqual(self.call(CC, "--lock-step", HERE / "warp_synchronous.cu"), "")
-        for order in "parallel", "reversed", "5":
-            self.assertEqual(self.call("./a.out", ISOGRID_ORDER=order), "2080 32 9 31 31 1\n")
+    def test_lanes_in_step(self) -> None:
+        for flags in (
+            [],
+            ["-G"],
+            ["--lock-step"],
+            ["--lock-step", "-DPLAIN"],
+            ["--lock-step", "-DPLAIN", "-G"],
+        ):
+            self.assertEqual(self.call(CC, *flags, HERE / "warp_synchronous.cu"), "")
+            for order in "parallel", "reversed", "5":
+                with self.subTest(flags=flags, order=order):
+                    self.assertEqual(self.call("./a.out", ISOGRID_ORDER=order), "2080 32 9 31 31 1\n")
 
     def test_modes_faults_and_gdb(self) -> None:
         source = HERE / "modes.cu"
@@ -242,7 +243,7 @@ class Running(InFolder):
 
         self.assertRegex(
             self.call("./a.out", "assert"),
-            rf"modes.cu:{line['ASSERT']}: .*go_wrong\(char, int\*\): block: .*Assertion.*\n"
+            rf"modes.cu:{line['ASSERT']}: void go_wrong\(char, int \*\): block: .*Assertion.*\n"
             "printed before.*\n710",
         )
         self.assertRegex(self.call("./a.out", "null"), "(?s)kernel go_wrong.*illegal access.*700")
@@ -251,13 +252,14 @@ class Running(InFolder):
         commands = [
             f"source {HERE.parents[2] / 'tools/gdb/isogrid.py'}",
             f"isogrid break modes.cu:{line['TURN']} block 1 thread 2",
-            *("run", "print own", "print base", "print threadIdx.x", "isogrid threads", "backtrace"),
+            *("run", "print own", "print base", "print threadIdx.x", "print seen[1]", "print more[1]"),
+            *("isogrid threads", "backtrace"),
         ]
         said = self.call(
             "gdb", "-batch", *(f"-ex={one}" for one in commands), "./a.out", ISOGRID_ORDER="forward"
         )
         self.assertIn("[block (1, 0, 0), thread (2, 0, 0)]", said)
-        self.assertIn("$1 = 6\n$2 = 0\n$3 = 2\n", said)
+        self.assertIn("$1 = 6\n$2 = 0\n$3 = 2\n$4 = 5\n$5 = 50\n", said)
         self.assertRegex(said, rf"\(3, 0, 0\): ready to go on from .*modes.cu:{line['BARRIER']}")
         self.assertRegex(said, rf"(?s)#0 [^\n]*take_turns \(base=0\) at .*modes.cu:{line['TURN']}.* main ")
 

@@ -27,7 +27,7 @@ again:
   if (*place == 0) goto again;
 }
 
-// The rewriter finds no wait in this one, so it runs on the thread that launches it.
+// The compiler finds no wait in this one, so it runs on the thread that launches it.
 __global__ void count_for_ever(int* count) {
   for (;;) atomicAdd(count, 1);
 }

@@ -1,15 +1,21 @@
 // Code from before Volta, which counts on the lanes of a warp to move together.
 #include <cstdio>
 
+#ifdef PLAIN
+using Cell = int;
+#else
+using Cell = volatile int;
+#endif
+
 __managed__ int total, scanned[64], shifted[32], uneven[32];
 
-__device__ void add_down(volatile int* sums, int t) {
+__device__ void add_down(Cell* sums, int t) {
   int own = sums[t];
   for (int half = 32; half > 0; half /= 2) sums[t] = own = own + sums[t + half];
 }
 
 __global__ void old_ways() {
-  __shared__ volatile int sums[64], scan[64], cells[33];
+  __shared__ Cell sums[64], scan[64], cells[33];
   const int t = threadIdx.x, lane = t % 32;
   sums[t] = t + 1;
   scan[t] = 1;

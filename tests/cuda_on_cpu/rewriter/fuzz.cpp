@@ -10,8 +10,7 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* bytes, std::size_t cou
   using namespace isogrid::cc;
   const std::string_view text{reinterpret_cast<const char*>(bytes), count};
   try {
-    rewrite(text,
-            {.side = static_cast<Side>(count % 3), .lock_step = count % 2 == 0, .optimised = count % 5 < 3});
+    rewrite(text, {.side = static_cast<Side>(count % 3), .relocatable = count % 2 == 0});
   } catch (const Refusal&) {
     return 0;
   }

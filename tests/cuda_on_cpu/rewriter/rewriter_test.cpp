@@ -78,9 +78,7 @@ class Rewriter : public testing::Test {
     return code + text("on_line_", std::ranges::count(code, '\n') + 1, "; }");
   }
 
-  RewriteOptions any_options() {
-    return {.side = static_cast<Side>(below(3)), .lock_step = below(2) == 0, .optimised = below(2) == 0};
-  }
+  RewriteOptions any_options() { return {.side = static_cast<Side>(below(3)), .relocatable = below(2) == 0}; }
 
  private:
   std::mt19937 random_{6};
@@ -128,44 +126,6 @@ TEST_F(Rewriter, KeepsEveryTokenOnItsLineAndEveryBracketPaired) {
   }
 }
 
-TEST_F(Rewriter, FindsTheKernelsThatMayWait) {
-  const auto may_wait = [](std::string_view helper, std::string_view body) {
-    const std::string code =
-        text("# 1 \"app.cu\"\n", helper, "\n__global__ void k(int* p, volatile int* v) { ", body, " }");
-    return rewrite(code, {}).text.find("may_wait() { return true;") != std::string::npos;
-  };
-  for (const char* body :
-       {"while (*v == 0) {}", "do {} while (atomicAdd(p, 0) == 0);",
-        "for (;;) if (atomicCAS(p, 0, 1) == 0) break;", "again: if (!__ldcv(p)) goto again;",
-        "again: if (!*v) goto again;", "for (int i = 0; i < *p; ++i) if (*v) break;",
-        "for (int i = 0; i < *p; ++i) if (!*v) ++*p; else return;",
-        "for (int i = 0, seen = 0; i < *p && !seen; ++i) seen = *v;"})
-    EXPECT_TRUE(may_wait("", body)) << body;
-  for (const char* body : {"*p = atomicAdd(p, 1);", "for (int i = 0; i < 9; ++i) atomicAdd(p, i);",
-                           "while (*p < 9) { ++*p; __syncthreads(); }",
-                           "for (int i = 0; i < 9; ++i) v[i] = 0;", "if (*v) goto end; *p = 1; end:;"})
-    EXPECT_FALSE(may_wait("", body)) << body;
-
-  const std::string retry = "do { seen = old; old = atomicCAS(p, seen, seen * 2); } while ";
-  EXPECT_FALSE(may_wait("", retry + "(seen != old);"));
-  EXPECT_FALSE(may_wait("", retry + "(old != seen && old < 9);"));
-  EXPECT_FALSE(may_wait("", "for (;;) { a = b; b = atomicCAS(p, a, a + 1); if (a == b) break; }"));
-  EXPECT_FALSE(may_wait("", "do { old = *p; } while (atomicCAS(p, old, old + 1) != old);"));
-  EXPECT_TRUE(may_wait("", "for (;;) { a = *p; if (!a) continue; if (atomicCAS(p, a, 0) == a) break; }"));
-  EXPECT_TRUE(may_wait("", retry + "(old != 1);"));
-  EXPECT_TRUE(may_wait("", retry + "(seen != old || old == 0);"));
-  EXPECT_TRUE(may_wait("", "do { " + retry + "(seen != old); } while (old == 0);"));
-  EXPECT_TRUE(may_wait("", "do { old = atomicCAS(p, ticket, 0); } while (old != ticket);"));
-  EXPECT_TRUE(may_wait("", "do { old = 0; } while (atomicCAS(p, old, 1) != old);"));
-
-  const char* const peek = "__device__ int peek(int* p) { return atomicOr(p, 0); }";
-  EXPECT_TRUE(may_wait(peek, "while (!peek(p)) {}"));
-  EXPECT_FALSE(may_wait(peek, "*p = peek(p);"));
-  EXPECT_TRUE(may_wait("__device__ void of_another_file(int* p);", "of_another_file(p);"));
-  EXPECT_TRUE(
-      may_wait("struct Lock { __device__ Lock(int* p) { while (atomicExch(p, 1)) {} } };", "Lock l{p};"));
-}
-
 TEST_F(Rewriter, FindsTheNameOfAParameterOrWhereItWouldGo) {
   for (int round = 0; round < rounds; ++round) {
     const std::string type = one_of({"", "const "}) +
@@ -200,34 +160,6 @@ TEST_F(Rewriter, RewritesOrRefusesDamagedText) {
   }
   EXPECT_GT(refused, 0);
   EXPECT_LT(refused, rounds);
-}
-
-TEST(WarpSynchronousCode, GetsAWarningUnlessItWaits) {
-  const auto warns = [](std::string_view body) {
-    return !rewrite(text("__device__ void f(volatile int* v, int* plain, int t) {", body, '}'), {})
-                .warnings.empty();
-  };
-  EXPECT_TRUE(warns("v[t] += v[t + 2]; v[t] += v[t + 1];"));
-  EXPECT_TRUE(warns("v[t] = sum; if (t > 0) sum += v[t - 1];"));
-  EXPECT_TRUE(warns("for (int n = 16; n > 0; n /= 2) v[t] += v[t + n];"));
-  EXPECT_TRUE(warns("for (int n = 16; n > 0; n /= 2) { if (t < n) { v[t] += v[t ^ n]; } }"));
-  EXPECT_FALSE(warns("v[t] += v[t + 2]; __syncwarp(); v[t] += v[t + 1];"));
-  EXPECT_FALSE(warns("for (int n = 16; n > 0; n /= 2) { if (t < n) { v[t] += v[t + n]; } tile.sync(); }"));
-  EXPECT_FALSE(warns("v[t] = 1; while (v[t - 1] == 0) {}"));
-  EXPECT_FALSE(warns("v[t] = 1; v[t + 1] = 2;"));
-  EXPECT_FALSE(warns("plain[t] += plain[t + 2]; plain[t] += plain[t + 1];"));
-}
-
-TEST(Prefetch, GoesOnlyBetweenALoopAndItsBarrier) {
-  const auto rewritten = [](std::string_view body) {
-    return rewrite(text("__device__ void f() {", body, '}'), {.optimised = true}).text;
-  };
-  const auto npos = std::string::npos;
-  EXPECT_NE(rewritten("for (;;) a; __syncthreads();").find("a; ::isogrid::cc::prefetch_stack(); __sync"),
-            npos);
-  EXPECT_NE(rewritten("for (;;) { a; } cg::sync(b);").find("} ::isogrid::cc::prefetch_stack(); cg"), npos);
-  EXPECT_EQ(rewritten("for (;;) { a; __syncthreads(); }").find("prefetch"), npos);
-  EXPECT_EQ(rewritten("if (c) for (;;) a; else __syncthreads();").find("prefetch"), npos);
 }
 
 TEST(Sides, AgreeUnlessTheirCodeDiffers) {

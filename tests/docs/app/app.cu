@@ -1,9 +1,11 @@
-// The reader's program in the manual's commands. Its answer is right on one thread, but it has a race.
+// The reader's program in the manual's commands. Its answer happens to be right, but it has a race.
 #include <cstdio>
 
 __managed__ int total;
 
-__global__ void count() { total += 1; }
+__global__ void count() {
+  if (total < 32) atomicAdd(&total, 1);
+}
 
 int main() {
   count<<<1, 32>>>();

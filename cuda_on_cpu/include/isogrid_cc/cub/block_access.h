@@ -34,7 +34,8 @@ struct Arrangement {
   static Arrangement blocked(int rank, int count) { return {rank * count, 1}; }
   static Arrangement striped(int rank, int threads) { return {rank, threads}; }
   static Arrangement warp_striped(int rank, int count) {
-    return {rank / warpSize * warpSize * count + rank % warpSize, warpSize};
+    return {rank / isogrid::cc::warp_size * isogrid::cc::warp_size * count + rank % isogrid::cc::warp_size,
+            isogrid::cc::warp_size};
   }
 
   template <class Input, class T, int count>

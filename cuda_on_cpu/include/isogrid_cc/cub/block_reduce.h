@@ -26,7 +26,8 @@ Storage& own_storage() {
 template <class T, int width, BlockReduceAlgorithm = BLOCK_REDUCE_WARP_REDUCTIONS, int height = 1,
           int depth = 1, int /*architecture*/ = 0>
 class BlockReduce {
-  static constexpr int threads = width * height * depth, warps = (threads + warpSize - 1) / warpSize;
+  static constexpr int threads = width * height * depth,
+                       warps = (threads + isogrid::cc::warp_size - 1) / isogrid::cc::warp_size;
 
  public:
   struct TempStorage : Uninitialized<T[warps]> {};
@@ -37,12 +38,13 @@ class BlockReduce {
   template <class Op>
   T Reduce(T value, Op op, int valid = threads) {
     const auto rank = static_cast<int>(isogrid::cc::thread_rank());
-    const int warp = rank / warpSize;
+    const int warp = rank / isogrid::cc::warp_size;
     if (valid > threads) valid = threads;
-    value = detail::Lanes<warpSize>().reduce(value, op, valid - warp * warpSize);
-    if (rank % warpSize == 0) of_warps_[warp] = value;
+    value = detail::Lanes<isogrid::cc::warp_size>().reduce(value, op, valid - warp * isogrid::cc::warp_size);
+    if (rank % isogrid::cc::warp_size == 0) of_warps_[warp] = value;
     __syncthreads();
-    for (int next = 1; rank == 0 && next * warpSize < valid; ++next) value = op(value, of_warps_[next]);
+    for (int next = 1; rank == 0 && next * isogrid::cc::warp_size < valid; ++next)
+      value = op(value, of_warps_[next]);
     return value;
   }
   template <int count, class Op>

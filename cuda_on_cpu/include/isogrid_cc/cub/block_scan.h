@@ -14,7 +14,8 @@ template <class T, int width, BlockScanAlgorithm = BLOCK_SCAN_RAKING, int height
 class BlockScan {
   static constexpr int threads = width * height * depth;
   /// The first warp scans the threads' values, each lane a run of them.
-  static constexpr int run = (threads + warpSize - 1) / warpSize, rakers = (threads + run - 1) / run;
+  static constexpr int run = (threads + isogrid::cc::warp_size - 1) / isogrid::cc::warp_size,
+                       rakers = (threads + run - 1) / run;
 
   struct Cells {
     T of_threads[threads];

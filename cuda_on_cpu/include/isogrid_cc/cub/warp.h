@@ -10,12 +10,13 @@ namespace detail {
 /// The lanes of a logical warp. One whose size is no power of two is the start of a real one.
 template <int size>
 struct Lanes {
-  static_assert(size >= 1 && size <= warpSize, "isogrid-cc: a logical warp has 1 to 32 threads");
-  static constexpr unsigned stride = (size & (size - 1)) == 0 ? size : warpSize;
+  static_assert(size >= 1 && size <= isogrid::cc::warp_size,
+                "isogrid-cc: a logical warp has 1 to 32 threads");
+  static constexpr unsigned stride = (size & (size - 1)) == 0 ? size : isogrid::cc::warp_size;
 
   unsigned first = isogrid::cc::lane_id() / stride * stride;
   int rank = static_cast<int>(isogrid::cc::lane_id() - first);
-  unsigned mask = ~0U >> (warpSize - size) << first;
+  unsigned mask = ~0U >> (isogrid::cc::warp_size - size) << first;
 
   template <class T>
   T read(const T& value, int from) const {
@@ -53,7 +54,7 @@ struct Lanes {
 }  // namespace detail
 
 /// The result is valid in the first lane, or in the first of each segment.
-template <class T, int size = warpSize, int /*architecture*/ = 0>
+template <class T, int size = isogrid::cc::warp_size, int /*architecture*/ = 0>
 class WarpReduce {
  public:
   struct TempStorage {};
@@ -107,7 +108,7 @@ class WarpReduce {
 };
 
 /// An exclusive scan with no initial value leaves the first lane's result undefined.
-template <class T, int size = warpSize, int /*architecture*/ = 0>
+template <class T, int size = isogrid::cc::warp_size, int /*architecture*/ = 0>
 class WarpScan {
  public:
   struct TempStorage {};

@@ -49,11 +49,13 @@ Integer atomic_change(Integer* target, Scope scope, AtomicOp op, Integer value) 
                        op == AtomicOp::exchange ? AtomicAccess::exchange : access);
 }
 
-inline float atomic_sum(float* target, Scope scope, float value) {
+ISOGRID_CC_MARK("sum")
+ISOGRID_CC_MARK("atomic") inline float atomic_sum(float* target, Scope scope, float value) {
   return atomic_update(target, scope, [=](float found) { return atomic_float_sum(target, found, value); });
 }
 
-inline double atomic_sum(double* target, Scope scope, double value) {
+ISOGRID_CC_MARK("sum")
+ISOGRID_CC_MARK("atomic") inline double atomic_sum(double* target, Scope scope, double value) {
   return atomic_update(target, scope, [=](double found) { return __dadd_rn(found, value); });
 }
 

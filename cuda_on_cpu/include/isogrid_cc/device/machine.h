@@ -20,6 +20,7 @@ struct Same {
 
 /// A load that passes the first cache by, so that a thread can wait on it.
 template <class T>
+ISOGRID_CC_MARK("atomic")
 ISOGRID_CC_BY_VALUE T coherent_load(const T* address, bool likely_spins) {
   may_spin(likely_spins);
 #ifdef ISOGRID_CC_CHECK
@@ -35,7 +36,7 @@ ISOGRID_CC_BY_VALUE T coherent_load(const T* address, bool likely_spins) {
 
 bool is_constant(const void* address) noexcept;
 
-/// Whether the address lies on the running thread's stack.
+/// Whether the address lies on the running thread's stack, or in the frame that takes its place.
 bool is_local(const void* address) noexcept;
 
 }  // namespace isogrid::cc
@@ -79,9 +80,16 @@ inline unsigned __isGlobal(const void* address) {
   inline void* __cvta_##space##_to_generic(size_t address) { return __builtin_bit_cast(void*, address); }
 
 ISOGRID_CC_SPACE(global)
-ISOGRID_CC_SPACE(shared)
 ISOGRID_CC_SPACE(constant)
 ISOGRID_CC_SPACE(local)
+
+// Programs keep a shared address in 32 bits.
+inline size_t __cvta_generic_to_shared(const void* address) {
+  return reinterpret_cast<size_t>(address) - isogrid::cc::shared_window.first;
+}
+inline void* __cvta_shared_to_generic(size_t address) {
+  return __builtin_bit_cast(void*, isogrid::cc::shared_window.first + static_cast<unsigned>(address));
+}
 
 // --- Time
 
@@ -93,7 +101,7 @@ long long clock64() noexcept __asm__("isogrid_clock64");
 extern "C" clock_t clock() noexcept __asm__("isogrid_clock");
 
 /// A sleep may be as short as zero: this one only lets other threads run.
-inline void __nanosleep(unsigned /*nanoseconds*/) { isogrid::cc::may_spin(true); }
+ISOGRID_CC_MARK("pause") inline void __nanosleep(unsigned /*nanoseconds*/) { isogrid::cc::may_spin(true); }
 
 // --- Stopping
 
@@ -105,5 +113,5 @@ inline void __nanosleep(unsigned /*nanoseconds*/) { isogrid::cc::may_spin(true);
 }
 
 // Hints to the GPU's compiler and profiler.
-inline void __assume(bool /*holds*/) {}
+#define __assume(holds) static_cast<void>(sizeof(holds))
 inline void __prof_trigger(int /*counter*/) {}

@@ -11,31 +11,11 @@
 #include <utility>
 
 #include "isogrid_cc/language/configuration.hpp"
-#include "isogrid_cc/language/control_flow.hpp"
 #include "isogrid_cc/language/library.hpp"
+#include "isogrid_cc/language/shifts.hpp"
 
 #ifndef ISOGRID_CC_ARCHITECTURE
 #define ISOGRID_CC_ARCHITECTURE 90
-#endif
-
-// A kernel and all that it calls are inlined into one loop over threads. Only there can a*b+c be fused, as
-// nvcc fuses it in device code and not in host code.
-#ifdef ISOGRID_CC_AVX2
-#define ISOGRID_CC_NARROW target("avx2,fma")
-#define ISOGRID_CC_WIDE target("avx512f,avx512bw,avx512dq,avx512vl,fma")
-#define ISOGRID_CC_HAS_WIDE (__builtin_cpu_init(), __builtin_cpu_supports("avx512vl"))
-#else
-#define ISOGRID_CC_NARROW
-#define ISOGRID_CC_WIDE
-#define ISOGRID_CC_HAS_WIDE false
-#endif
-#ifndef __OPTIMIZE__
-#define ISOGRID_CC_THREAD_LOOP(target)
-#elif defined(__clang__)
-#define ISOGRID_CC_THREAD_LOOP(target) __attribute__((flatten, noinline, target))
-#else
-#define ISOGRID_CC_THREAD_LOOP(target) \
-  __attribute__((flatten, noinline, optimize("O3", "no-strict-aliasing"), target))
 #endif
 
 namespace isogrid::cc {
@@ -46,22 +26,17 @@ struct Registration {
   ~Registration() { remove(Source::record()); }
 };
 
-/// Naming `run` is enough to tell the device of the record that `Source::record()` gives. isogrid-cc knows
-/// these functions by their priority, and runs no other initialiser of a file's device side.
+/// Naming `run` is enough to tell the device of the record that `Source::record()` gives. No other
+/// initializer of a file's device side runs.
 template <class Source>
 struct Registrar {
-#ifdef __clang__
-  [[gnu::constructor(102), gnu::used]] static void run() { static const Registration<Source> until_unloaded; }
-#else
-  // In a template, g++ loses a priority that does not depend on the parameter.
-  [[gnu::constructor(102 + 0 * sizeof(Source)), gnu::used]] static void run() {
+  ISOGRID_CC_MARK("registrar") __attribute__((constructor(102), used)) static void run() {
     static const Registration<Source> until_unloaded;
   }
-#endif
 };
 
 template <class Source>
-constexpr bool enrol() {
+constexpr bool enroll() {
   return static_cast<void>(&Registrar<Source>::run), true;
 }
 
@@ -78,85 +53,53 @@ union Argument {
   ISOGRID_INLINE explicit Argument(const void* bytes) {
     __builtin_memcpy(static_cast<void*>(__builtin_addressof(value)), bytes, sizeof(T));
   }
-  ISOGRID_INLINE Argument(const Argument& other) : Argument(static_cast<const void*>(&other)) {}
   ISOGRID_INLINE ~Argument() {}
 };
 
-/// An optimised kernel's body is a member of a class with this base, so that it finds its indexes in
-/// registers.
-struct Indexes {
-  uint3 threadIdx, blockIdx;
-  dim3 blockDim, gridDim;
-};
+/// Has no definition: the device compiler replaces each call by what it has made of that kernel. All the
+/// arguments must be constants.
+const DeviceCode* compile_kernel(void (*run_thread)(void* const*), const char* name, const char* file,
+                                 int line) noexcept ISOGRID_CC_PRIMITIVE(compile_kernel);
 
-/// `Description::loops()` is 0 on a file's host side, 2 for a kernel that may vectorise, and else 1.
-template <class Description, class Bounds, class Signature = typename Description::Signature>
+template <class Description, class Bounds, bool has_device_side,
+          class Signature = typename Description::Signature>
 struct KernelOf;
 
-template <class Description, class Bounds, class... Parameters>
-struct KernelOf<Description, Bounds, void (*)(Parameters...)> {
-  static ISOGRID_INLINE void run_thread(const Indexes& indexes, Argument<Parameters>... own) {
-    Description::run(indexes, own.value...);
-  }
-
-  /// Once a thread has waited, other fibers have run the rest.
-  static ISOGRID_INLINE void run_threads(Indexes indexes, int count,
-                                         const Argument<Parameters>&... arguments) {
-    using detail::engine::running;
-    using detail::engine::Turn;
-    const unsigned first = indexes.threadIdx.x;
-    running.lane = nullptr;
-    for (int turn = 0; turn < count; ++turn) {
-      indexes.threadIdx.x = first + static_cast<unsigned>(turn);
-      running.turn = Turn(turn);
-      set_thread_index(indexes.threadIdx);
-      run_thread(indexes, arguments...);
-      if (running.lane != nullptr) return;
-      // Where the body calls nothing that could look, this makes the store above dead.
-      running.turn = Turn{};
-    }
-  }
-
-  template <class Sequence>
-  struct Unpacker;
+template <class Description, class Bounds, bool has_device_side, class... Parameters>
+struct KernelOf<Description, Bounds, has_device_side, void (*)(Parameters...)> {
+  static ISOGRID_INLINE void run_with(Argument<Parameters>&&... own) { Description::run(own.value...); }
 
   template <std::size_t... index>
-  struct Unpacker<std::index_sequence<index...>> {
-    ISOGRID_CC_THREAD_LOOP(ISOGRID_CC_NARROW)
-    static void run([[gnu::unused]] void* const* arguments, int count) {
-      run_threads({first_of_row, blockIdx, blockDim, gridDim}, count,
-                  Argument<Parameters>(arguments[index])...);
-    }
+  static void run_thread([[gnu::unused]] void* const* arguments) {
+    run_with(Argument<Parameters>(arguments[index])...);
+  }
 
-    /// Only AVX-512 has masked stores that are fast on every processor, and `if (i < n)` needs them.
-    ISOGRID_CC_THREAD_LOOP(ISOGRID_CC_WIDE) static void run_wide(void* const* arguments, int count) {
-      Indexes indexes{first_of_row, blockIdx, blockDim, gridDim};
-      if (indexes.blockIdx.x > 0xFFFFF) return run(arguments, count);
-      // The masks change nothing, but show that blockIdx.x * blockDim.x + threadIdx.x cannot wrap around.
-      indexes.blockIdx.x &= 0xFFFFF, indexes.blockDim.x &= 0x7FF, indexes.threadIdx.x &= 0x3FF;
-      run_threads(indexes, count & 0x7FF, Argument<Parameters>(arguments[index])...);
-    }
-  };
-  using Loops = Unpacker<std::index_sequence_for<Parameters...>>;
+  template <class Indexes>
+  static const DeviceCode* code(std::false_type /*has_device_side*/, Indexes /*of_parameters*/) {
+    return nullptr;
+  }
 
-  static bool is_wide() { return Description::loops() == 2 && ISOGRID_CC_HAS_WIDE; }
-  static std::nullptr_t runner(std::integral_constant<int, 0>) { return nullptr; }
-  static auto runner(std::integral_constant<int, 1>) { return &Loops::run; }
-  static auto runner(std::integral_constant<int, 2>) { return is_wide() ? &Loops::run_wide : &Loops::run; }
+  template <std::size_t... index>
+  static const DeviceCode* code(std::true_type /*has_device_side*/,
+                                std::index_sequence<index...> /*of_parameters*/) {
+    constexpr const char* name = Description::name();
+    constexpr const char* file = Description::file();
+    constexpr int line = Description::line();
+    return compile_kernel(&run_thread<index...>, name, file, line);
+  }
 
   static const Kernel& record() {
     static const Parameter parameters[] = {{sizeof(Parameters), alignof(Parameters)}..., {0, 0}};
-    static const Kernel kernel{reinterpret_cast<const void*>(Description::stub()),
-                               Description::name(),
-                               Description::site().file,
-                               Description::site().line,
-                               Bounds::isogrid_max_threads(),
-                               ISOGRID_CC_ARCHITECTURE,
-                               parameters,
-                               sizeof...(Parameters),
-                               runner(std::integral_constant<int, Description::loops()>{}),
-                               is_wide(),
-                               Description::may_wait()};
+    static const Kernel kernel{
+        reinterpret_cast<const void*>(Description::stub()),
+        Description::name(),
+        Description::file(),
+        Description::line(),
+        Bounds::isogrid_max_threads(),
+        ISOGRID_CC_ARCHITECTURE,
+        parameters,
+        sizeof...(Parameters),
+        code(std::integral_constant<bool, has_device_side>{}, std::index_sequence_for<Parameters...>{})};
     return kernel;
   }
 };
@@ -171,13 +114,16 @@ ISOGRID_INLINE void* place_of(T& variable) {
   return const_cast<void*>(static_cast<const volatile void*>(__builtin_addressof(variable)));
 }
 
+/// What an `extern __shared__` array is bound to in the source. The device compiler drops that binding.
+inline void* unplaced() noexcept { return nullptr; }
+
 template <class Source, class... Parameters>
 void launch(Parameters&... arguments) {
   void* const addresses[] = {place_of(arguments)..., nullptr};
   Configuration::launch(Source::record(), addresses);
 }
 
-/// Registers a `__device__`, `__constant__`, `__managed__` or `__shared__` variable.
+/// Registers a `__device__`, `__constant__` or `__managed__` variable.
 template <class Description>
 struct VariableOf {
   static const Variable& record() {
@@ -187,8 +133,3 @@ struct VariableOf {
 };
 
 }  // namespace isogrid::cc
-
-#undef ISOGRID_CC_THREAD_LOOP
-#undef ISOGRID_CC_HAS_WIDE
-#undef ISOGRID_CC_WIDE
-#undef ISOGRID_CC_NARROW

@@ -10,7 +10,8 @@ namespace isogrid::cc {
 struct Printer {
   Site site;
 
-  [[gnu::format(__printf__, 2, 3)]] int operator()(const char* format, ...) const noexcept;
+  [[gnu::format(__printf__, 2, 3)]] int operator()(const char* format, ...) const noexcept
+      ISOGRID_CC_PRIMITIVE(printf);
 };
 
 inline Printer device_printf(Site site = Site::here()) { return Printer{site}; }
@@ -21,13 +22,8 @@ inline Printer device_printf(Site site = Site::here()) { return Printer{site}; }
 void* device_malloc(std::size_t bytes) noexcept;
 void device_free(void* block, Site site = Site::here()) noexcept;
 
-/// Stands in for inline PTX, so that only code that is used is refused.
-[[gnu::error(
-    "inline PTX is not supported by isogrid-cc; put CUDA C++ in its place under #ifdef __ISOGRID_CC__")]] void
-inline_ptx();
+/// Stands in for inline PTX. The device compiler refuses each call that a kernel can reach.
+void inline_ptx(const char* file = __builtin_FILE(), int line = __builtin_LINE()) noexcept
+    ISOGRID_CC_PRIMITIVE(inline_ptx);
 
 }  // namespace isogrid::cc
-
-#ifndef __clang__
-inline void __builtin_assume(bool) {}
-#endif

@@ -4,110 +4,64 @@
 // these calls.
 
 #include "isogrid/kernel/waiting.hpp"
+#include "isogrid_cc/language/marks.h"
 #include "vector_types.h"
 
-// Only debuggers need this variable to be up to date. The rewriter puts `current` around its uses.
 [[gnu::tls_model("initial-exec")]] extern __thread uint3 threadIdx;
 [[gnu::tls_model("initial-exec")]] extern __thread uint3 blockIdx;
 [[gnu::tls_model("initial-exec")]] extern __thread dim3 blockDim;
 [[gnu::tls_model("initial-exec")]] extern __thread dim3 gridDim;
+
+/// The rewriter takes this out of a program that defines its own, so these headers use `warp_size`.
 constexpr int warpSize = 32;
 
 namespace isogrid::cc {
 
 using detail::Site;
-using detail::engine::Votes;
-using detail::engine::WarpCall;
-using detail::engine::WarpOp;
+
+constexpr int warp_size = 32;
 
 /// Whether the caller runs in a kernel. These headers ask this and never test `__CUDA_ARCH__`, since a file
-/// that reads the same with and without that macro is compiled only once.
-ISOGRID_INLINE bool on_device() { return detail::engine::running.block != nullptr; }
+/// that reads the same with and without that macro is parsed only once.
+bool on_device() noexcept ISOGRID_CC_PRIMITIVE(on_device);
 
-/// The first thread of the loop that runs those which have not had to wait.
-[[gnu::tls_model("initial-exec")]] extern __thread uint3 first_of_row;
+[[gnu::pure]] unsigned thread_rank() noexcept ISOGRID_CC_PRIMITIVE(thread_rank);
+ISOGRID_INLINE unsigned lane_id() { return thread_rank() % warp_size; }
 
-/// For checked code, which may not read the engine's records itself. Nor can it trust `threadIdx`: an
-/// optimised kernel of an unchecked file may be its caller.
-uint3 thread_index_from_runtime() noexcept;
-
-/// Working it out when it is asked for is cheaper than storing it for every thread and after every barrier.
-[[gnu::always_inline, gnu::artificial]] inline uint3 thread_index() {
-#ifdef ISOGRID_CC_CHECK
-  return thread_index_from_runtime();
-#else
-  using detail::engine::running;
-  if (running.lane != nullptr) return {running.lane->x, running.lane->y, running.lane->z};
-  return {first_of_row.x + static_cast<unsigned>(running.turn), first_of_row.y, first_of_row.z};
-#endif
-}
-
-/// The name may also stand for a variable of the program's own.
-template <class T>
-[[gnu::always_inline, gnu::artificial]] inline T current(const T& named) {
-  return named;
-}
-[[gnu::always_inline, gnu::artificial]] inline uint3 current(const uint3& named) {
-  return &named == &threadIdx ? thread_index() : named;
-}
-
-[[gnu::always_inline, gnu::artificial]] inline void set_thread_index(uint3 index) {
-#if !defined(__OPTIMIZE__) || defined(ISOGRID_CC_CHECK)
-  threadIdx = index;
-#else
-  static_cast<void>(index);
-#endif
-}
-
-ISOGRID_INLINE unsigned thread_rank() {
-  const uint3 index = thread_index();
-  return index.x + blockDim.x * (index.y + blockDim.y * index.z);
-}
-ISOGRID_INLINE unsigned lane_id() { return thread_rank() % warpSize; }
-
-/// Waits for every thread of the block that has not returned.
+/// Waits for every thread of the block that has not returned. It is inlined, since the checker tells
+/// barriers apart by the addresses of their calls.
 ISOGRID_INLINE void barrier(Site site) {
   const uint3 own = threadIdx;
-#if defined(ISOGRID_HAS_JUMP) && defined(__OPTIMIZE__) && !defined(ISOGRID_CC_CHECK)
-  detail::engine::inline_barrier(site);
-#else
   detail::engine::barrier(site);
-#endif
-  set_thread_index(own);
+  threadIdx = own;
 }
 
-/// For the thread that runs three turns later. The engine keeps as many spare records after a block's last.
-ISOGRID_INLINE void prefetch_stack() {
-#ifndef ISOGRID_CC_CHECK
-  if (const detail::engine::Lane* const lane = detail::engine::running.lane)
-    __builtin_prefetch(lane[3].context.stack_pointer);
-#endif
-}
-
-/// A barrier that counts the threads that came to it, and those of them that say `yes`.
-Votes voting_barrier(bool yes, Site site) noexcept;
-
-/// Waits until every lane of the mask has made the same call or has returned, then fills in the result.
-void warp_call(const WarpCall& call, Site site) noexcept;
+/// A barrier that counts the threads that say `yes`.
+int voting_barrier(bool yes, Site site) noexcept ISOGRID_CC_PRIMITIVE(voting_barrier);
 
 /// The lanes of the caller's warp that come to this place together with it.
-unsigned active_mask(Site site) noexcept;
+unsigned active_mask(Site site) noexcept ISOGRID_CC_PRIMITIVE(active_mask);
 
 /// The thread may be spinning on another: call it after an atomic that changed nothing, and in a sleep. Does
 /// nothing outside a kernel.
-void poll() noexcept;
+void poll() noexcept ISOGRID_CC_PRIMITIVE(poll);
 
 bool launch_is_cooperative() noexcept;
 
 /// Waits for every thread of the grid. Fails the kernel unless the launch is cooperative.
-void grid_barrier(Site site) noexcept;
+void grid_barrier(Site site) noexcept ISOGRID_CC_PRIMITIVE(grid_barrier);
 
-/// The block's dynamic shared memory, which has one address for all the blocks of an OS thread.
-void* dynamic_shared();
-std::size_t dynamic_shared_bytes() noexcept;
+struct AddressRange {
+  std::uintptr_t first;
+  std::size_t bytes;
+};
 
-/// Whether the address lies in the running block's shared memory, static or dynamic.
-bool is_shared(const volatile void* address) noexcept;
+/// Holds all the shared memory, static and dynamic, of the block that this OS thread runs.
+[[gnu::tls_model("initial-exec")]] extern __thread AddressRange shared_window;
+
+ISOGRID_INLINE bool is_shared(const volatile void* address) {
+  return reinterpret_cast<std::uintptr_t>(address) - shared_window.first < shared_window.bytes;
+}
 
 /// How a kernel ends early. The values are those of cudaError_t.
 enum class Fault : int {

@@ -6,8 +6,7 @@ __global__ void fill(unsigned long* values, int value) {
   for (int at = 0; at < blockDim.x; ++at) values[at] = narrowed;
 }
 
-// A call into a dependent base, without `this->`. clang has no way to allow it.
-#ifndef __clang__
+// A call into a dependent base, without `this->`.
 template <class T>
 struct Base {
   __device__ T twice(T value) const { return 2 * value; }
@@ -19,4 +18,3 @@ struct Derived : Base<T> {
 };
 
 __global__ void apply(int* value) { *value = Derived<int>{}(*value); }
-#endif

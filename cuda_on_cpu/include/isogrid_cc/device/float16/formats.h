@@ -12,6 +12,9 @@ namespace isogrid::cc {
 /// Rounds once to a format with this many bits of fraction.
 unsigned short to_float16(int fraction_bits, long double exact, Rounding mode) noexcept;
 
+/// For the floats that make no normal half. It spares device code the `long double`, which no vector holds.
+[[gnu::const]] unsigned short unusual_half(float x) noexcept;
+
 /// Unlike the others, this conversion keeps the sign and the first bits of a NaN.
 unsigned short double_to_float16(int fraction_bits, double x) noexcept;
 
@@ -38,7 +41,7 @@ struct HalfFormat {
     const bool is_normal = magnitude >= 1 << 23 && magnitude < 31 << 23;
     if (is_normal || x == 0)
       return static_cast<unsigned short>((bits >> 16 & 0x8000) | (is_normal ? rounded : 0));
-    return to_float16(fraction_bits, static_cast<long double>(x), Rounding::nearest);
+    return unusual_half(x);
   }
 };
 

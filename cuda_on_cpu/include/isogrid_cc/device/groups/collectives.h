@@ -43,15 +43,15 @@ T exclusive_scan(const coalesced_group& group, T value, Op op = {}, ISOGRID_CC_S
 
 namespace isogrid::cc {
 
-inline cooperative_groups::tile_of_lanes<warpSize> whole_warp() {
-  return cooperative_groups::tile_of_lanes<warpSize>({Members::Kind::lanes, ~0U});
+inline cooperative_groups::tile_of_lanes<isogrid::cc::warp_size> whole_warp() {
+  return cooperative_groups::tile_of_lanes<isogrid::cc::warp_size>({Members::Kind::lanes, ~0U});
 }
 
 /// What the earlier warps of a tile come to, given each thread's scan within its own. `T{}` in the first.
 template <unsigned warps, class T, class Op>
 T before_this_warp(const T& scanned, Op& op, Site site) {
-  WarpValues<T, warps> totals(read_lane(~0U, scanned, warpSize - 1, site), site);
-  const unsigned own = thread_rank() / warpSize % warps;
+  WarpValues<T, warps> totals(read_lane(~0U, scanned, isogrid::cc::warp_size - 1, site), site);
+  const unsigned own = thread_rank() / isogrid::cc::warp_size % warps;
   for (unsigned step = 1; step < own; step *= 2)
     for (unsigned warp = own - 1; warp >= step; --warp) totals[warp] = op(totals[warp], totals[warp - step]);
   return own == 0 ? T{} : totals[own - 1];
@@ -64,17 +64,17 @@ namespace cooperative_groups {
 template <unsigned Size, class T, class Op = plus<T>>
 T inclusive_scan(const tile_of_warps<Size>& tile, T value, Op op = {}, ISOGRID_CC_SITE) {
   value = inclusive_scan(isogrid::cc::whole_warp(), value, op, site);
-  const T before = isogrid::cc::before_this_warp<Size / warpSize>(value, op, site);
-  return tile.thread_rank() < warpSize ? value : op(value, before);
+  const T before = isogrid::cc::before_this_warp<Size / isogrid::cc::warp_size>(value, op, site);
+  return tile.thread_rank() < isogrid::cc::warp_size ? value : op(value, before);
 }
 
 template <unsigned Size, class T, class Op = plus<T>>
 T exclusive_scan(const tile_of_warps<Size>& tile, T value, Op op = {}, ISOGRID_CC_SITE) {
   value = inclusive_scan(isogrid::cc::whole_warp(), value, op, site);
-  const T before = isogrid::cc::before_this_warp<Size / warpSize>(value, op, site);
+  const T before = isogrid::cc::before_this_warp<Size / isogrid::cc::warp_size>(value, op, site);
   value = isogrid::cc::whole_warp().shfl_up(value, 1, site);
   if (isogrid::cc::lane_id() == 0) return before;
-  return tile.thread_rank() < warpSize ? value : op(value, before);
+  return tile.thread_rank() < isogrid::cc::warp_size ? value : op(value, before);
 }
 
 // --- Reductions
@@ -87,15 +87,15 @@ T reduce(const tile_of_lanes<Size>& tile, T value, Op op, ISOGRID_CC_SITE) {
 
 template <class T, class Op>
 T reduce(const coalesced_group& group, T value, Op op, ISOGRID_CC_SITE) {
-  if (group.size() == warpSize) return reduce(isogrid::cc::whole_warp(), value, op, site);
+  if (group.size() == isogrid::cc::warp_size) return reduce(isogrid::cc::whole_warp(), value, op, site);
   return group.shfl(inclusive_scan(group, value, op, site), group.size() - 1, site);
 }
 
 template <unsigned Size, class T, class Op>
 T reduce(const tile_of_warps<Size>& /*tile*/, T value, Op op, ISOGRID_CC_SITE) {
-  isogrid::cc::WarpValues<T, Size / warpSize> totals(reduce(isogrid::cc::whole_warp(), value, op, site),
-                                                     site);
-  for (unsigned step = Size / warpSize / 2; step > 0; step /= 2)
+  isogrid::cc::WarpValues<T, Size / isogrid::cc::warp_size> totals(
+      reduce(isogrid::cc::whole_warp(), value, op, site), site);
+  for (unsigned step = Size / isogrid::cc::warp_size / 2; step > 0; step /= 2)
     for (unsigned warp = 0; warp < step; ++warp) totals[warp] = op(totals[warp], totals[warp + step]);
   return totals[0];
 }

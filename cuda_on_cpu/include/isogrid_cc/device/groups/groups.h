@@ -17,9 +17,35 @@ struct Members {
   unsigned meta_size = 1;  ///< and of how many.
 };
 
-void sync(Members group, Site site) noexcept;
-unsigned long long count(Members group) noexcept;
-unsigned long long rank_in(Members group) noexcept;
+inline unsigned count_bits(unsigned bits) { return static_cast<unsigned>(__popc(bits)); }
+inline unsigned bits_below(unsigned position) { return static_cast<unsigned>((1ULL << position) - 1); }
+
+inline unsigned threads_of_block() { return blockDim.x * blockDim.y * blockDim.z; }
+inline unsigned long long blocks_of_grid() { return 1ULL * gridDim.x * gridDim.y * gridDim.z; }
+inline unsigned long long block_rank() {
+  return blockIdx.x + gridDim.x * (blockIdx.y + 1ULL * gridDim.y * blockIdx.z);
+}
+
+inline void sync(Members group, Site site) {
+  switch (group.kind) {
+    case Members::Kind::lanes: sync_lanes(group.lanes, site); break;
+    case Members::Kind::warps: meet_warps(group.warps, nullptr, 0, nullptr, site); break;
+    case Members::Kind::block: barrier(site); break;
+    case Members::Kind::grid: grid_barrier(site); break;
+  }
+}
+
+inline unsigned long long count(Members group) {
+  if (group.kind == Members::Kind::lanes) return count_bits(group.lanes);
+  if (group.kind == Members::Kind::warps) return group.warps * warp_size;
+  return threads_of_block() * (group.kind == Members::Kind::block ? 1 : blocks_of_grid());
+}
+
+inline unsigned long long rank_in(Members group) {
+  if (group.kind == Members::Kind::lanes) return count_bits(group.lanes & bits_below(lane_id()));
+  if (group.kind == Members::Kind::warps) return thread_rank() % (group.warps * warp_size);
+  return thread_rank() + (group.kind == Members::Kind::block ? 0 : block_rank() * threads_of_block());
+}
 
 }  // namespace isogrid::cc
 
@@ -54,10 +80,10 @@ class thread_block : public thread_group {
   static void barrier_wait(arrival_token /*token*/, ISOGRID_CC_SITE) { sync(site); }
 
   static unsigned thread_rank() { return isogrid::cc::thread_rank(); }
-  static unsigned num_threads() { return blockDim.x * blockDim.y * blockDim.z; }
+  static unsigned num_threads() { return isogrid::cc::threads_of_block(); }
   static unsigned size() { return num_threads(); }
   static dim3 group_index() { return blockIdx; }
-  static dim3 thread_index() { return ::isogrid::cc::thread_index(); }
+  static dim3 thread_index() { return threadIdx; }
   static dim3 dim_threads() { return blockDim; }
   static dim3 group_dim() { return blockDim; }
 };
@@ -72,10 +98,8 @@ class grid_group : public thread_group {
   static arrival_token barrier_arrive() { return {}; }
   void barrier_wait(arrival_token /*token*/, ISOGRID_CC_SITE) const { sync(site); }
 
-  static unsigned long long block_rank() {
-    return blockIdx.x + gridDim.x * (blockIdx.y + 1ULL * gridDim.y * blockIdx.z);
-  }
-  static unsigned long long num_blocks() { return 1ULL * gridDim.x * gridDim.y * gridDim.z; }
+  static unsigned long long block_rank() { return isogrid::cc::block_rank(); }
+  static unsigned long long num_blocks() { return isogrid::cc::blocks_of_grid(); }
   static unsigned long long thread_rank() {
     return block_rank() * thread_block::size() + thread_block::thread_rank();
   }
@@ -88,9 +112,8 @@ class grid_group : public thread_group {
     return {gridDim.x * blockDim.x, gridDim.y * blockDim.y, gridDim.z * blockDim.z};
   }
   static dim3 thread_index() {
-    const uint3 own = ::isogrid::cc::thread_index();
-    return {blockIdx.x * blockDim.x + own.x, blockIdx.y * blockDim.y + own.y,
-            blockIdx.z * blockDim.z + own.z};
+    return {blockIdx.x * blockDim.x + threadIdx.x, blockIdx.y * blockDim.y + threadIdx.y,
+            blockIdx.z * blockDim.z + threadIdx.z};
   }
 };
 

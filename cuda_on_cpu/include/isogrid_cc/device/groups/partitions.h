@@ -6,18 +6,63 @@
 
 namespace isogrid::cc {
 
+inline unsigned lowest_bit(unsigned bits) { return static_cast<unsigned>(__builtin_ctz(bits)); }
+
+/// Whether the bits are one run.
+inline bool are_adjacent(unsigned lanes) { return ((lanes + (lanes & -lanes)) & lanes) == 0; }
+
+/// The lanes from the one of this rank on.
+inline unsigned from_rank(unsigned lanes, unsigned rank) {
+  if (rank >= count_bits(lanes)) return 0;
+  if (are_adjacent(lanes)) return lanes & lanes << rank;
+  for (; rank > 0; --rank) lanes &= lanes - 1;
+  return lanes;
+}
+
 /// The caller's part, when the parent is cut into runs of `size` ranks.
-Members tile_of(Members parent, unsigned size, Site site) noexcept;
+inline Members tile_of(Members parent, unsigned size, Site site) {
+  using Kind = Members::Kind;
+  if (count_bits(size) != 1 || parent.kind == Kind::grid)
+    fail_kernel(Fault::launch_failure,
+                "tiled_partition needs a block or a part of one, and a size that is a power of two", site);
+  const auto rank = static_cast<unsigned>(rank_in(parent)) >> lowest_bit(size);
+  const auto tiles = static_cast<unsigned>(count(parent) + size - 1) >> lowest_bit(size);
+  if (parent.kind == Kind::lanes) {
+    const unsigned lanes = from_rank(parent.lanes, rank * size) & ~from_rank(parent.lanes, (rank + 1) * size);
+    return {Kind::lanes, lanes, 0, rank, tiles};
+  }
+  if (size > warp_size) return {Kind::warps, 0, size / warp_size, rank, tiles};
+  // A block's last tile may be short.
+  const unsigned present = umin(size, static_cast<unsigned>(count(parent)) - rank * size);
+  return {Kind::lanes, bits_below(present) << (lane_id() & ~(size - 1)), 0, rank, tiles};
+}
 
 /// Those of `lanes` that pass the same label.
-Members with_label(unsigned lanes, unsigned long long label, Site site) noexcept;
-Members with_vote(unsigned lanes, bool vote, Site site) noexcept;
+inline Members with_label(unsigned lanes, unsigned long long label, Site site) {
+  const unsigned same = match(lanes, label, site), leader = lowest_bit(same);
+  const unsigned leaders = ballot(lanes, leader == lane_id(), site);
+  return {Members::Kind::lanes, same, 0, count_bits(leaders & bits_below(leader)), count_bits(leaders)};
+}
+
+inline Members with_vote(unsigned lanes, bool vote, Site site) {
+  const unsigned yes = ballot(lanes, vote, site);
+  if (yes == 0 || yes == lanes) return {Members::Kind::lanes, lanes};
+  return {Members::Kind::lanes, vote ? yes : lanes & ~yes, 0, vote ? 1U : 0U, 2};
+}
 
 /// The lane of this rank among `lanes`, or the caller's if there is none.
-unsigned lane_of_rank(unsigned lanes, unsigned rank) noexcept;
+inline unsigned lane_of_rank(unsigned lanes, unsigned rank) {
+  const unsigned rest = from_rank(lanes, rank);
+  return rest == 0 ? lane_id() : lowest_bit(rest);
+}
 
 /// `chosen`, with a bit for each rank among `lanes` instead of one for each lane.
-unsigned by_rank(unsigned lanes, unsigned chosen) noexcept;
+inline unsigned by_rank(unsigned lanes, unsigned chosen) {
+  if (are_adjacent(lanes)) return chosen >> lowest_bit(lanes);
+  unsigned ranks = 0;
+  for (; chosen != 0; chosen &= chosen - 1) ranks |= 1U << count_bits(lanes & bits_below(lowest_bit(chosen)));
+  return ranks;
+}
 
 /// One value from each warp of a tile.
 template <class T, unsigned warps>
@@ -120,19 +165,20 @@ class tile_of_warps : public partition {
   /// All must ask for the same rank.
   template <class T>
   T shfl(T value, unsigned rank, ISOGRID_CC_SITE) const {
-    const T of_this_warp = isogrid::cc::read_lane(~0U, value, rank % warpSize, site);
-    return isogrid::cc::WarpValues<T, Size / warpSize>(of_this_warp, site)[rank % Size / warpSize];
+    const T of_this_warp = isogrid::cc::read_lane(~0U, value, rank % isogrid::cc::warp_size, site);
+    return isogrid::cc::WarpValues<T, Size / isogrid::cc::warp_size>(
+        of_this_warp, site)[rank % Size / isogrid::cc::warp_size];
   }
 
   int any(int vote, ISOGRID_CC_SITE) const {
-    isogrid::cc::WarpValues<int, Size / warpSize> votes(__any_sync(~0U, vote, site), site);
-    for (unsigned warp = 1; warp < Size / warpSize; ++warp) votes[0] |= votes[warp];
+    isogrid::cc::WarpValues<int, Size / isogrid::cc::warp_size> votes(__any_sync(~0U, vote, site), site);
+    for (unsigned warp = 1; warp < Size / isogrid::cc::warp_size; ++warp) votes[0] |= votes[warp];
     return votes[0];
   }
   int all(int vote, ISOGRID_CC_SITE) const { return 1 - any(vote == 0 ? 1 : 0, site); }
 };
 
-template <unsigned Size, bool in_one_warp = (Size <= warpSize)>
+template <unsigned Size, bool in_one_warp = (Size <= isogrid::cc::warp_size)>
 struct tile_kind {
   using type = tile_of_lanes<Size>;
 };

@@ -1,0 +1,24 @@
+#pragma once
+
+// The device compiler. It takes a CUDA file as clang's front end gives it, gives the device's side a GPU's
+// rules and its threads a way to run, and leaves one module for clang's back end.
+
+#include <filesystem>
+#include <string>
+#include <vector>
+
+#include "compiler/settings.hpp"
+
+namespace isogrid::cc::compiler {
+
+/// LLVM bitcode that no pass has touched. They are one file if the source reads alike on both sides.
+struct Sides {
+  std::filesystem::path host;
+  std::filesystem::path device;
+};
+
+/// Returns a line for each kernel, which says how it runs and why. Throws Refusal.
+std::vector<std::string> compile_sides(const Sides& sides, const Settings& settings,
+                                       const std::filesystem::path& output);
+
+}  // namespace isogrid::cc::compiler

@@ -1,0 +1,61 @@
+#include "compiler/gangs/prefetch.hpp"
+
+#include <llvm/Analysis/ValueTracking.h>
+
+#include "compiler/gangs/accesses.hpp"
+
+namespace isogrid::cc::compiler {
+namespace {
+
+constexpr std::int64_t turns_ahead = 6, cache_line_bytes = 64, widest_prefetch_bytes = 512;
+
+// NOLINTNEXTLINE(misc-no-recursion): to the depth that it is given
+bool is_multiple_of_grid(const Value* value, int depth) {
+  if (const auto* const load = dyn_cast<LoadInst>(value))
+    return getUnderlyingObject(load->getPointerOperand())->getName() == "gridDim";
+  if (depth == 0 || !isa<BinaryOperator, CastInst>(value)) return false;
+  for (const Value* operand : cast<User>(value)->operand_values())
+    if (is_multiple_of_grid(operand, depth - 1)) return true;
+  return false;
+}
+
+}  // namespace
+
+Prefetcher::Prefetcher(const Values& values) : values_(values) {
+  constexpr int longest_product = 5;
+  for (const Loop* loop : values.shapes().regions().loops().getLoopsInPreorder()) {
+    for (const PHINode& index : loop->getHeader()->phis())
+      if (is_multiple_of_grid(index.getIncomingValueForBlock(loop->getLoopLatch()), longest_product))
+        grid_stride_loops_.insert(loop);
+  }
+}
+
+void Prefetcher::add_for(Instruction& instruction) {
+  Value* const pointer = getLoadStorePointerOperand(&instruction);
+  if (pointer == nullptr ||
+      !grid_stride_loops_.contains(values_.shapes().regions().loops()[instruction.getParent()]))
+    return;
+  Lanes& lanes = values_.lanes();
+  const std::int64_t bytes = values_.shapes().of(pointer).stride * lanes.count();
+  // The first member of a struct stands for all.
+  const auto* const member = dyn_cast<GetElementPtrInst>(pointer);
+  if (bytes <= 0 || bytes > widest_prefetch_bytes || is_own_memory(instruction) ||
+      (member != nullptr && member->hasAllConstantIndices()))
+    return;
+
+  AllocaInst* const last = lanes.new_variable(lanes.getInt64Ty());
+  Builder{last->getNextNode()}.CreateStore(lanes.getInt64(0), last);
+  Value* const address = lanes.CreatePtrToInt(values_.base(pointer), lanes.getInt64Ty());
+  Value* const step = lanes.CreateSub(address, lanes.CreateLoad(lanes.getInt64Ty(), last));
+  lanes.CreateStore(address, last);
+  Value* const ahead =
+      lanes.CreatePtrAdd(values_.base(pointer), lanes.CreateMul(step, lanes.getInt64(turns_ahead)));
+  for (std::int64_t offset = 0; offset < bytes; offset += cache_line_bytes) {
+    constexpr int reads = 0, keeps_near = 3, is_data = 1;
+    lanes.CreateIntrinsic(lanes.getVoidTy(), Intrinsic::prefetch,
+                          {lanes.CreatePtrAdd(ahead, lanes.getInt64(offset)), lanes.getInt32(reads),
+                           lanes.getInt32(keeps_near), lanes.getInt32(is_data)});
+  }
+}
+
+}  // namespace isogrid::cc::compiler
