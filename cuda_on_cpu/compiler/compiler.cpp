@@ -10,6 +10,7 @@
 #include "compiler/integers.hpp"
 #include "compiler/kernels.hpp"
 #include "compiler/lock_step.hpp"
+#include "compiler/math.hpp"
 #include "compiler/optimize.hpp"
 #include "compiler/primitives.hpp"
 #include "compiler/shared_memory.hpp"
@@ -69,16 +70,18 @@ std::vector<std::string> compile_device_side(Module& device, SharedRecords share
   const Functions waiting = poll_in_waiting_loops(device);
   for (Function* function : kernels.device_functions()) {
     wrap_shared_indexes(*function);
-    if (settings.fused_multiply_add) fuse_multiply_adds(*function);
+    if (settings.has_fma && settings.fused_multiply_add) fuse_multiply_adds(*function);
     drop_fusion_fences(*function);
     canonicalize_nans(*function);
+    if (settings.has_fma) expand_math(*function);
     if (settings.lock_step || has_shared_memory || settings.relocatable)
       add_steps(*function, settings.lock_step);
     keep_meetings_whole(*function);
   }
 
   std::vector<std::string> lines = kernels.compile(waiting, settings);
-  if (settings.check) for_each_definition(device, add_hooks);
+  if (settings.check)
+    for_each_definition(device, [&](Function& function) { add_hooks(function, !settings.debug); });
   keep_paths(device);
   return lines;
 }

@@ -30,9 +30,18 @@ bool is_harmless_to_read(const Value* pointer) {
          (constant != nullptr && constant->isConstant());
 }
 
-/// Stores to local arrays and structs are told, since the checker follows unwritten values into them.
-bool is_harmless_to_write(const Value* pointer) {
-  return register_at(pointer) != nullptr || is_built_in(pointer);
+/// Whether another function, or a pointer, may write the variable.
+bool escapes(const AllocaInst& variable) {
+  for (SmallVector<const Use*> pending{make_pointer_range(variable.uses())}; !pending.empty();) {
+    const Use& use = *pending.pop_back_val();
+    const User* const user = use.getUser();
+    if (isa<GetElementPtrInst>(user))
+      append_range(pending, make_pointer_range(user->uses()));
+    else if (isa<StoreInst>(user) ? use.getOperandNo() == 0
+                                  : !isa<LoadInst, IntrinsicInst, PtrToIntInst>(user))
+      return true;
+  }
+  return false;
 }
 
 bool is_thrown_away(const LoadInst& load) {
@@ -71,20 +80,35 @@ class Hooks {
   /// Those that may come from memory that nothing has written. Only their comparisons matter.
   void find_loaded_values() {
     for (Argument& argument : function_.args()) loaded_.insert(&argument);
+    for (std::size_t known = ~std::size_t{0}; std::exchange(known, loaded_.size()) != loaded_.size();)
+      for (const Instruction& instruction : instructions(function_)) follow_loaded_values(instruction);
+  }
+
+  void follow_loaded_values(const Instruction& instruction) {
     const auto is_loaded = [&](const Value* value) { return loaded_.contains(value); };
-    for (std::size_t known = ~std::size_t{0}; std::exchange(known, loaded_.size()) != loaded_.size();) {
-      for (const Instruction& instruction : instructions(function_)) {
-        const Value* const pointer = getLoadStorePointerOperand(&instruction);
-        if (const auto* const store = dyn_cast<StoreInst>(&instruction)) {
-          if (is_loaded(store->getValueOperand())) loaded_.insert(pointer);
-        } else if (pointer != nullptr) {
-          if (register_at(pointer) != nullptr ? is_loaded(pointer) : !is_built_in(pointer))
-            loaded_.insert(&instruction);
-        } else if (instruction.mayReadFromMemory() || any_of(instruction.operand_values(), is_loaded)) {
-          loaded_.insert(&instruction);
-        }
-      }
+    const auto fill = [&](const Value* pointer) { loaded_.insert(getUnderlyingObject(pointer, 0)); };
+    if (const auto* const store = dyn_cast<StoreInst>(&instruction)) {
+      if (is_loaded(store->getValueOperand())) fill(store->getPointerOperand());
+    } else if (const auto* const load = dyn_cast<LoadInst>(&instruction)) {
+      if (holds_loaded(load->getPointerOperand())) loaded_.insert(load);
+    } else if (const auto* const copy = dyn_cast<MemTransferInst>(&instruction)) {
+      if (holds_loaded(copy->getSource())) fill(copy->getDest());
+    } else if (const auto* const variable = dyn_cast<AllocaInst>(&instruction)) {
+      if (!is_loaded(variable) && escapes(*variable)) fill(variable);
+    } else if (instruction.mayReadFromMemory() || any_of(instruction.operand_values(), is_loaded)) {
+      loaded_.insert(&instruction);
     }
+  }
+
+  bool holds_loaded(const Value* pointer) const {
+    const Value* const variable = getUnderlyingObject(pointer, 0);
+    return isa<AllocaInst>(variable) ? loaded_.contains(variable) : !is_built_in(pointer);
+  }
+
+  /// The checker follows unwritten values into local arrays and structs too.
+  static bool is_told_of_write(const Value* pointer, bool is_loaded) {
+    if (!isa<AllocaInst>(getUnderlyingObject(pointer, 0))) return !is_built_in(pointer);
+    return is_loaded && register_at(pointer) == nullptr;
   }
 
   bool is_told(const Instruction& instruction) const {
@@ -92,9 +116,10 @@ class Hooks {
     if (const auto* const load = dyn_cast<LoadInst>(&instruction))
       return !is_harmless_to_read(load->getPointerOperand());
     if (const auto* const store = dyn_cast<StoreInst>(&instruction))
-      return !is_harmless_to_write(store->getPointerOperand());
+      return is_told_of_write(store->getPointerOperand(), loaded_.contains(store->getValueOperand()));
     if (const auto* const copy = dyn_cast<MemTransferInst>(&instruction))
-      return !is_built_in(copy->getSource()) && !is_built_in(copy->getDest());
+      return !is_harmless_to_read(copy->getSource()) ||
+             is_told_of_write(copy->getDest(), holds_loaded(copy->getSource()));
     return isa<MemSetInst, AtomicRMWInst, AtomicCmpXchgInst>(instruction) ||
            (isa<CmpInst, SwitchInst>(instruction) && loaded_.contains(&instruction));
   }
@@ -214,7 +239,7 @@ void space_out(GlobalVariable& variable) {
 
 }  // namespace
 
-void add_hooks(Function& function) {
+void add_hooks(Function& function, bool may_optimize) {
   const bool is_exempt = function.hasFnAttribute(Attribute::DisableSanitizerInstrumentation) ||
                          !function.hasFnAttribute(Attribute::SanitizeThread);
   function.removeFnAttr(Attribute::SanitizeThread);
@@ -226,6 +251,8 @@ void add_hooks(Function& function) {
   function.addFnAttr(Attribute::NoInline);
   function.addFnAttr("disable-tail-calls", "true");
   if (!is_exempt) Hooks{function}.add();
+  for (CallBase* call : all_of_kind<CallBase>(function)) call->setCannotMerge();
+  if (may_optimize) function.removeFnAttr(Attribute::OptimizeNone);
 }
 
 void space_variables_out(Module& module) {

@@ -69,6 +69,12 @@ bool has_only_lane_types(const Function& function) {
 
 bool is_checked(const Function& function) { return function.hasFnAttribute(Attribute::SanitizeThread); }
 
+void force_inlining(Function& function) {
+  function.removeFnAttr(Attribute::OptimizeNone);
+  function.removeFnAttr(Attribute::NoInline);
+  function.addFnAttr(Attribute::AlwaysInline);
+}
+
 /// Decides for each function, after all that it calls.
 class Inlining {
  public:
@@ -92,8 +98,7 @@ class Inlining {
         !has_only_lane_types(function) || (size > largest_inlined && !function.hasOneUse());
     // Lanes can meet only in the kernel's own body.
     if (function.hasOptNone() || (is_better_called && !meeting_.contains(&function))) return;
-    function.removeFnAttr(Attribute::NoInline);
-    function.addFnAttr(Attribute::AlwaysInline);
+    force_inlining(function);
     inlined_sizes_[&function] = size;
   }
 
@@ -107,7 +112,11 @@ class Inlining {
 
 void prune(Module& module) { Passes{}.run(module, "globaldce"); }
 
-void inline_where_forced(Module& module) { Passes{}.inline_where_forced(module); }
+void inline_where_forced(Module& module) {
+  // Each barrier and warp call has one of these as a default argument.
+  if (Function* const place = module.getFunction("_ZN7isogrid6detail4Site4hereEPKci")) force_inlining(*place);
+  Passes{}.inline_where_forced(module);
+}
 
 void flatten(Module& module, ArrayRef<Function*> kernels) {
   const SetVector<GlobalValue*> in_kernels = reachable_from(SmallVector<GlobalValue*>{kernels});

@@ -11,10 +11,12 @@ enum class Simd { none, portable, avx2, avx512 };
 
 struct Settings {
   bool optimized = false;
+  bool debug = false;
   bool check = false;
   bool lock_step = false;
   bool fused_multiply_add = true;
-  bool has_avx2 = false;  ///< With FMA. All device code may then use both.
+  bool has_fma = false;
+  bool has_avx2 = false;  ///< All device code may then use it.
   Simd simd = Simd::none;
   /// Other files' device sides may call this one's functions, as NAME.device, and it may call theirs.
   bool relocatable = false;

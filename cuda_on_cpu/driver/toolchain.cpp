@@ -110,16 +110,19 @@ Toolchain::Toolchain(const Options& options)
     std::cerr << "isogrid-cc: warning: CUDA files are measured for coverage only under -ccbin clang++\n";
 }
 
-std::string Toolchain::optimization(bool is_cuda) const {
-  if (is_cuda && options_.device_debug) return "-O0";
-  if (is_cuda && options_.optimization == "-Ofast") return "-O3";
-  if (!options_.optimization.empty()) return options_.optimization;
-  // nvcc optimizes device code unless told otherwise. One who asks only for -g wants to debug it.
-  return is_cuda && !options_.debug && !options_.check ? "-O2" : "-O0";
+std::string Toolchain::optimization(Side side) const {
+  const std::string& asked = options_.optimization;
+  if (options_.device_debug) return "-O0";
+  if (asked == "-Ofast") return "-O3";
+  // nvcc optimizes device code at any level of the host's. One who asks for -g may want to debug it.
+  const bool is_studied = options_.debug || options_.check;
+  if (asked.empty()) return is_studied ? "-O0" : "-O2";
+  return asked == "-O0" && side != Side::host && !is_studied ? "-O2" : asked;
 }
 
 bool Toolchain::keeps_sides_apart() const {
-  return options_.relocatable || std::ranges::any_of(clang_flags_, stays_on_host);
+  return options_.relocatable || optimization(Side::host) != optimization(Side::device) ||
+         std::ranges::any_of(clang_flags_, stays_on_host);
 }
 
 compiler::Settings Toolchain::device_settings() const {
@@ -131,10 +134,12 @@ compiler::Settings Toolchain::device_settings() const {
   if (options_.simd >= compiler::Simd::avx2)
     throw usage_error("--simd names instructions of another processor");
 #endif
-  return {.optimized = optimization(true) != "-O0",
+  return {.optimized = optimization(Side::device) != "-O0",
+          .debug = options_.debug,
           .check = options_.check,
           .lock_step = options_.lock_step,
-          .fused_multiply_add = options_.fused_multiply_add && has_fma,
+          .fused_multiply_add = options_.fused_multiply_add,
+          .has_fma = has_fma,
           .has_avx2 = has_avx2,
           .simd = options_.simd.value_or(widest_simd()),
           .relocatable = options_.relocatable,
@@ -142,14 +147,14 @@ compiler::Settings Toolchain::device_settings() const {
 }
 
 Words Toolchain::host_compiler() const {
-  return Words{compiler_, optimization(false)} + options_.host_flags +
-         (is_clang_ ? Words{"-Qunused-arguments"} : Words{});
+  return Words{compiler_, options_.optimization.empty() ? "-O0" : options_.optimization} +
+         options_.host_flags + (is_clang_ ? Words{"-Qunused-arguments"} : Words{});
 }
 
 Words Toolchain::clang(Side side) const {
   Words flags = clang_flags_;
   if (side != Side::host) std::erase_if(flags, stays_on_host);
-  return Words{ISOGRID_CLANG, optimization(true), "-Qunused-arguments", "-Wno-unknown-warning-option",
+  return Words{ISOGRID_CLANG, optimization(side), "-Qunused-arguments", "-Wno-unknown-warning-option",
                "-Wno-ignored-optimization-argument"} +
          flags + Words{"-std=" + (options_.standard.empty() ? "gnu++17" : options_.standard)};
 }
@@ -217,6 +222,8 @@ Words Toolchain::parse_cuda(Side side) const {
   if (side != Side::host)
     command +=
         {"-fno-strict-aliasing", "-fno-math-errno", "-ffp-contract=off", "-fno-strict-float-cast-overflow"};
+  // A signed overflow wraps on a GPU, and g++ lets most programs that count on it pass.
+  command += {"-fwrapv"};
   // To end variables' lives, each `break` would go through a switch, which hides how a loop ends.
   if (side != Side::host) command += {"-Xclang", "-disable-lifetime-markers"};
   if (options_.check) command += instrumenting_flags(true);
@@ -230,8 +237,11 @@ Words Toolchain::parse_cuda(Side side) const {
 }
 
 Words Toolchain::generate_code() const {
-  return clang(Side::both) + (options_.check ? instrumenting_flags(true) : Words{}) +
-         Words{"-w", "-x", "ir", "-c"};
+  Words command = clang(Side::both);
+  if (options_.check) command += instrumenting_flags(true);
+  // Device code has its hooks by now. The host's functions stay at the level that they were parsed at.
+  if (options_.check && !options_.debug && optimization(Side::both) == "-O0") command += {"-O1"};
+  return command + Words{"-w", "-x", "ir", "-c"};
 }
 
 Words Toolchain::compile_plain(bool is_c) const {

@@ -29,7 +29,7 @@ class Toolchain {
   bool keeps_sides_apart() const;
 
  private:
-  std::string optimization(bool is_cuda) const;
+  std::string optimization(Side side) const;  ///< Of a CUDA file.
   Words host_compiler() const;
   Words clang(Side side) const;
   Words include_flags(bool for_clang) const;

@@ -5,6 +5,7 @@
 #include <cmath>
 #include <cstdint>
 #include <cstring>
+#include <optional>
 #include <span>
 
 #include "engine/ordering.hpp"
@@ -50,14 +51,21 @@ std::int64_t floor_of(double value) {
   return whole - (value < static_cast<double>(whole) ? 1 : 0);
 }
 
+/// A normalized coordinate is cut to 21 bits of fraction, or to as many as reach a 256th of a texel.
+double in_texels(double normalized, std::size_t size) {
+  const int bits = std::max(21, static_cast<int>(std::bit_width(size - 1)) + 8);
+  const auto steps = static_cast<double>(std::int64_t{1} << bits);
+  return static_cast<double>(floor_of(normalized * steps)) * (static_cast<double>(size) / steps);
+}
+
+/// One weight's share of another.
+int part_of(int whole, int weight) { return (whole * weight + unit / 2) / unit; }
+
 Taps taps_of(float coordinate, std::size_t size, cudaTextureAddressMode mode, bool normalized, bool linear) {
   constexpr double far = 1 << 24;
   double place = std::isnan(coordinate) ? 0 : std::clamp<double>(coordinate, -far, far);
   if (normalized) {
-    // The coordinate is cut to 21 bits of fraction, or to as many as reach a 256th of a texel.
-    const int bits = std::max(21, static_cast<int>(std::bit_width(size - 1)) + 8);
-    const auto steps = static_cast<double>(std::int64_t{1} << bits);
-    place = static_cast<double>(floor_of(place * steps)) * (static_cast<double>(size) / steps);
+    place = in_texels(place, size);
   } else if (mode != cudaAddressModeBorder) {
     mode = cudaAddressModeClamp;
   }
@@ -94,7 +102,6 @@ class Reader {
   }
 
   Sample linear(const Taps& x, const Taps& y, const Taps& z) const {
-    const auto part = [](int whole, int weight) { return (whole * weight + unit / 2) / unit; };
     struct Tap {
       const std::byte* texel;
       int weight;
@@ -102,8 +109,8 @@ class Reader {
     int count = 0;
     for (int k = 0; k < (z.weight == 0 ? 1 : 2); ++k) {
       const int slice = k == 0 ? unit - z.weight : z.weight;
-      const int right = part(slice, x.weight), left = slice - right;
-      const int first = part(left, unit - y.weight), last = part(right, y.weight);
+      const int right = part_of(slice, x.weight), left = slice - right;
+      const int first = part_of(left, unit - y.weight), last = part_of(right, y.weight);
       const int weights[4] = {first, right - last, left - first, last};
       for (int i = 0; i < 4; ++i)
         if (weights[i] != 0) taps[count++] = {locate(x.index[i % 2], y.index[i / 2], z.index[k]), weights[i]};
@@ -202,10 +209,59 @@ Sample sample(const Texture& texture, const Taps& x, const Taps& y, const Taps& 
   return filters(texture) ? reader.linear(x, y, z) : reader.point(x.index[0], y.index[0], z.index[0]);
 }
 
-}  // namespace
+/// Most fetches are from inside a flat image of floats. This takes them with no look at other formats.
+class FloatImage {
+ public:
+  explicit FloatImage(const Texture& texture) : texture_(texture), texels_(texture.texels) {}
 
-[[gnu::flatten]] Sample sample_at(cudaTextureObject_t handle, Spot spot, Site site) noexcept {
-  const Texture& texture = texture_in_kernel(handle, site);
+  /// Empty for any other fetch.
+  std::optional<float> at(float x, float y) const {
+    const cudaChannelFormatDesc& format = texels_.format;
+    const bool is_plain = format.f == cudaChannelFormatKindFloat && format.x == 32 && format.y == 0 &&
+                          texels_.extent.depth == 0;
+    if (!is_plain || detail::engine::watcher != nullptr) return std::nullopt;
+    const std::uint64_t column = fixed_point(x, texels_.extent.width),
+                        row = fixed_point(y, texels_.extent.height);
+    if (column == beyond || row == beyond) return std::nullopt;
+
+    const std::byte* const first = texels_.data + row / unit * texels_.pitch + column / unit * sizeof(float);
+    const auto texel = [&](std::size_t offset) {
+      float value = 0;
+      std::memcpy(&value, first + offset, sizeof value);
+      return value;
+    };
+    const int right = static_cast<int>(column % unit), down = static_cast<int>(row % unit);
+    if (!filters(texture_)) return texel(0);
+    const auto term = [&](int weight, std::size_t offset) {
+      return weight == 0 ? 0 : weight * double{texel(offset)};
+    };
+    const int upper_left = part_of(unit - right, unit - down), lower_right = part_of(right, down);
+    const double sum = 0 + term(upper_left, 0) + term(right - lower_right, sizeof(float)) +
+                       term(unit - right - upper_left, texels_.pitch) +
+                       term(lower_right, texels_.pitch + sizeof(float));
+    return static_cast<float>(rounded(sum / unit, 24));
+  }
+
+ private:
+  static constexpr std::uint64_t beyond = ~std::uint64_t{0};
+
+  /// The first tap in 256ths of a texel, or `beyond` unless all the taps are inside.
+  std::uint64_t fixed_point(float coordinate, std::size_t size) const {
+    const bool is_normalized = texture_.sampling.normalizedCoords != 0;
+    if (!(coordinate >= 0 && coordinate < (is_normalized ? 1 : static_cast<float>(static_cast<int>(size)))))
+      return beyond;
+    const double place = is_normalized ? in_texels(coordinate, size) : coordinate;
+    const auto fixed = static_cast<std::int64_t>(place * unit + (filters(texture_) ? 0.5 : 0)) -
+                       (filters(texture_) ? unit / 2 : 0);
+    const auto last = (static_cast<std::int64_t>(size) - 1) * unit + (filters(texture_) ? 0 : unit - 1);
+    return fixed >= 0 && fixed <= last ? fixed : beyond;
+  }
+
+  const Texture& texture_;
+  const cudaArray& texels_;
+};
+
+[[gnu::flatten, gnu::noinline]] Sample sample_any(const Texture& texture, Spot spot) {
   const auto [width, height, depth] = texture.texels.extent;
   const bool linear = filters(texture), layered = (texture.texels.flags & cudaArrayLayered) != 0;
   // A plain 1D array is one row, read along its upper edge: a border above it takes half the weight.
@@ -213,6 +269,14 @@ Sample sample(const Texture& texture, const Taps& x, const Taps& y, const Taps& 
   return sample(texture, taps_along(texture, 0, spot.x, width, linear),
                 taps_along(texture, 1, spot.y, rows, linear),
                 layered ? layer_of(spot.layer, depth) : taps_along(texture, 2, spot.z, depth, linear));
+}
+
+}  // namespace
+
+[[gnu::flatten]] Sample sample_at(cudaTextureObject_t handle, Spot spot, Site site) noexcept {
+  const Texture& texture = texture_in_kernel(handle, site);
+  const std::optional<float> value = FloatImage{texture}.at(spot.x, spot.y);
+  return value ? Sample{{std::bit_cast<unsigned>(*value), 0, 0, 0}} : sample_any(texture, spot);
 }
 
 Sample sample_cube(cudaTextureObject_t handle, Spot direction, Site site) noexcept {

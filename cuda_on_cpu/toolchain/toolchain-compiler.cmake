@@ -19,7 +19,7 @@ set(CMAKE_CUDA20_STANDARD_COMPILE_OPTION -std=c++20)
 set(CMAKE_CUDA20_EXTENSION_COMPILE_OPTION -std=c++20)
 set(CMAKE_CUDA20_STANDARD__HAS_FULL_SUPPORT ON)
 
-# Unless told otherwise, kernels get the compiler of the project's C++ files.
+# Unless told otherwise, the host compiler is that of the project's C++ files.
 block(PROPAGATE CMAKE_CUDA_HOST_COMPILER)
   set(choices $ENV{CUDAHOSTCXX} ${CMAKE_CUDA_HOST_COMPILER} $ENV{NVCC_CCBIN} ${CMAKE_CXX_COMPILER} $ENV{CXX} g++)
   list(GET choices 0 choice)

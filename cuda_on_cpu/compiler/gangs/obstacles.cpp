@@ -18,7 +18,7 @@ Obstacle obstacle_in(const Instruction& instruction, const Functions& meeting) {
   if (primitive_of(instruction) == Primitive::meet_warps) return "it may wait for a tile of several warps";
   if (may_call(instruction, meeting)) return "its threads may meet in a function that cannot be inlined";
   if (instruction.isTerminator() && !isa<BranchInst, ReturnInst, UnreachableInst>(instruction))
-    return "it may throw, or has a computed goto";
+    return "it has a computed goto, or cleans up after an exception";
   const auto* const variable = dyn_cast<AllocaInst>(&instruction);
   if (variable != nullptr && !variable->isStaticAlloca()) return "it calls alloca";
   return std::nullopt;

@@ -7,7 +7,8 @@
 namespace isogrid::cc::compiler {
 namespace {
 
-constexpr std::int64_t turns_ahead = 6, cache_line_bytes = 64, widest_prefetch_bytes = 512;
+constexpr std::int64_t turns_ahead = 6, bytes_ahead = 2048, cache_line_bytes = 64,
+                       widest_prefetch_bytes = 512;
 
 // NOLINTNEXTLINE(misc-no-recursion): to the depth that it is given
 bool is_multiple_of_grid(const Value* value, int depth) {
@@ -17,6 +18,15 @@ bool is_multiple_of_grid(const Value* value, int depth) {
   for (const Value* operand : cast<User>(value)->operand_values())
     if (is_multiple_of_grid(operand, depth - 1)) return true;
   return false;
+}
+
+Value* step_since_last_turn(Lanes& lanes, Value* pointer) {
+  AllocaInst* const last = lanes.new_variable(lanes.getInt64Ty());
+  Builder{last->getNextNode()}.CreateStore(lanes.getInt64(0), last);
+  Value* const address = lanes.CreatePtrToInt(pointer, lanes.getInt64Ty());
+  Value* const step = lanes.CreateSub(address, lanes.CreateLoad(lanes.getInt64Ty(), last));
+  lanes.CreateStore(address, last);
+  return step;
 }
 
 }  // namespace
@@ -32,9 +42,9 @@ Prefetcher::Prefetcher(const Values& values) : values_(values) {
 
 void Prefetcher::add_for(Instruction& instruction) {
   Value* const pointer = getLoadStorePointerOperand(&instruction);
-  if (pointer == nullptr ||
-      !grid_stride_loops_.contains(values_.shapes().regions().loops()[instruction.getParent()]))
-    return;
+  if (pointer == nullptr) return;
+  const Loop* const loop = values_.shapes().regions().loops()[instruction.getParent()];
+  if (loop != nullptr && !grid_stride_loops_.contains(loop)) return;
   Lanes& lanes = values_.lanes();
   const std::int64_t bytes = values_.shapes().of(pointer).stride * lanes.count();
   // The first member of a struct stands for all.
@@ -43,13 +53,11 @@ void Prefetcher::add_for(Instruction& instruction) {
       (member != nullptr && member->hasAllConstantIndices()))
     return;
 
-  AllocaInst* const last = lanes.new_variable(lanes.getInt64Ty());
-  Builder{last->getNextNode()}.CreateStore(lanes.getInt64(0), last);
-  Value* const address = lanes.CreatePtrToInt(values_.base(pointer), lanes.getInt64Ty());
-  Value* const step = lanes.CreateSub(address, lanes.CreateLoad(lanes.getInt64Ty(), last));
-  lanes.CreateStore(address, last);
-  Value* const ahead =
-      lanes.CreatePtrAdd(values_.base(pointer), lanes.CreateMul(step, lanes.getInt64(turns_ahead)));
+  Value* const first = values_.base(pointer);
+  Value* const ahead = lanes.CreatePtrAdd(
+      first, loop != nullptr
+                 ? lanes.CreateMul(step_since_last_turn(lanes, first), lanes.getInt64(turns_ahead))
+                 : lanes.getInt64(bytes_ahead));
   for (std::int64_t offset = 0; offset < bytes; offset += cache_line_bytes) {
     constexpr int reads = 0, keeps_near = 3, is_data = 1;
     lanes.CreateIntrinsic(lanes.getVoidTy(), Intrinsic::prefetch,

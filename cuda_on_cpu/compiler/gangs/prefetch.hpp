@@ -4,8 +4,9 @@
 
 namespace isogrid::cc::compiler {
 
-/// In a grid-stride loop, each turn of a gang lands far from the last, where no processor foresees it. This
-/// fetches what an access will need a few turns later.
+/// Fetches the global memory that an access will need soon. Outside loops, that is what follows it, for the
+/// next gangs and blocks. In a grid-stride loop, it is that of a later turn, which lies where no processor
+/// foresees.
 class Prefetcher {
  public:
   explicit Prefetcher(const Values& values);

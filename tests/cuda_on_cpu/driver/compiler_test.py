@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import platform
 import re
 import unittest
 from pathlib import Path
@@ -42,6 +43,10 @@ class Rules(InFolder):
             for order in "parallel", "reversed":
                 with self.subTest(flags=flags, order=order):
                     self.call("./a.out", ISOGRID_ORDER=order)
+
+    @unittest.skipIf(SIMD == ["portable"] and platform.machine() == "x86_64", "it needs fused multiply-adds")
+    def test_expanded_math_is_accurate(self) -> None:
+        self.assertEqual(self.call(CC, "-run", HERE / "math.cu"), "")
 
     def test_shared_variables_of_another_file(self) -> None:
         source = HERE / "shared_board.cu"

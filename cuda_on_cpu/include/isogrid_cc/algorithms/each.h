@@ -16,7 +16,6 @@ using Count = long long;
 inline Count parts_of(Count count, Count size) { return (count + size - 1) / size; }
 inline Count least(Count a, Count b) { return b < a ? b : a; }
 
-/// A copy of a finished value: g++ shows the checker no store that a call makes in returning a struct.
 template <class T>
 void construct(T* place, const T& value) {
   ::new (static_cast<void*>(place)) T(value);

@@ -21,7 +21,7 @@ struct Same {
 /// A load that passes the first cache by, so that a thread can wait on it.
 template <class T>
 ISOGRID_CC_MARK("atomic")
-ISOGRID_CC_BY_VALUE T coherent_load(const T* address, bool likely_spins) {
+inline T coherent_load(const T* address, bool likely_spins) {
   may_spin(likely_spins);
 #ifdef ISOGRID_CC_CHECK
   struct alignas(T) {
@@ -45,7 +45,7 @@ bool is_local(const void* address) noexcept;
 
 #define ISOGRID_CC_LOAD(name, ...)                        \
   template <class T>                                      \
-  ISOGRID_CC_BY_VALUE T name(const volatile T* address) { \
+  inline T name(const volatile T* address) {              \
     const T* const plain = const_cast<const T*>(address); \
     return __VA_ARGS__;                                   \
   }

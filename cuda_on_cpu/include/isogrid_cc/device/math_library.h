@@ -82,6 +82,8 @@ inline void sincospif(float x, float* sine, float* cosine) {
 
 inline void sincospi(float x, float* sine, float* cosine) { sincospif(x, sine, cosine); }
 inline void sincos(float x, float* sine, float* cosine) { sincosf(x, sine, cosine); }
+// NOLINTNEXTLINE(readability-redundant-declaration): clang does not know it for one of the math library's
+extern "C" [[gnu::const]] float exp10f(float x) noexcept;
 inline float exp10(float x) { return exp10f(x); }
 inline float j0(float x) { return j0f(x); }
 inline float j1(float x) { return j1f(x); }

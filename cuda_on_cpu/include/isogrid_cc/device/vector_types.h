@@ -6,20 +6,17 @@
 #define __VECTOR_TYPES_H__
 #define __VECTOR_FUNCTIONS_H__
 
-// Marks a function that returns a struct: g++ shows the checker no store that a call makes in doing so.
-#ifndef __cplusplus
-#define ISOGRID_CC_BY_VALUE static inline
-#elif defined(ISOGRID_CC_CHECK)
-#define ISOGRID_CC_BY_VALUE __attribute__((always_inline)) inline
+#ifdef __cplusplus
+#define ISOGRID_CC_INLINE inline
 #else
-#define ISOGRID_CC_BY_VALUE inline
+#define ISOGRID_CC_INLINE static inline
 #endif
 
 #define ISOGRID_CC_VECTOR(Name, T, alignment, fields, ...)  \
   typedef struct __attribute__((aligned(alignment))) Name { \
     T ISOGRID_CC_UNPACK fields;                             \
   } Name;                                                   \
-  ISOGRID_CC_BY_VALUE Name make_##Name(__VA_ARGS__) {       \
+  ISOGRID_CC_INLINE Name make_##Name(__VA_ARGS__) {         \
     const Name made = {ISOGRID_CC_UNPACK fields};           \
     return made;                                            \
   }

@@ -67,7 +67,7 @@ void meet_warps(unsigned warps, const void* value, std::size_t bytes, void* resu
 
 // --- Barriers
 
-ISOGRID_INLINE void __syncthreads(ISOGRID_CC_SITE) { isogrid::cc::barrier(site); }
+[[gnu::always_inline]] inline void __syncthreads(ISOGRID_CC_SITE) { isogrid::cc::barrier(site); }
 inline int __syncthreads_count(int vote, ISOGRID_CC_SITE) {
   return isogrid::cc::voting_barrier(vote != 0, site);
 }

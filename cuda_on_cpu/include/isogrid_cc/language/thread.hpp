@@ -30,7 +30,7 @@ ISOGRID_INLINE unsigned lane_id() { return thread_rank() % warp_size; }
 
 /// Waits for every thread of the block that has not returned. It is inlined, since the checker tells
 /// barriers apart by the addresses of their calls.
-ISOGRID_INLINE void barrier(Site site) {
+[[gnu::always_inline]] inline void barrier(Site site) {
   const uint3 own = threadIdx;
   detail::engine::barrier(site);
   threadIdx = own;
