@@ -1,6 +1,7 @@
 #include "compiler/compiler.hpp"
 
 #include <llvm/Bitcode/BitcodeWriter.h>
+#include <llvm/Config/llvm-config.h>
 #include <llvm/IR/Verifier.h>
 #include <llvm/IRReader/IRReader.h>
 #include <llvm/Support/SourceMgr.h>
@@ -10,6 +11,7 @@
 #include "compiler/integers.hpp"
 #include "compiler/kernels.hpp"
 #include "compiler/lock_step.hpp"
+#include "compiler/mask_moves.hpp"
 #include "compiler/math.hpp"
 #include "compiler/optimize.hpp"
 #include "compiler/primitives.hpp"
@@ -27,7 +29,6 @@ std::unique_ptr<Module> read(const Path& path, LLVMContext& context) {
   SMDiagnostic problem;
   std::unique_ptr<Module> module = parseIRFile(path.string(), problem, context);
   if (!module) throw usage_error("cannot read what clang has written: " + problem.getMessage().str());
-  read_marks(*module);
   return module;
 }
 
@@ -93,6 +94,8 @@ std::vector<std::string> compile_sides(const Sides& sides, const Settings& setti
   context.setDiscardValueNames(true);
   const std::unique_ptr<Module> host = read(sides.host, context);
   std::unique_ptr<Module> device = read(sides.device, context);
+  read_marks(*host);
+  read_marks(*device);
 
   keep_shared_variables_unused(*host);
   if (sides.host == sides.device) for_each_definition(*host, restore_hosts_conversions);
@@ -103,6 +106,18 @@ std::vector<std::string> compile_sides(const Sides& sides, const Settings& setti
   if (settings.check) space_variables_out(*host);
   write(*host, output);
   return lines;
+}
+
+bool must_hide_masks(const Settings& settings) {
+  constexpr int version = LLVM_VERSION_MAJOR;
+  return version < 22 && settings.simd == Simd::avx512 && settings.optimized && !settings.check;
+}
+
+void hide_masks(const Path& optimized) {
+  LLVMContext context;
+  const std::unique_ptr<Module> module = read(optimized, context);
+  for_each_definition(*module, spell_out_mask_moves);
+  write(*module, optimized);
 }
 
 }  // namespace isogrid::cc::compiler

@@ -21,4 +21,9 @@ struct Sides {
 std::vector<std::string> compile_sides(const Sides& sides, const Settings& settings,
                                        const std::filesystem::path& output);
 
+/// Before LLVM 22, the back end for AVX-512 can move an `or` of two masks between integers and flags for
+/// ever. Such a module must be optimized first, then go through `hide_masks`, and only then to the back end.
+bool must_hide_masks(const Settings& settings);
+void hide_masks(const std::filesystem::path& optimized);
+
 }  // namespace isogrid::cc::compiler

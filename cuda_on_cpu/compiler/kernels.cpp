@@ -11,7 +11,13 @@ namespace isogrid::cc::compiler {
 namespace {
 
 /// Those of `DeviceCode::Trait`.
-enum Trait : std::uint64_t { may_wait = 1, reaches_other_files = 2, gangs_are_warps = 4, needs_avx512 = 8 };
+enum Trait : std::uint64_t {
+  may_wait = 1,
+  reaches_other_files = 2,
+  gangs_are_warps = 4,
+  needs_whole_warps = 8,
+  needs_avx512 = 16
+};
 
 StructType* record_type(LLVMContext& context) {
   Type *const pointer = PointerType::getUnqual(context), *const word = Type::getInt64Ty(context);
@@ -110,6 +116,7 @@ std::vector<std::string> Kernels::compile(const Functions& waiting, const Settin
     if (waiting.contains(entry)) traits |= may_wait;
     if (settings.relocatable && any_of(reached, leaves_the_file)) traits |= reaches_other_files;
     if (block.gangs_are_warps) traits |= gangs_are_warps;
+    if (block.needs_whole_warps) traits |= needs_whole_warps;
     if (block.needs_avx512) traits |= needs_avx512;
     Builder builder{device_.getContext()};
     record->setLinkage(GlobalValue::PrivateLinkage);

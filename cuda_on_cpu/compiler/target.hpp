@@ -5,10 +5,12 @@
 
 namespace isogrid::cc::compiler {
 
+constexpr StringLiteral avx512_processor = "x86-64-v4";
+
 /// Chooses the function's instructions, whatever the host's flags say.
 inline void set_target(Function& function, Simd simd) {
   if (simd != Simd::avx2 && simd != Simd::avx512) return;
-  function.addFnAttr("target-cpu", simd == Simd::avx512 ? "x86-64-v4" : "x86-64-v3");
+  function.addFnAttr("target-cpu", simd == Simd::avx512 ? avx512_processor : "x86-64-v3");
   function.addFnAttr("target-features", "+fast-gather");
   function.addFnAttr("tune-cpu", "generic");
   if (simd != Simd::avx512) return;

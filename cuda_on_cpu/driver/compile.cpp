@@ -59,7 +59,7 @@ class CudaCompilation {
     const compiler::Sides sides = is_one_program ? parse_once(device) : parse_apart(host, device);
     const Path joined = scratch_.file("bc");
     if (!Process::dry) explain(compiler::compile_sides(sides, settings_, joined));
-    run(toolchain_.generate_code() + Words{joined, "-o", object});
+    generate_code(joined, object);
     if (!is_one_program && !toolchain_.options().dependency_mode.empty() && !Process::dry)
       write_file(dependencies.file, read_file(dependencies.file) + read_file(device_dependencies));
   }
@@ -81,6 +81,17 @@ class CudaCompilation {
     FrontEnd host_side{toolchain_, Side::host, rewritten(host, Side::host), scratch_};
     FrontEnd device_side{toolchain_, Side::device, rewritten(device, Side::device), scratch_};
     return {host_side.finish(), device_side.finish()};
+  }
+
+  void generate_code(const Path& bitcode, const Path& object) {
+    if (!compiler::must_hide_masks(settings_)) {
+      run(toolchain_.generate_code() + Words{bitcode, "-o", object});
+      return;
+    }
+    const Path optimized = scratch_.file("optimized.bc");
+    run(toolchain_.generate_code() + Words{"-emit-llvm", bitcode, "-o", optimized});
+    if (!Process::dry) compiler::hide_masks(optimized);
+    run(toolchain_.generate_code() + Words{"-Xclang", "-disable-llvm-passes", optimized, "-o", object});
   }
 
   void explain(const std::vector<std::string>& kernels) const {

@@ -66,10 +66,12 @@ bool has_avx512() {
 
 /// The orders of one core and the checker need a fiber for each thread.
 bool can_run_gangs(const DeviceCode& code, dim3 threads) {
-  const bool rows_end_with_warps = threads.x % warp_size == 0 || threads.y * threads.z == 1;
+  const auto has = [&](DeviceCode::Trait trait) { return (code.traits & trait) != 0; };
+  const bool minds_short_warps =
+      has(DeviceCode::needs_whole_warps) || (has(DeviceCode::gangs_are_warps) && threads.y * threads.z > 1);
   return code.run_block != nullptr && mode().every_core &&
-         ((code.traits & DeviceCode::gangs_are_warps) == 0 || rows_end_with_warps) &&
-         ((code.traits & DeviceCode::needs_avx512) == 0 || has_avx512());
+         (threads.x % warp_size == 0 || !minds_short_warps) &&
+         (!has(DeviceCode::needs_avx512) || has_avx512());
 }
 
 /// While it lives, this OS thread runs blocks of the grid. A host that is linked with -ffast-math flushes

@@ -59,7 +59,7 @@ double in_texels(double normalized, std::size_t size) {
 }
 
 /// One weight's share of another.
-int part_of(int whole, int weight) { return (whole * weight + unit / 2) / unit; }
+int part_of(int one, int other) { return (one * other + unit / 2) / unit; }
 
 Taps taps_of(float coordinate, std::size_t size, cudaTextureAddressMode mode, bool normalized, bool linear) {
   constexpr double far = 1 << 24;
@@ -248,8 +248,8 @@ class FloatImage {
   /// The first tap in 256ths of a texel, or `beyond` unless all the taps are inside.
   std::uint64_t fixed_point(float coordinate, std::size_t size) const {
     const bool is_normalized = texture_.sampling.normalizedCoords != 0;
-    if (!(coordinate >= 0 && coordinate < (is_normalized ? 1 : static_cast<float>(static_cast<int>(size)))))
-      return beyond;
+    const float end = is_normalized ? 1 : static_cast<float>(static_cast<int>(size));
+    if (std::isnan(coordinate) || coordinate < 0 || coordinate >= end) return beyond;
     const double place = is_normalized ? in_texels(coordinate, size) : coordinate;
     const auto fixed = static_cast<std::int64_t>(place * unit + (filters(texture_) ? 0.5 : 0)) -
                        (filters(texture_) ? unit / 2 : 0);

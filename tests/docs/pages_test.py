@@ -85,7 +85,8 @@ class Pages(unittest.TestCase):
 
     def test_names_outside_the_samples_exist(self) -> None:
         in_headers = words_of(text_under("include"))
-        anywhere = words_of(text_under(*PRODUCT) + self.tests + (CHECKOUT / "CMakeLists.txt").read_text())
+        build_files = "".join((CHECKOUT / name).read_text() for name in ("CMakeLists.txt", "run"))
+        anywhere = words_of(text_under(*PRODUCT) + self.tests + build_files)
         for page, text in PAGES.items():
             with self.subTest(page=page):
                 # A workflow's variables are its own.

@@ -189,6 +189,31 @@ int step_of(const Shape& address, std::int64_t bytes) {
   return is_small && address.stride % bytes == 0 ? static_cast<int>(address.stride / bytes) : 0;
 }
 
+/// For an array that a 32-bit index goes through, as it does behind a clamp: if the lanes' indexes turn out
+/// to be a run, this calls `on_run` with the first address, and else `otherwise`.
+Value* try_as_run(const Values& values, Value* pointer, std::int64_t bytes,
+                  function_ref<Value*(Value*)> on_run, function_ref<Value*()> otherwise) {
+  auto* const element = dyn_cast<GetElementPtrInst>(pointer);
+  if (element == nullptr || element->getNumIndices() != 1 ||
+      !values.shapes().of(element->getPointerOperand()).is_uniform() ||
+      std::cmp_not_equal(bytes_of(element->getSourceElementType(), *element->getModule()), bytes) ||
+      is_scattered(values.shapes(), pointer))
+    return otherwise();
+  auto* const widening = dyn_cast<CastInst>(element->getOperand(1));
+  if (!isa_and_present<SExtInst, ZExtInst>(widening) || !widening->getSrcTy()->isIntegerTy(32))
+    return otherwise();
+
+  Lanes& lanes = values.lanes();
+  Value* const indexes = lanes.CreateFreeze(values.vector(widening->getOperand(0)));
+  Value* const first = lanes.CreateExtractElement(indexes, std::uint64_t{0});
+  Value* const is_run = lanes.is_full(lanes.mask_of(lanes.CreateICmpEQ(indexes, lanes.ramp(first, 1))));
+  Value* const cannot_wrap = lanes.CreateICmpULT(first, lanes.getInt32(INT32_MAX - warp_size));
+  const auto run = [&] {
+    return on_run(lanes.advance(values.base(element->getPointerOperand()), first, bytes));
+  };
+  return lanes.choose(lanes.CreateAnd(is_run, cannot_wrap), run, otherwise);
+}
+
 Value* pointers_of(const Values& values, Value* pointer) {
   const Shape address = values.shapes().of(pointer);
   return address.has_base() ? values.lanes().ramp(values.base(pointer), address.stride)
@@ -203,6 +228,22 @@ bool is_own_memory(Instruction& access) {
          getUnderlyingObject(pointer, 0) == parameter(*access.getFunction(), Parameter::frame);
 }
 
+bool is_scattered(const Shapes& shapes, const Value* pointer) {
+  SetVector<const Value*> sources;
+  sources.insert(pointer);
+  for (std::size_t at = 0; at < sources.size(); ++at) {
+    const auto* const source = dyn_cast<Instruction>(sources[at]);
+    const Shape shape = shapes.of(sources[at]);
+    if (source == nullptr || shape.is_uniform() || std::abs(shape.stride) == 1) continue;
+    const auto is_linear = [&](const Value* operand) { return shapes.of(operand).stride != 0; };
+    if (shape.has_base() || source->mayReadFromMemory() || source->getType()->isFloatingPointTy() ||
+        (source->getOpcode() == Instruction::Mul && any_of(source->operand_values(), is_linear)))
+      return true;
+    sources.insert(source->value_op_begin(), source->value_op_end());
+  }
+  return false;
+}
+
 bool moves_whole_vectors(const Shapes& shapes, Instruction& access) {
   const auto bytes = static_cast<std::int64_t>(bytes_of(getLoadStoreType(&access), *access.getModule()));
   const Shape address = shapes.of(getLoadStorePointerOperand(&access));
@@ -215,9 +256,12 @@ Value* widen_load(const Values& values, LoadInst& load, Value* mask) {
   Value* const pointer = load.getPointerOperand();
   Elements elements{values.lanes(), load.getType(), mask};
   const int step = step_of(values.shapes().of(pointer), elements.bytes());
-  if (step == 0) return elements.gather(pointers_of(values, pointer));
+  const auto run = [&](Value* first) { return elements.load_run(first, is_own_memory(load)); };
+  if (step == 0)
+    return try_as_run(values, pointer, elements.bytes(), run,
+                      [&] { return elements.gather(pointers_of(values, pointer)); });
   if (step > 1) return elements.load_interleaved(values.base(pointer), step);
-  return elements.load_run(values.base(pointer), is_own_memory(load));
+  return run(values.base(pointer));
 }
 
 SmallVector<StoreInst*, 4> record_around(const Shapes& shapes, StoreInst& store) {
@@ -263,13 +307,17 @@ void widen_store(const Values& values, StoreInst& store, Value* mask) {
   Elements elements{lanes, store.getValueOperand()->getType(), mask};
   const Shape address = values.shapes().of(pointer);
   const int step = step_of(address, elements.bytes());
+  const auto run = [&](Value* first) -> Value* {
+    return elements.store_run(vector, first, is_own_memory(store)), nullptr;
+  };
   if (address.is_uniform())
     lanes.CreateAlignedStore(lanes.lane_of(vector, lanes.last_of(mask)), values.base(pointer),
                              store.getAlign());
   else if (step == 1)
-    elements.store_run(vector, values.base(pointer), is_own_memory(store));
+    run(values.base(pointer));
   else
-    elements.scatter(vector, pointers_of(values, pointer));
+    try_as_run(values, pointer, elements.bytes(), run,
+               [&] { return elements.scatter(vector, pointers_of(values, pointer)); });
 }
 
 }  // namespace isogrid::cc::compiler

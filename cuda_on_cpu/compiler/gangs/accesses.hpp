@@ -9,6 +9,10 @@ namespace isogrid::cc::compiler {
 /// Whether it is to shared memory or to the gang's frame, which no other OS thread uses.
 bool is_own_memory(Instruction& access);
 
+/// An address that comes from data, or that multiplies the thread's index, is seldom a run. Others, such as
+/// those behind a clamp, mostly are.
+bool is_scattered(const Shapes& shapes, const Value* pointer);
+
 /// Whether it needs no gather or scatter.
 bool moves_whole_vectors(const Shapes& shapes, Instruction& access);
 

@@ -28,6 +28,15 @@ bool depends_on_warps(Function& function) {
                 [](const Instruction& one) { return concerns_warp(primitive_of(one)); });
 }
 
+/// Such a kernel is all but always launched with whole warps. Where that is known, a thread's number in the
+/// grid shows which warp it is in.
+bool shuffles_whole_warps(Function& function) {
+  return any_of(calls_of(Primitive::shuffle, function), [](const CallBase* call) {
+    const auto* const mask = dyn_cast<ConstantInt>(call->getArgOperand(0));
+    return mask != nullptr && mask->isMinusOne();
+  });
+}
+
 BlockFunction finish(Function& gang, Gangs gangs, Frame frame, const Twine& account) {
   Function* const function = make_block_function(gang, gangs, frame);
   function->addFnAttr(entry_mark);
@@ -55,7 +64,8 @@ BlockFunction BlockCompiler::compile(Function& entry, bool uses_shared_memory) c
     for (CallBase* step : calls_of(Primitive::step, entry)) step->eraseFromParent();
   const bool is_warp = depends_on_warps(entry);
   const unsigned lanes = !is_warp && has_rows(entry) ? lanes_of_a_row : warp_size;
-  Draft gang{make_gang_function(entry, {lanes, is_warp})};
+  const bool is_whole = shuffles_whole_warps(entry);
+  Draft gang{make_gang_function(entry, {lanes, is_warp, is_whole})};
   if (const Obstacle obstacle = obstacle_to_gangs(*gang, meeting_)) return on_fibers(*obstacle);
 
   const Draft laid_out{copy_of(*gang)};
@@ -73,6 +83,7 @@ BlockFunction BlockCompiler::compile(Function& entry, bool uses_shared_memory) c
     block = finish(*widen(*laid_out, shapes, settings_.simd), {lanes, lanes, settings_.simd}, frame,
                    "runs as vectors of " + Twine{lanes} + " threads");
     block.gangs_are_warps = is_warp;
+    block.needs_whole_warps = is_whole;
   } else if (is_warp) {
     return on_fibers(*obstacle);
   } else {

@@ -13,6 +13,7 @@ struct BlockFunction {
   unsigned gang_threads = 0;
   std::uint64_t frame_bytes = 0;
   bool gangs_are_warps = false;
+  bool needs_whole_warps = false;
   bool needs_avx512 = false;
 };
 

@@ -29,31 +29,14 @@ class GangCosts {
     if (pointer == nullptr)
       return cost_of_vector_ * (instruction.getType()->getScalarSizeInBits() > 32 ? 2 : 1);
     if (moves_whole_vectors(shapes_, instruction)) return 2 * cost_of_vector_;
-    return cost_of_spills + (is_scattered(pointer) ? cost_of_scattered_lane * lanes_ : 4 * cost_of_vector_);
+    return cost_of_spills +
+           (is_scattered(shapes_, pointer) ? cost_of_scattered_lane * lanes_ : 4 * cost_of_vector_);
   }
 
  private:
   static double lanes_of_register(Simd simd) {
     if (simd == Simd::avx512) return 16;
     return simd == Simd::avx2 ? 8 : 4;
-  }
-
-  /// An address that comes from data, or that multiplies the thread's index, is seldom a run. Others, such as
-  /// those behind a clamp, mostly are.
-  bool is_scattered(const Value* pointer) const {
-    SetVector<const Value*> sources;
-    sources.insert(pointer);
-    for (std::size_t at = 0; at < sources.size(); ++at) {
-      const auto* const source = dyn_cast<Instruction>(sources[at]);
-      const Shape shape = shapes_.of(sources[at]);
-      if (source == nullptr || shape.is_uniform() || std::abs(shape.stride) == 1) continue;
-      const auto is_linear = [&](const Value* operand) { return shapes_.of(operand).stride != 0; };
-      if (shape.has_base() || source->mayReadFromMemory() || source->getType()->isFloatingPointTy() ||
-          (source->getOpcode() == Instruction::Mul && any_of(source->operand_values(), is_linear)))
-        return true;
-      sources.insert(source->value_op_begin(), source->value_op_end());
-    }
-    return false;
   }
 
   const Shapes& shapes_;

@@ -41,7 +41,7 @@ Value* Lanes::last_of(Value* mask) {
                    CreateBinaryIntrinsic(Intrinsic::ctlz, CreateZExt(mask, getInt32Ty()), getTrue()));
 }
 
-AllocaInst* Lanes::new_variable(Type* type) {
+AllocaInst* Lanes::new_variable(Type* type) const {
   BasicBlock& entry = function().getEntryBlock();
   return Builder{&entry, entry.begin()}.CreateAlloca(type);
 }

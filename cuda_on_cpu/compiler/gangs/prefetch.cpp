@@ -10,13 +10,17 @@ namespace {
 constexpr std::int64_t turns_ahead = 6, bytes_ahead = 2048, cache_line_bytes = 64,
                        widest_prefetch_bytes = 512;
 
-// NOLINTNEXTLINE(misc-no-recursion): to the depth that it is given
-bool is_multiple_of_grid(const Value* value, int depth) {
-  if (const auto* const load = dyn_cast<LoadInst>(value))
-    return getUnderlyingObject(load->getPointerOperand())->getName() == "gridDim";
-  if (depth == 0 || !isa<BinaryOperator, CastInst>(value)) return false;
-  for (const Value* operand : cast<User>(value)->operand_values())
-    if (is_multiple_of_grid(operand, depth - 1)) return true;
+bool is_multiple_of_grid(const Value* step) {
+  SetVector<const Value*> factors;
+  factors.insert(step);
+  for (std::size_t at = 0; at < factors.size(); ++at) {
+    const auto* const load = dyn_cast<LoadInst>(factors[at]);
+    if (load != nullptr && getUnderlyingObject(load->getPointerOperand())->getName() == "gridDim")
+      return true;
+    const auto* const operation = dyn_cast<User>(factors[at]);
+    if (isa<BinaryOperator, CastInst>(factors[at]))
+      factors.insert(operation->value_op_begin(), operation->value_op_end());
+  }
   return false;
 }
 
@@ -32,10 +36,9 @@ Value* step_since_last_turn(Lanes& lanes, Value* pointer) {
 }  // namespace
 
 Prefetcher::Prefetcher(const Values& values) : values_(values) {
-  constexpr int longest_product = 5;
   for (const Loop* loop : values.shapes().regions().loops().getLoopsInPreorder()) {
     for (const PHINode& index : loop->getHeader()->phis())
-      if (is_multiple_of_grid(index.getIncomingValueForBlock(loop->getLoopLatch()), longest_product))
+      if (is_multiple_of_grid(index.getIncomingValueForBlock(loop->getLoopLatch())))
         grid_stride_loops_.insert(loop);
   }
 }

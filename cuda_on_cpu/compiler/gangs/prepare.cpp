@@ -1,8 +1,10 @@
 #include "compiler/gangs/prepare.hpp"
 
+#include <llvm/Analysis/ValueTracking.h>
 #include <llvm/IR/DebugInfo.h>
 #include <llvm/IR/MDBuilder.h>
 #include <llvm/IR/PatternMatch.h>
+#include <llvm/Support/KnownBits.h>
 #include <llvm/Transforms/Utils/Cloning.h>
 
 #include "compiler/optimize.hpp"
@@ -63,7 +65,7 @@ class Indexes {
         {{"threadIdx", hold({of_lane(bits(Parameter::x, most_threads - shape.lanes)),
                              bits(Parameter::y, most_threads - 1), bits(Parameter::z, most_threads - 1)})},
          {"blockIdx", copy("blockIdx", 0, INT32_MAX)},
-         {"blockDim", copy("blockDim", 1, most_threads)},
+         {"blockDim", copy("blockDim", 1, most_threads, shape.is_whole ? warp_size : 1)},
          {"gridDim", copy("gridDim", 1, INT32_MAX)}}};
     for (CallInst* call : calls) {
       const auto* const named =
@@ -89,7 +91,7 @@ class Indexes {
     return variable;
   }
 
-  Value* copy(StringRef name, unsigned lowest, unsigned highest) {
+  Value* copy(StringRef name, unsigned lowest, unsigned highest, unsigned x_is_multiple_of = 1) {
     std::array<Value*, 3> axes{};
     for (unsigned axis = 0; axis < axes.size(); ++axis) {
       LoadInst* const load = builder_.CreateLoad(builder_.getInt32Ty(), built_in(builder_, name, axis));
@@ -98,6 +100,7 @@ class Indexes {
       set_invariant(*load);
       axes[axis] = load;
     }
+    axes[0] = builder_.CreateAnd(axes[0], ~(x_is_multiple_of - 1));
     return hold(axes);
   }
 
@@ -178,6 +181,37 @@ void call_atomics_without_spins(Function& gang) {
   }
 }
 
+/// Made of the built-in indexes by sums and products, so that it is negative only if it has overflowed.
+bool is_thread_number(const Value* value, const DataLayout& layout) {
+  SetVector<const Value*> terms;
+  terms.insert(value);
+  for (std::size_t at = 0; at < terms.size(); ++at) {
+    const Value* const term = terms[at];
+    const auto* const load = dyn_cast<LoadInst>(term);
+    const bool is_index = load != nullptr ? load->hasMetadata(LLVMContext::MD_invariant_load)
+                                          : isa<Constant, BinaryOperator>(term);
+    if (is_index && computeKnownBits(term, layout).isNonNegative()) continue;
+    if (!match(term, m_CombineOr(m_AddLike(m_Value(), m_Value()), m_Mul(m_Value(), m_Value())))) return false;
+    terms.insert(cast<User>(term)->value_op_begin(), cast<User>(term)->value_op_end());
+  }
+  return true;
+}
+
+/// Programs find their warp and lane by dividing a thread's number, which they often keep in an `int`.
+void divide_thread_numbers_by_bits(Function& gang) {
+  for (BinaryOperator* division : all_of_kind<BinaryOperator>(gang)) {
+    const bool is_remainder = division->getOpcode() == Instruction::SRem;
+    Value* const number = division->getOperand(0);
+    if ((!is_remainder && division->getOpcode() != Instruction::SDiv) ||
+        !match(division->getOperand(1), m_SpecificInt(warp_size)) ||
+        !is_thread_number(number, gang.getParent()->getDataLayout()))
+      continue;
+    Builder builder{division};
+    replace(division, is_remainder ? builder.CreateAnd(number, warp_size - 1)
+                                   : builder.CreateLShr(number, Log2_32(warp_size)));
+  }
+}
+
 /// LLVM widens 32 bits of a long index by a pair of shifts or by a mask, which hide how lanes relate.
 void restore_extensions(Function& gang) {
   for (BinaryOperator* operation : all_of_kind<BinaryOperator>(gang)) {
@@ -219,6 +253,7 @@ Function* make_gang_function(Function& entry, GangShape shape) {
   call_atomics_without_spins(*gang);
   run_passes(*gang, scalar_passes);
   drop_hints(*gang);
+  divide_thread_numbers_by_bits(*gang);
   restore_extensions(*gang);
   return gang;
 }

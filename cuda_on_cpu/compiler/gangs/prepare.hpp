@@ -6,7 +6,8 @@ namespace isogrid::cc::compiler {
 
 struct GangShape {
   unsigned lanes;
-  bool is_warp;  ///< Its first thread's rank is then a multiple of 32.
+  bool is_warp;   ///< Its first thread's rank is then a multiple of 32.
+  bool is_whole;  ///< `blockDim.x` is a multiple of 32.
 };
 
 /// Whether the kernel's own body reads `threadIdx.y` or `threadIdx.z`.

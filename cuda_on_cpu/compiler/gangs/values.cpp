@@ -5,11 +5,12 @@ namespace {
 
 /// Empty for a scalar.
 SmallVector<Type*> members_of(Type* type) {
+  SmallVector<Type*> members{type->subtypes()};
   if (const auto* const array = dyn_cast<ArrayType>(type))
-    return SmallVector<Type*>(array->getNumElements(), array->getElementType());
+    members.assign(array->getNumElements(), array->getElementType());
   if (const auto* const vector = dyn_cast<FixedVectorType>(type))
-    return SmallVector<Type*>(vector->getNumElements(), vector->getElementType());
-  return to_vector(type->subtypes());
+    members.assign(vector->getNumElements(), vector->getElementType());
+  return members;
 }
 
 bool is_leaf(const Type* type) { return !type->isAggregateType() && !type->isVectorTy(); }

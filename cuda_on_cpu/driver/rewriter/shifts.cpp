@@ -1,3 +1,5 @@
+#include <utility>
+
 #include "core/text.hpp"
 #include "rewriter/rewrite.hpp"
 #include "rewriter/source.hpp"
@@ -11,7 +13,7 @@ std::string with_wide_shifts(std::string_view code, const std::vector<Place>& pl
     const auto offset = static_cast<std::size_t>(source[at].data() - code.data());
     const auto is_here = [&](const Place& place) {
       return place.line == source.token(at).line &&
-             place.column == static_cast<int>(offset - code.rfind('\n', offset)) &&
+             std::cmp_equal(place.column, offset - code.rfind('\n', offset)) &&
              detail::text(place.file, ':', place.line) == source.place(at);
     };
     // `a << b` becomes `a << AnyCount{} << b`, which needs no search for the ends of the operands.

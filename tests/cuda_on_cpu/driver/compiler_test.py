@@ -120,7 +120,8 @@ class Choices(InFolder):
 class Generated(InFolder):
     def test_vectors_and_fibers_agree(self) -> None:
         count = 10
-        for seed, simd in enumerate([SIMD[0], *SIMD]):
+        # Seed 15 has masks on which LLVM 19's back end for AVX-512 hangs, unless they are hidden from it.
+        for seed, simd in [(15, SIMD[0]), *enumerate(SIMD, 1)]:
             with self.subTest(seed=seed, simd=simd):
                 (self.folder / "app.cu").write_text(random_kernels.program(seed, count))
                 said = self.call(CC, "-w", "-arch=sm_90", "--explain-kernels", "--simd", simd, "app.cu")
@@ -143,7 +144,8 @@ class HostCode(InFolder):
         self.assertEqual(self.call(CC, "-Xcompiler", flags, "-run", "app.cu"), "")
 
     def test_a_template_that_gcc_calls(self) -> None:
-        head = "#include <type_traits>\ntemplate <class T, std::enable_if_t<sizeof(T) == 4, int> = 0> T twice(T v)"
+        head = "#include <type_traits>\n"
+        head += "template <class T, std::enable_if_t<sizeof(T) == 4, int> = 0> T twice(T v)"
         (self.folder / "twice.cu").write_text(head + "{ return 2 * v; } template int twice<int>(int);")
         (self.folder / "main.cpp").write_text(head + "; int main() { return twice(21); }")
         self.call(CC, "-run", "main.cpp", "twice.cu", status=42)

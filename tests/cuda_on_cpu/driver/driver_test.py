@@ -261,7 +261,7 @@ class Running(InFolder):
         self.assertIn("[block (1, 0, 0), thread (2, 0, 0)]", said)
         self.assertIn("$1 = 6\n$2 = 0\n$3 = 2\n$4 = 5\n$5 = 50\n", said)
         self.assertRegex(said, rf"\(3, 0, 0\): ready to go on from .*modes.cu:{line['BARRIER']}")
-        self.assertRegex(said, rf"(?s)#0 [^\n]*take_turns \(base=0\) at .*modes.cu:{line['TURN']}.* main ")
+        self.assertRegex(said, rf"(?s)#0 [^\n]*take_turns\S* \(base=0\) at .*modes.cu:{line['TURN']}.* main ")
 
 
 if __name__ == "__main__":

@@ -67,6 +67,8 @@ class Kernel:
                 f"3 * t + {step}",
                 f"2000 - int(t) - int({step})",
                 f"t / 32 + {step}",
+                f"int(g) / 32 * 40 + int(g) % 32 + {step}",
+                f"min(max(int(g + {step}) - 40, 0), 500)",
                 f"(g + {step}) % 100",
                 f"t > 0 ? t - 1 : {step}",
                 f"{self.draw.choice(VARIABLES)} % cells",
@@ -125,7 +127,7 @@ class Kernel:
         return f"{target} += {self.draw.choice(calls)};"
 
     def exchange(self, target: str) -> str:
-        other = self.draw.choice(["size - 1 - t", "t / 2", "n", f"{self.value(1)} % size"])
+        other = self.draw.choice(["size - 1 - t", "t / 2", "n % size", f"{self.value(1)} % size"])
         return self.draw.choice(
             [
                 f"tile[t] = {self.value()}; __syncthreads(); {target} ^= tile[{other}]; __syncthreads();",
@@ -172,7 +174,8 @@ class Kernel:
         )
         self.counters.append(counter)
         if is_uniform:
-            code = f"for (unsigned {counter} = 0; {counter} < n - 2; ++{counter}) {self.block(depth, lanes, whole)}"
+            body = self.block(depth, lanes, whole)
+            code = f"for (unsigned {counter} = 0; {counter} < n - 2; ++{counter}) {body}"
         else:
             leave = self.draw.choice(
                 ["break", "continue", "break", "goto end" if self.may_leave() else "break"]
@@ -217,7 +220,8 @@ const unsigned g = blockIdx.x * size + t;
 unsigned a = in[g], b = t, c = n, own[8] = {{}};
 {shared if self.has_shared else ""}
 {self.block(3, "~0U" if self.has_warp_calls else None, True, 5)}
-{"end:" if self.may_leave() else ""} out[2 * g] = a, out[2 * g + 1] = b + own[n], out[2 * most_threads + g] = c;
+{"end:" if self.may_leave() else ""}
+  out[2 * g] = a, out[2 * g + 1] = b + own[n], out[2 * most_threads + g] = c;
 }}
 """
 

@@ -34,7 +34,9 @@ struct DeviceCode {
     reaches_other_files = 2,
     /// `run_block` takes each gang for a warp, so a row of a block must not end within one.
     gangs_are_warps = 4,
-    needs_avx512 = 8,
+    /// Nor may the block's only row.
+    needs_whole_warps = 8,
+    needs_avx512 = 16,
   };
 
   /// Runs the thread `threadIdx`, on a fiber.
