@@ -40,6 +40,7 @@ std::string own_name(Source& source, const Function& kernel) {
 struct ParameterLists {
   std::string types;
   std::string arguments;
+  std::string of_caller;
   std::string of_body;
   std::string to_body;
 };
@@ -60,7 +61,8 @@ ParameterLists read_parameters(Source& source, const Function& kernel) {
     const std::string_view dots = parameter.pack ? "..." : "";
     append_item(lists.types, text("decltype(", outer, ')', dots));
     append_item(lists.arguments, text(outer, dots));
-    append_item(lists.of_body, text("::isogrid::cc::Passed<decltype(", outer, ")>", dots, ' ', inner));
+    append_item(lists.of_caller, text("::isogrid::cc::Passed<decltype(", outer, ")>", dots, ' ', inner));
+    append_item(lists.of_body, text("::isogrid::cc::Taken<decltype(", outer, ")>", dots, ' ', inner));
     append_item(lists.to_body, text(inner, dots));
   }
   return lists;
@@ -110,7 +112,8 @@ void rewrite_kernel(Unit& unit, const Function& kernel) {
   Source& source = unit.source;
   const ParameterLists parameters = read_parameters(source, kernel);
   const std::string body = name_of_body(source, kernel);
-  const std::string call = text("isogrid_device::", body, '(', parameters.to_body, ");");
+  const std::string call = text("reinterpret_cast<decltype(&isogrid_kernel::run)>(&isogrid_device::", body,
+                                ")(", parameters.to_body, ");");
   const bool has_device_side = unit.options.side != Side::host;
 
   source.replace(source.find(kernel.head, {"__global__"}), std::string{common_mark});
@@ -124,7 +127,7 @@ void rewrite_kernel(Unit& unit, const Function& kernel) {
   source.generate_before(kernel.body.first, kernel.name, text('(', parameters.of_body, ')'));
   source.generate_after(
       kernel.body.end - 1, kernel.name,
-      text("}; ", describe(unit, kernel, parameters.of_body, call),
+      text("}; ", describe(unit, kernel, parameters.of_caller, call),
            "using isogrid_record = ::isogrid::cc::KernelOf<isogrid_kernel, isogrid_bounds, ",
            has_device_side ? R"(true>; static_assert(::isogrid::cc::enroll<isogrid_record>(), ""); )"
                            : "false>; ",

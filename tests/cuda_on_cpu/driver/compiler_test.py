@@ -48,6 +48,11 @@ class Rules(InFolder):
     def test_expanded_math_is_accurate(self) -> None:
         self.assertEqual(self.call(CC, "-run", HERE / "math.cu"), "")
 
+    def test_an_argument_with_virtual_functions(self) -> None:
+        for level in "-G", "-O2", "--check":
+            with self.subTest(level):
+                self.assertEqual(self.call(CC, level, "-run", HERE / "virtual_argument.cu"), "128 0")
+
     def test_shared_variables_of_another_file(self) -> None:
         source = HERE / "shared_board.cu"
         for level in "-G", "-O2", "--check":

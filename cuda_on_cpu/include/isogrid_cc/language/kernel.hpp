@@ -40,10 +40,15 @@ constexpr bool enroll() {
   return static_cast<void>(&Registrar<Source>::run), true;
 }
 
-/// How a kernel's body takes a parameter. A GPU copies bytes, and runs no constructor or destructor.
+/// How a kernel's body is given a parameter. A GPU copies bytes, and runs no constructor or destructor.
 template <class T>
 using Passed = std::conditional_t<
     std::is_trivially_copy_constructible<T>::value && std::is_trivially_destructible<T>::value, T, T&>;
+
+/// How the body declares it. Calls on an object that is no reference go straight to the device's functions,
+/// and not through the host's table of virtual ones. The ABI passes such an object as it does a reference.
+template <class T>
+using Taken = std::conditional_t<std::is_polymorphic<T>::value, T, Passed<T>>;
 
 /// A copy of an argument's bytes.
 template <class T>
@@ -67,11 +72,14 @@ struct KernelOf;
 
 template <class Description, class Bounds, bool has_device_side, class... Parameters>
 struct KernelOf<Description, Bounds, has_device_side, void (*)(Parameters...)> {
-  [[gnu::always_inline]] static void run_with(Argument<Parameters>&&... own) { Description::run(own.value...); }
+  [[gnu::always_inline]] static void run_with(Argument<Parameters>&&... own) {
+    Description::run(own.value...);
+  }
 
   /// It only copies the arguments, which the checker need not see.
   template <std::size_t... index>
-  __attribute__((no_sanitize("thread", "alignment"))) static void run_thread([[gnu::unused]] void* const* arguments) {
+  __attribute__((no_sanitize("thread", "alignment"))) static void run_thread(
+      [[gnu::unused]] void* const* arguments) {
     run_with(Argument<Parameters>(arguments[index])...);
   }
 
