@@ -1,9 +1,13 @@
 #include "host_flags.hpp"
 
 #include <algorithm>
+#include <sstream>
 
 namespace isogrid::cc {
 namespace {
+
+/// clang 18 changed the symbols of some templates, and g++ 12 has the older ones.
+constexpr const char* older_symbols = "-fclang-abi-compat=17";
 
 bool starts_with_any(std::string_view flag, std::initializer_list<std::string_view> starts) {
   return std::ranges::any_of(starts, [&](std::string_view start) { return flag.starts_with(start); });
@@ -39,6 +43,30 @@ Words flags_for_clang(const std::string& clang, Words host_flags) {
            said.find("unsupported option '" + flag + "'") != std::string::npos;
   });
   return host_flags;
+}
+
+Words flags_to_fit_gcc(const std::string& gcc) {
+  const std::string library = output_of({gcc, "-print-libgcc-file-name"});
+  return {"--gcc-install-dir=" + Path{library}.parent_path().string(), older_symbols};
+}
+
+Words flags_to_fit_clang(const Words& command) {
+  Scratch scratch{false};
+  const Path macros = scratch.file("txt");
+  Process asked{command + Words{"-v", "-w", "-dM", "-E", "-x", "c++", "/dev/null"}, scratch.file("log"),
+                macros};
+  if (Process::dry || !asked.succeeds()) return {};  // Its first real command will say what is wrong.
+
+  Words flags;
+  std::istringstream lines{asked.messages()};
+  for (std::string line; std::getline(lines, line);)
+    if (line.starts_with(" /") && line.find("/c++/") != std::string::npos)
+      flags += {"-stdlib++-isystem", line.substr(1)};
+  const std::string defined = read_file(macros), version = "__clang_major__ ";
+  const std::size_t at = defined.find(version);
+  if (at != std::string::npos && std::stoi(defined.substr(at + version.size())) < 18)
+    flags += {older_symbols};
+  return flags;
 }
 
 bool stays_on_host(std::string_view flag) {

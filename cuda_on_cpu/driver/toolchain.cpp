@@ -72,12 +72,6 @@ Words instrumenting_flags(bool for_clang) {
          Words{"-DISOGRID_CC_CHECK", "-fno-lto"};
 }
 
-/// Has clang use this g++'s standard library, and give templates the symbols that it gives them.
-Words flags_to_fit(const std::string& gcc) {
-  const std::string library = output_of({gcc, "-print-libgcc-file-name"});
-  return {"--gcc-install-dir=" + Path{library}.parent_path().string(), "-fclang-abi-compat=17"};
-}
-
 bool asks_for_gcov(std::string_view flag) {
   return flag == "--coverage" || flag == "-coverage" || flag == "-fprofile-arcs" || flag == "-ftest-coverage";
 }
@@ -104,9 +98,8 @@ Toolchain::Toolchain(const Options& options)
       toolkit_(fs::canonical("/proc/self/exe").parent_path().parent_path() / ISOGRID_TOOLKIT) {
   demote_toolkits_in_cpath();
   if (options.optimization == "-Ofast") clang_flags_ += {"-ffast-math"};
-  if (is_clang_) return;
-  clang_flags_ += flags_to_fit(compiler_);
-  if (std::erase_if(clang_flags_, asks_for_gcov) > 0 && options.goal == Goal::object)
+  clang_flags_ += is_clang_ ? flags_to_fit_clang(host_compiler()) : flags_to_fit_gcc(compiler_);
+  if (!is_clang_ && std::erase_if(clang_flags_, asks_for_gcov) > 0 && options.goal == Goal::object)
     std::cerr << "isogrid-cc: warning: CUDA files are measured for coverage only under -ccbin clang++\n";
 }
 

@@ -148,6 +148,18 @@ class HostCode(InFolder):
         flags = "-fno-gnu-unique,-Wno-class-memaccess,-funsigned-char,-fconcepts-diagnostics-depth=2,-flto"
         self.assertEqual(self.call(CC, "-Xcompiler", flags, "-run", "app.cu"), "")
 
+    def test_a_clang_picks_the_standard_library(self) -> None:
+        (self.folder / "app.cu").write_text("#include <answer>\nint main() { return answer; }")
+        commands = self.call(CC, "--dryrun", "app.cu")
+        clang = next(word for word in commands.split() if word.endswith("/clang++"))
+        library = self.folder / "c++/v1"
+        library.mkdir(parents=True)
+        (library / "answer").write_text("constexpr int answer = 42;")
+        wrapper = self.folder / "my-clang++"
+        wrapper.write_text(f'#!/bin/sh\nexec {clang} -cxx-isystem "{library}" "$@"\n')
+        wrapper.chmod(0o755)
+        self.call(CC, "-ccbin", wrapper, "-run", "app.cu", status=42)
+
     def test_a_template_that_gcc_calls(self) -> None:
         head = "#include <type_traits>\n"
         head += "template <class T, std::enable_if_t<sizeof(T) == 4, int> = 0> T twice(T v)"
