@@ -250,6 +250,9 @@ void add_hooks(Function& function, bool may_optimize) {
   function.removeFnAttr(Attribute::AlwaysInline);
   function.addFnAttr(Attribute::NoInline);
   function.addFnAttr("disable-tail-calls", "true");
+  // The checker tells barriers apart by those addresses too, so a call must stay one call.
+  for (CallBase* call : all_of_kind<CallBase>(function))
+    if (!isa<IntrinsicInst>(call)) call->setCannotDuplicate();
   if (!is_exempt) Hooks{function}.add();
   for (CallBase* call : all_of_kind<CallBase>(function)) call->setCannotMerge();
   if (may_optimize) function.removeFnAttr(Attribute::OptimizeNone);

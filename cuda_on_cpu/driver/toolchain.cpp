@@ -232,6 +232,8 @@ Words Toolchain::parse_cuda(Side side) const {
 Words Toolchain::generate_code() const {
   Words command = clang(Side::both);
   if (options_.check) command += instrumenting_flags(true);
+  // To the checker, a copy of a barrier's call would be another barrier.
+  if (options_.check) command += {"-mllvm", "-disable-tail-duplicate", "-mllvm", "-tail-dup-placement=false"};
   // Device code has its hooks by now. The host's functions stay at the level that they were parsed at.
   if (options_.check && !options_.debug && optimization(Side::both) == "-O0") command += {"-O1"};
   return command + Words{"-w", "-x", "ir", "-c"};
