@@ -22,6 +22,7 @@ if(ISOGRID_CC)
   install(TARGETS isogrid-cc EXPORT isogrid-targets RUNTIME DESTINATION bin)
   install(TARGETS isogrid_cudart LIBRARY DESTINATION ${ISOGRID_TOOLKIT}/lib)
   install(DIRECTORY cuda_on_cpu/include ${PROJECT_BINARY_DIR}/${ISOGRID_TOOLKIT}/refused
+    ${PROJECT_BINARY_DIR}/${ISOGRID_TOOLKIT}/openmp
     DESTINATION ${ISOGRID_TOOLKIT} PATTERN .clang-tidy EXCLUDE)
   install(DIRECTORY ${PROJECT_BINARY_DIR}/cuda_on_cpu/toolchain/shape/ DESTINATION ${ISOGRID_TOOLKIT} USE_SOURCE_PERMISSIONS)
   install(DIRECTORY ${PROJECT_BINARY_DIR}/share/isogrid DESTINATION share)

@@ -45,3 +45,12 @@ isogrid_ask_llvm(${ISOGRID_LLVM_CONFIG} --includedir ISOGRID_LLVM_INCLUDE_DIR)
 isogrid_ask_llvm(${ISOGRID_LLVM_CONFIG} --bindir ISOGRID_LLVM_BINARY_DIR)
 isogrid_ask_llvm(${ISOGRID_LLVM_CONFIG} --libdir ISOGRID_LLVM_LIBRARY_DIR)
 set(ISOGRID_LLVM_LIBRARY ${ISOGRID_LLVM_LIBRARY_DIR}/libLLVM-${ISOGRID_LLVM_VERSION}.so)
+
+# A system holds the OpenMP library of one version of LLVM at a time, which need not be this one.
+file(GLOB ISOGRID_OPENMP_LIBRARY ${ISOGRID_LLVM_LIBRARY_DIR}/libomp.so)
+if(NOT ISOGRID_OPENMP_LIBRARY)
+  file(GLOB ISOGRID_OPENMP_LIBRARY /usr/lib/llvm-*/lib/libomp.so)
+  file(GLOB ISOGRID_OPENMP_HEADER /usr/lib/llvm-*/lib/clang/*/include/omp.h)
+  list(SUBLIST ISOGRID_OPENMP_LIBRARY 0 1 ISOGRID_OPENMP_LIBRARY)
+  list(SUBLIST ISOGRID_OPENMP_HEADER 0 1 ISOGRID_OPENMP_HEADER)
+endif()

@@ -67,5 +67,6 @@ need_llvm() {
     if [[ -z ${ISOGRID_LLVM:-} ]] && is_installed "llvm-$newer-dev"; then version=$newer; fi
   done
   need "clang-$version" "llvm-$version-dev" || return
-  want "libomp-$version-dev"
+  # Any version's will do, and they cannot be installed side by side.
+  compgen -G '/usr/lib/llvm-*/lib/libomp.so' >/dev/null || want "libomp-$version-dev"
 }

@@ -98,9 +98,13 @@ void canonicalize_nans(Function& function) {
     if (!place || all_of(value->users(), hides_bits)) continue;
     Builder builder{(*place)->getParent(), *place};
     builder.SetCurrentDebugLocation(value->getDebugLoc());
-    Value* const canonical = builder.CreateSelect(builder.CreateFCmpUNO(value, value), nan, value);
-    value->replaceUsesWithIf(
-        canonical, [&](Use& use) { return use.getUser() != canonical && !hides_bits(use.getUser()); });
+    const SmallVector<Use*> uses{make_pointer_range(value->uses())};
+    // The back end would drop the choice of a NaN around a square root, since to it all NaNs are alike.
+    Value* const result =
+        match(value, m_Sqrt(m_Value())) ? builder.CreateArithmeticFence(value, value->getType()) : value;
+    Value* const canonical = builder.CreateSelect(builder.CreateFCmpUNO(result, result), nan, result);
+    for (Use* use : uses)
+      if (!hides_bits(use->getUser())) use->set(canonical);
   }
 }
 

@@ -180,6 +180,9 @@ void join(Module& host, std::unique_ptr<Module> device, const std::vector<Borrow
 
 void bind_to_llvms_openmp(Module& host) {
   if (host.getModuleFlag("openmp") == nullptr) return;
+  // This does nothing on a CPU, and libraries older than LLVM 19's lack it.
+  if (Function* const end_of_loop = host.getFunction("__kmpc_dispatch_deinit"))
+    for (User* call : make_early_inc_range(end_of_loop->users())) cast<Instruction>(call)->eraseFromParent();
   for (const Function& function : host) {
     const StringRef name = function.getName();
     if (function.isDeclaration() && name.starts_with("omp_"))

@@ -14,10 +14,17 @@ target_link_libraries(isogrid-cc PRIVATE isogrid_cc_compiler isogrid_cc_rewriter
 target_compile_definitions(isogrid-cc PRIVATE ISOGRID_TOOLKIT="${ISOGRID_TOOLKIT}" ISOGRID_VERSION="${PROJECT_VERSION}")
 isogrid_enable_warnings(isogrid-cc)
 set_property(SOURCE toolchain.cpp PROPERTY COMPILE_DEFINITIONS
-  ISOGRID_CLANG="${ISOGRID_LLVM_BINARY_DIR}/clang++" ISOGRID_OPENMP="${ISOGRID_LLVM_LIBRARY_DIR}/libomp.so"
+  ISOGRID_CLANG="${ISOGRID_LLVM_BINARY_DIR}/clang++" ISOGRID_OPENMP="${ISOGRID_OPENMP_LIBRARY}"
   "ISOGRID_CHECK_FLAGS_FOR_GCC=\"$<JOIN:$<TARGET_PROPERTY:isogrid_checker,FLAGS_FOR_GCC>, >\""
   "ISOGRID_CHECK_FLAGS_FOR_CLANG=\"$<JOIN:$<TARGET_PROPERTY:isogrid_checker,FLAGS_FOR_CLANG>, >\"")
 add_dependencies(isogrid-cc isogrid_cudart isogrid_checker)
+
+# clang looks here last, so only if its own version's OpenMP is not the one that is installed.
+set(openmp "#error \"OpenMP in a CUDA file needs LLVM's library: install libomp-dev, and build isogrid again\"")
+if(ISOGRID_OPENMP_HEADER)
+  set(openmp "#include \"${ISOGRID_OPENMP_HEADER}\"")
+endif()
+file(CONFIGURE OUTPUT ${toolkit}/openmp/omp.h CONTENT "${openmp}\n")
 
 # refuse(what headers...): including one of these is an error that names it, even beside a real toolkit.
 function(refuse what)

@@ -182,7 +182,7 @@ Words Toolchain::cuda_macros(Side side) const {
 
 Words Toolchain::preprocess_cuda(Side side) const {
   return clang(side) + cuda_macros(side) + Words{"-include", toolkit_ / "include/cuda_runtime.h"} +
-         include_flags(true) + Words{"-x", "c++"};
+         include_flags(true) + Words{"-idirafter", toolkit_ / "openmp", "-x", "c++"};
 }
 
 Words Toolchain::parse_cuda(Side side) const {

@@ -12,8 +12,8 @@ file(CREATE_LINK ../../../../include/isogrid ${shape}/include/isogrid SYMBOLIC)
 # Even the static runtime is the shared one, so that a process has one device. The linker finds a script's input
 # beside it and records that whole path, so a program that is linked with -lcudart needs no rpath.
 # OpenMP in a CUDA file needs LLVM's library, which a link by g++ would not bring.
-if(EXISTS ${ISOGRID_LLVM_LIBRARY_DIR}/libomp.so)
-  set(openmp " AS_NEEDED(${ISOGRID_LLVM_LIBRARY_DIR}/libomp.so)")
+if(ISOGRID_OPENMP_LIBRARY)
+  set(openmp " AS_NEEDED(${ISOGRID_OPENMP_LIBRARY})")
 endif()
 foreach(name cudart cudart_static)
   file(REMOVE ${toolkit}/lib/lib${name}.so)

@@ -18,6 +18,7 @@ unsigned vector_arguments(const CallBase& call) {
     case Intrinsic::ctlz:
     case Intrinsic::cttz:
     case Intrinsic::is_fpclass: return 1;
+    case Intrinsic::arithmetic_fence:
     case Intrinsic::bitreverse:
     case Intrinsic::bswap:
     case Intrinsic::ceil:
