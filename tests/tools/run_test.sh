@@ -1,6 +1,7 @@
 #!/usr/bin/env bash
 # Holds ./run to what it installs and passes on. It runs on a copy, with stand-ins for apt and CMake.
 set -euo pipefail
+unset ISOGRID_LLVM
 source_dir=$(realpath "$(dirname "$0")/../..")
 
 scratch=$(realpath "$(mktemp -d)")
