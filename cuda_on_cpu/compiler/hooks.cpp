@@ -31,17 +31,12 @@ bool is_harmless_to_read(const Value* pointer) {
 }
 
 /// Whether another function, or a pointer, may write the variable.
-bool escapes(const AllocaInst& variable) {
-  for (SmallVector<const Use*> pending{make_pointer_range(variable.uses())}; !pending.empty();) {
-    const Use& use = *pending.pop_back_val();
-    const User* const user = use.getUser();
-    if (isa<GetElementPtrInst>(user))
-      append_range(pending, make_pointer_range(user->uses()));
-    else if (isa<StoreInst>(user) ? use.getOperandNo() == 0
-                                  : !isa<LoadInst, IntrinsicInst, PtrToIntInst>(user))
-      return true;
-  }
-  return false;
+bool escapes(AllocaInst& variable) {
+  return any_of(uses_through_offsets(variable), [](const Use* use) {
+    const User* const user = use->getUser();
+    return isa<StoreInst>(user) ? use->getOperandNo() == 0
+                                : !isa<LoadInst, IntrinsicInst, PtrToIntInst>(user);
+  });
 }
 
 bool is_thrown_away(const LoadInst& load) {
@@ -81,10 +76,10 @@ class Hooks {
   void find_loaded_values() {
     for (Argument& argument : function_.args()) loaded_.insert(&argument);
     for (std::size_t known = ~std::size_t{0}; std::exchange(known, loaded_.size()) != loaded_.size();)
-      for (const Instruction& instruction : instructions(function_)) follow_loaded_values(instruction);
+      for (Instruction& instruction : instructions(function_)) follow_loaded_values(instruction);
   }
 
-  void follow_loaded_values(const Instruction& instruction) {
+  void follow_loaded_values(Instruction& instruction) {
     const auto is_loaded = [&](const Value* value) { return loaded_.contains(value); };
     const auto fill = [&](const Value* pointer) { loaded_.insert(getUnderlyingObject(pointer, 0)); };
     if (const auto* const store = dyn_cast<StoreInst>(&instruction)) {
@@ -93,7 +88,7 @@ class Hooks {
       if (holds_loaded(load->getPointerOperand())) loaded_.insert(load);
     } else if (const auto* const copy = dyn_cast<MemTransferInst>(&instruction)) {
       if (holds_loaded(copy->getSource())) fill(copy->getDest());
-    } else if (const auto* const variable = dyn_cast<AllocaInst>(&instruction)) {
+    } else if (auto* const variable = dyn_cast<AllocaInst>(&instruction)) {
       if (!is_loaded(variable) && escapes(*variable)) fill(variable);
     } else if (instruction.mayReadFromMemory() || any_of(instruction.operand_values(), is_loaded)) {
       loaded_.insert(&instruction);

@@ -60,6 +60,29 @@ inline std::uint64_t bytes_of(Type* type, const Module& module) {
   return module.getDataLayout().getTypeStoreSize(type).getFixedValue();
 }
 
+/// Puts it at the top of the function, where LLVM can make a register of it.
+inline AllocaInst* add_variable(Function& function, Type* type) {
+  BasicBlock& entry = function.getEntryBlock();
+  return Builder{&entry, entry.begin()}.CreateAlloca(type);
+}
+
+/// The uses of the variable's address, and of each address that is an offset from it.
+inline SmallVector<Use*> uses_through_offsets(AllocaInst& variable) {
+  SmallVector<Use*> found;
+  for (SmallVector<Use*> pending{make_pointer_range(variable.uses())}; !pending.empty();) {
+    Use* const use = pending.pop_back_val();
+    if (isa<GetElementPtrInst>(use->getUser()))
+      append_range(pending, make_pointer_range(use->getUser()->uses()));
+    else
+      found.push_back(use);
+  }
+  return found;
+}
+
+inline void set_invariant(LoadInst& load) {
+  load.setMetadata(LLVMContext::MD_invariant_load, MDNode::get(load.getContext(), {}));
+}
+
 /// After the variables, which must stay at the top.
 inline BasicBlock::iterator start_of(Function& function) {
   return function.getEntryBlock().getFirstNonPHIOrDbgOrAlloca();

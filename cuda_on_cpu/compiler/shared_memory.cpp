@@ -75,9 +75,7 @@ void localize_tables_of_addresses(Module& device) {
   for (GlobalVariable& table : device.globals()) {
     if (!table.hasInitializer() || !leads_to_shared(table)) continue;
     for (Function* function : users_of(table)) {
-      AllocaInst* const copy =
-          Builder{&function->getEntryBlock(), function->getEntryBlock().begin()}.CreateAlloca(
-              table.getValueType());
+      AllocaInst* const copy = add_variable(*function, table.getValueType());
       copy->setAlignment(device.getDataLayout().getPreferredAlign(&table));
       Builder{&function->getEntryBlock(), start_of(*function)}.CreateStore(table.getInitializer(), copy);
       table.replaceUsesWithIf(copy, [&](const Use& use) { return is_in(use, *function); });
@@ -108,7 +106,7 @@ void read_from_slot(GlobalVariable& variable, GlobalVariable& slot, bool is_refe
   for (Function* function : users_of(variable)) {
     Builder builder{&function->getEntryBlock(), start_of(*function)};
     LoadInst* const address = builder.CreateLoad(builder.getPtrTy(), builder.CreateThreadLocalAddress(&slot));
-    address->setMetadata(LLVMContext::MD_invariant_load, MDNode::get(variable.getContext(), {}));
+    set_invariant(*address);
     for (Use& use : make_early_inc_range(variable.uses())) {
       if (!is_in(use, *function)) continue;
       if (is_reference && isa<LoadInst>(use.getUser()))

@@ -41,11 +41,6 @@ Value* Lanes::last_of(Value* mask) {
                    CreateBinaryIntrinsic(Intrinsic::ctlz, CreateZExt(mask, getInt32Ty()), getTrue()));
 }
 
-AllocaInst* Lanes::new_variable(Type* type) const {
-  BasicBlock& entry = function().getEntryBlock();
-  return Builder{&entry, entry.begin()}.CreateAlloca(type);
-}
-
 Value* Lanes::choose(Value* condition, function_ref<Value*()> if_so, function_ref<Value*()> if_not) {
   BasicBlock *const yes = new_block(), *const no = new_block(), *const end = new_block();
   CreateCondBr(condition, yes, no);

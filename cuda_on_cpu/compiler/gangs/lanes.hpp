@@ -40,7 +40,7 @@ class Lanes : public Builder {
   Value* last_of(Value* mask);
 
   BasicBlock* new_block() { return BasicBlock::Create(getContext(), "", &function()); }
-  AllocaInst* new_variable(Type* type) const;
+  AllocaInst* new_variable(Type* type) const { return add_variable(function(), type); }
 
   /// Runs one of the two, and gives what that returns, which may be null.
   Value* choose(Value* condition, function_ref<Value*()> if_so, function_ref<Value*()> if_not);

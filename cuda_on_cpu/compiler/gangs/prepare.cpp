@@ -50,10 +50,6 @@ void copy_body(Function& from, Function& to) {
   stripDebugInfo(to);
 }
 
-void set_invariant(LoadInst& load) {
-  load.setMetadata(LLVMContext::MD_invariant_load, MDNode::get(load.getContext(), {}));
-}
-
 class Indexes {
  public:
   Indexes(Function& gang, GangShape shape) : gang_(gang), builder_(&gang.getEntryBlock(), start_of(gang)) {
@@ -83,9 +79,7 @@ class Indexes {
 
   /// Puts them into a variable, since the code may take their address.
   Value* hold(const std::array<Value*, 3>& axes) {
-    BasicBlock& entry = gang_.getEntryBlock();
-    Value* const variable =
-        Builder{&entry, entry.begin()}.CreateAlloca(ArrayType::get(builder_.getInt32Ty(), 3));
+    Value* const variable = add_variable(gang_, ArrayType::get(builder_.getInt32Ty(), 3));
     for (const auto [axis, value] : enumerate(axes))
       builder_.CreateStore(value, builder_.CreateConstGEP1_32(builder_.getInt32Ty(), variable, axis));
     return variable;
@@ -118,15 +112,11 @@ bool is_in_arguments(Value* pointer, Function& gang) {
 /// The only instruction that writes the variable, if that copies all of it; else null.
 MemCpyInst* only_copy_into(AllocaInst& variable) {
   MemCpyInst* found = nullptr;
-  for (SmallVector<Use*> pending{make_pointer_range(variable.uses())}; !pending.empty();) {
-    const Use& use = *pending.pop_back_val();
-    auto* const user = cast<Instruction>(use.getUser());
-    auto* const copy = dyn_cast<MemCpyInst>(user);
-    if (isa<GetElementPtrInst>(user))
-      append_range(pending, make_pointer_range(user->uses()));
-    else if (copy != nullptr && use.getOperandNo() == 0 && use.get() == &variable && found == nullptr)
+  for (const Use* use : uses_through_offsets(variable)) {
+    auto* const copy = dyn_cast<MemCpyInst>(use->getUser());
+    if (copy != nullptr && use->getOperandNo() == 0 && use->get() == &variable && found == nullptr)
       found = copy;
-    else if (!isa<LoadInst>(user) && (copy == nullptr || use.getOperandNo() == 0))
+    else if (!isa<LoadInst>(use->getUser()) && (copy == nullptr || use->getOperandNo() == 0))
       return nullptr;
   }
   const auto size = variable.getAllocationSize(variable.getModule()->getDataLayout());

@@ -17,22 +17,19 @@ Uses uses_of(AllocaInst& variable) {
   Uses uses;
   Align alignment = variable.getAlign();
   std::uint64_t lengths = 0;
-  for (SmallVector<Use*> pending{make_pointer_range(variable.uses())}; !pending.empty();) {
-    Use& use = *pending.pop_back_val();
-    auto* const user = cast<Instruction>(use.getUser());
+  for (Use* use : uses_through_offsets(variable)) {
+    auto* const user = cast<Instruction>(use->getUser());
     auto* const copy = dyn_cast<MemIntrinsic>(user);
-    if (isa<GetElementPtrInst>(user)) {
-      append_range(pending, make_pointer_range(user->uses()));
-    } else if (isa<LoadInst>(user) || (isa<StoreInst>(user) && use.getOperandNo() == 1)) {
+    if (isa<LoadInst>(user) || (isa<StoreInst>(user) && use->getOperandNo() == 1)) {
       const std::uint64_t bytes = bytes_of(getLoadStoreType(user), *user->getModule());
       if (!uses.accesses.empty() && bytes != uses.element_bytes) return {};
       uses.element_bytes = bytes;
-      uses.accesses.push_back(&use);
+      uses.accesses.push_back(use);
       alignment = std::min(alignment, getLoadStoreAlignment(user));
     } else if (isa<MemCpyInst, MemSetInst>(user) && isa<ConstantInt>(copy->getLength())) {
       uses.copies.insert(copy);
       lengths |= cast<ConstantInt>(copy->getLength())->getZExtValue();
-      alignment = std::min(alignment, copy->getParamAlign(use.getOperandNo()).valueOrOne());
+      alignment = std::min(alignment, copy->getParamAlign(use->getOperandNo()).valueOrOne());
     } else {
       return {};
     }
