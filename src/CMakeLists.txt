@@ -1,5 +1,11 @@
-find_package(TBB REQUIRED)
-find_package(hwy REQUIRED)
+find_package(TBB CONFIG QUIET)
+find_package(hwy CONFIG QUIET)
+if(NOT TBB_FOUND)
+  message(SEND_ERROR "isogrid needs oneTBB. Install libtbb-dev, or tbb-devel, or name its folder in CMAKE_PREFIX_PATH.")
+endif()
+if(NOT hwy_FOUND)
+  message(SEND_ERROR "isogrid needs Highway. Install libhwy-dev, or highway-devel, or name its folder in CMAKE_PREFIX_PATH.")
+endif()
 
 set(simd_sources bilinear filter gather layout point rank resample sum yuv)
 list(TRANSFORM simd_sources REPLACE ".+" "cpu/simd/\\0.cpp")
@@ -31,6 +37,7 @@ add_library(isogrid
   cpu/stages/sinks.cpp
   cpu/stages/sources.cpp
   cpu/stages/stage.cpp
+  cpu/stages/strided.cpp
   cpu/stages/window.cpp
   cpu/stages/yuv.cpp
   cpu/strip_reader.cpp
@@ -86,7 +93,11 @@ isogrid_require_cuda_dialect(isogrid)
 target_compile_options(isogrid PRIVATE -fno-fast-math -ffp-contract=off)
 isogrid_enable_warnings(isogrid)
 add_subdirectory(engine)
-add_subdirectory(check)
+add_subdirectory(pipeline)
+add_subdirectory(jit)
+if(NOT SKBUILD)
+  add_subdirectory(check)
+endif()
 
 # Highway compiles one copy of the SIMD routines for each InstructionSet, and no others.
 set_source_files_properties(${simd_sources} PROPERTIES COMPILE_DEFINITIONS
@@ -107,7 +118,11 @@ target_compile_options(isogrid PUBLIC $<$<COMPILE_LANG_AND_ID:CXX,Clang>:-Wno-pa
 # leave an empty kernel behind.
 target_compile_options(isogrid PUBLIC "$<$<COMPILE_LANG_AND_ID:CUDA,NVIDIA>:--expt-relaxed-constexpr;--extended-lambda;--diag-error=20011,20013,20014,20015>")
 
-if(ISOGRID_CUDA)
+# A wheel needs no toolkit: NVRTC compiles its kernels, and two of NVIDIA's Python packages have the headers.
+if(SKBUILD AND NOT ISOGRID_CUDA)
+  find_path(ISOGRID_NVIDIA_PACKAGES nvidia/cuda_runtime/include/cuda.h)
+endif()
+if(ISOGRID_CUDA OR ISOGRID_NVIDIA_PACKAGES)
   add_subdirectory(cuda)
 else()
   target_sources(isogrid PRIVATE cuda/absent.cpp)

@@ -14,6 +14,10 @@ peer_packages=(libopencv-imgproc-dev libopencv-calib3d-dev 'libhalide*-dev'
 clang_packages=(clang)
 arm_packages=(g++-aarch64-linux-gnu qemu-user)
 lint_packages=(git clang-format-22 clang-tidy-22 shellcheck python3-venv)
+# From PyPI. Debian 12 has neither nanobind nor ruff.
+python_test_packages=('nanobind>=2.10' numpy pillow pytest jax)
+python_lint_packages=(ruff==0.17.8 mypy==2.5.0 'nanobind>=2.10' numpy)
+wheel_packages=(build auditwheel patchelf)
 
 # A program on the PATH counts, wherever it came from.
 is_installed() {
@@ -51,6 +55,15 @@ use_ccache() {
   export CMAKE_CXX_COMPILER_LAUNCHER=ccache CMAKE_CUDA_COMPILER_LAUNCHER=ccache
   # With this, a miss does not run the preprocessor twice.
   export CCACHE_DEPEND=1
+}
+
+# need_python NAME PACKAGE...: has these from PyPI in the virtual environment build/NAME.
+need_python() {
+  local folder=$root/build/$1
+  shift
+  [[ -x $folder/bin/pip ]] || { need python3-venv python3-dev && python3 -m venv "$folder"; } || return
+  [[ $(cat "$folder/packages" 2>/dev/null) == "$*" ]] && return 0
+  "$folder/bin/pip" install --quiet --disable-pip-version-check "$@" >&2 && echo "$*" >"$folder/packages"
 }
 
 # want PACKAGE...: as need, but goes on without those that cannot be had.

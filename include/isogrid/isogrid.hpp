@@ -47,6 +47,8 @@
 #include "isogrid/patterns/reduce.hpp"
 #include "isogrid/patterns/side_by_side.hpp"
 #include "isogrid/patterns/transform.hpp"
+#include "isogrid/pipeline/reduce.hpp"
+#include "isogrid/pipeline/transform.hpp"
 #include "isogrid/steps/geometry/crop.hpp"
 #include "isogrid/steps/geometry/detections.hpp"
 #include "isogrid/steps/geometry/letterbox.hpp"

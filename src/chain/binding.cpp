@@ -53,7 +53,7 @@ const void* Binding::stage(std::span<const std::byte> list, Index entries, Index
   if (backend_of(exec_).capturing())
     throw LaunchError{text(call_, ": a graph can capture at most ", limit, " ", entry_name,
                            " from the host, not ", entries, "; pass them as a view of device memory")};
-  void* const memory = staged_.emplace_back(allocate(exec_, std::ssize(list), 1, Space::device)).get();
+  void* const memory = kept_.emplace_back(allocate(exec_, std::ssize(list), 1, Space::device)).get();
   const Extents bytes{list.size()};
   isogrid::copy(exec_, View{list.data(), bytes}, View<std::byte, 1>{memory, bytes, Space::device});
   return memory;

@@ -14,6 +14,14 @@ std::string text(const Parts&... parts) {
   return out.str();
 }
 
+/// "a, b, c"
+template <class Range>
+std::string listed(const Range& parts) {
+  std::string list;
+  for (const auto& part : parts) list += text(list.empty() ? "" : ", ", part);
+  return list;
+}
+
 /// Some editors start a file of UTF-8 with this mark.
 inline std::string_view without_byte_order_mark(std::string_view content) {
   constexpr std::string_view mark = "\xEF\xBB\xBF";

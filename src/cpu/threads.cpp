@@ -5,6 +5,7 @@
 #include <oneapi/tbb/parallel_for.h>
 #include <oneapi/tbb/task_arena.h>
 #include <oneapi/tbb/task_group.h>
+#include <pthread.h>
 
 #include <algorithm>
 #include <future>
@@ -17,6 +18,10 @@ extern "C" [[gnu::weak]] void __tsan_acquire(void* address);
 namespace isogrid::detail {
 
 namespace {
+
+/// A process that forks once oneTBB has started leaves its child no workers, and perhaps locks that are held for
+/// ever. The child then works on the calling thread.
+bool has_lost_workers = false;
 
 /// ThreadSanitizer cannot see how an uninstrumented oneTBB orders its tasks, and would report correct code.
 /// In its place, one half of the range goes to a std::thread, which the future joins, while a core is spare.
@@ -54,7 +59,7 @@ int ThreadTeam::available() {
 
 void ThreadTeam::parallel_for(Index count, Index grain, FunctionRef<void(Index, Index)> body) const {
   if (count <= 0) return;
-  if (threads_ == 1 || count <= grain) {
+  if (threads_ == 1 || count <= grain || has_lost_workers) {
     body(0, count);
     return;
   }
@@ -62,6 +67,7 @@ void ThreadTeam::parallel_for(Index count, Index grain, FunctionRef<void(Index, 
     spread_over_plain_threads(0, count, threads_, body);
     return;
   }
+  [[maybe_unused]] static const int watch = pthread_atfork(nullptr, nullptr, [] { has_lost_workers = true; });
   // By default a launch would stop halfway, in silence, when a task group around it is cancelled, and would
   // round as the caller did at its first launch, not as it does now. Inside an arena that mode is lost
   // already.

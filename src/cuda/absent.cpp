@@ -2,6 +2,7 @@
 // links, and learns at run time that there is none.
 #include "isogrid/core/error.hpp"
 #include "isogrid/executors/cuda.hpp"
+#include "jit/launch.hpp"
 
 namespace isogrid {
 
@@ -22,6 +23,11 @@ bool Cuda::available() { return false; }
 CUstream_st* Cuda::stream() const { refuse(); }
 int Cuda::device() const { refuse(); }
 // NOLINTEND(readability-convert-member-functions-to-static)
+Cuda detail::cuda_on(int, CUstream_st*) { refuse(); }
+detail::GpuTarget detail::target_of(int) { refuse(); }
+void* detail::load_gpu_kernel(const std::string&) { refuse(); }
+void detail::launch_gpu_kernel(const Cuda&, std::string_view, const Grid&, void*, const void*) { refuse(); }
+
 std::size_t detail::shared_limit_of(const Cuda&) { refuse(); }
 void detail::throw_cuda_error(int, const char*, const char*, std::string_view) { refuse(); }
 detail::DeviceScope::DeviceScope(const Cuda&) { refuse(); }

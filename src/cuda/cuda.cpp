@@ -175,6 +175,12 @@ const CudaBackend& state_of(const Cuda& exec) { return static_cast<const CudaBac
 
 }  // namespace
 
+Cuda cuda_on(int device, CUstream_st* stream) {
+  if (!driver().problem.empty() || !Stream::is_default(stream)) return Cuda{stream};
+  const ContextScope scope{Context::primary(device)};
+  return Cuda{stream};
+}
+
 DeviceScope::DeviceScope(const Cuda& exec) {
   check(driver().cuCtxPushCurrent(state_of(exec).context().handle), "Cuda");
 }

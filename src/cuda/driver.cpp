@@ -30,7 +30,7 @@ Function exported(void* library, const char* name) {
 std::string load(Driver& loaded) {
   void* const library = dlopen("libcuda.so.1", RTLD_NOW);
   const auto get_version = exported<PFN_cuDriverGetVersion_v2020>(library, "cuDriverGetVersion");
-  int version = 0;
+  int& version = loaded.version;
   if (get_version == nullptr || get_version(&version) != CUDA_SUCCESS)
     return text("no NVIDIA driver is installed; install one for ", version_text(oldest_driver),
                 " or newer, or use the cpu executor");

@@ -31,7 +31,9 @@ namespace isogrid::detail {
   X(cuGetErrorString, 6000)                   \
   X(cuGraphRetainUserObject, 11030)           \
   X(cuInit, 2000)                             \
+  X(cuKernelSetAttribute, 12000)              \
   X(cuLaunchKernel, 4000)                     \
+  X(cuLaunchKernelEx, 11060)                  \
   X(cuLibraryGetKernel, 12000)                \
   X(cuLibraryLoadData, 12000)                 \
   X(cuMemAllocFromPoolAsync, 11020)           \
@@ -66,7 +68,7 @@ struct Driver {
   ISOGRID_DRIVER_FUNCTIONS(ISOGRID_DECLARE)
 #undef ISOGRID_DECLARE
 
-  int gpus = 0;
+  int version = 0, gpus = 0;
   /// Why there is no GPU, and what to do about it. Nothing above may be used unless this is empty.
   std::string problem;
 };

@@ -4,6 +4,8 @@
 #include <array>
 #include <cstdint>
 #include <cstring>
+#include <map>
+#include <mutex>
 
 #include "core/text.hpp"
 #include "cuda/driver.hpp"
@@ -11,6 +13,8 @@
 #include "cuda/fill_job.hpp"
 #include "isogrid/kernel/grid.hpp"
 #include "isogrid/memory/copy.hpp"
+#include "jit/compiler.hpp"
+#include "jit/launch.hpp"
 
 namespace isogrid::detail {
 
@@ -18,26 +22,35 @@ namespace {
 
 static_assert(sizeof FillJob::pattern == max_fill_bytes);
 
-alignas(8) constexpr unsigned char fat_binary[] = {
+std::string code_of_kernels([[maybe_unused]] int device) {
+#ifdef ISOGRID_WITHOUT_NVCC
+  const GpuTarget target = target_of(device);
+  return code_for(nvrtc_compiler(target.capability, target.driver), "#include \"cuda/fill.cu\"\n");
+#else
+  static constexpr unsigned char fat_binary[] = {
 #include "fill_fat_binary.inc"
-};
+  };
+  return {std::begin(fat_binary), std::end(fat_binary)};
+#endif
+}
 
 struct FillKernel {
   std::size_t word_bytes;
   CUkernel handle;
 };
 
-/// Widest first. A CUDA library belongs to no context, so these serve every GPU, and after a reset too.
-const std::array<FillKernel, 3>& kernels() {
-  static const auto loaded = [] {
-    CUlibrary library = nullptr;
-    check(driver().cuLibraryLoadData(&library, fat_binary, nullptr, nullptr, 0, nullptr, nullptr, 0), "fill");
-    std::array<FillKernel, 3> all{{{16, nullptr}, {4, nullptr}, {1, nullptr}}};
-    for (auto& [word_bytes, handle] : all)
-      check(driver().cuLibraryGetKernel(&handle, library, text("isogrid_fill_", word_bytes).c_str()), "fill");
-    return all;
-  }();
-  return loaded;
+/// Widest first. A CUDA library belongs to no context, so these serve after a reset too.
+const std::array<FillKernel, 3>& kernels(int device) {
+  static std::mutex mutex;
+  static auto& loaded = *new std::map<int, std::array<FillKernel, 3>>;
+  const std::scoped_lock lock{mutex};
+  if (const auto found = loaded.find(device); found != loaded.end()) return found->second;
+  CUlibrary library = nullptr;
+  check(driver().cuLibraryLoadData(&library, code_of_kernels(device).data(), nullptr, nullptr, 0, nullptr, nullptr, 0), "fill");
+  std::array<FillKernel, 3> all{{{16, nullptr}, {4, nullptr}, {1, nullptr}}};
+  for (auto& [word_bytes, handle] : all)
+    check(driver().cuLibraryGetKernel(&handle, library, text("isogrid_fill_", word_bytes).c_str()), "fill");
+  return loaded[device] = all;
 }
 
 }  // namespace
@@ -45,7 +58,7 @@ const std::array<FillKernel, 3>& kernels() {
 void fill_on(const Stream& stream, const Rows& to, std::span<const std::byte> element) {
   const auto layout =
       reinterpret_cast<std::uintptr_t>(to.data) | static_cast<std::uintptr_t>(to.bytes | to.pitch);
-  const auto [word_bytes, kernel] = *std::ranges::find_if(kernels(), [&](const FillKernel& candidate) {
+  const auto [word_bytes, kernel] = *std::ranges::find_if(kernels(stream.context.device), [&](const FillKernel& candidate) {
     const auto [smaller, larger] = std::minmax({element.size(), candidate.word_bytes});
     return layout % candidate.word_bytes == 0 && larger % smaller == 0;
   });

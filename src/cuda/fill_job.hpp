@@ -1,7 +1,6 @@
 #pragma once
 
-#include <cstddef>
-#include <cstdint>
+#include "isogrid/core/standard.hpp"
 
 namespace isogrid::detail {
 

@@ -35,12 +35,6 @@ std::string name_of(const ViewType& type) {
               type.rank, ">");
 }
 
-std::string list_of(std::span<const Index> numbers) {
-  std::string list;
-  for (const Index number : numbers) list += text(list.empty() ? "" : ", ", number);
-  return list;
-}
-
 Axes axes_of(const Foreign& array, Index element_bytes) {
   double elements = 1;
   for (const Index length : array.extents) {
@@ -63,7 +57,7 @@ Axes axes_of(const Foreign& array, Index element_bytes) {
 
 [[noreturn]] void throw_bad_strides(const Foreign& array, const Axes& axes, int axis, std::string_view need) {
   throw ShapeError{text("as_view: the ", array.name, " of ", shape_text(axes.extents), " has strides of ",
-                        list_of(axes.strides), " bytes, but a View needs ", need, " on axis ", axis,
+                        listed(axes.strides), " bytes, but a View needs ", need, " on axis ", axis,
                         "; make it contiguous in row-major order first")};
 }
 

@@ -2,7 +2,7 @@
 #include <limits>
 
 #include "core/text.hpp"
-#include "isogrid/patterns/grid/transform.hpp"
+#include "isogrid/patterns/grid/kernels.hpp"
 #include "isogrid/planner/shape.hpp"
 
 namespace isogrid::detail {
@@ -41,6 +41,21 @@ Grid PatchLayout::grid() const {
   const Index layers = divide_up(items.count, max_blocks_yz);
   return {.blocks = {divide_up(per_image, threads), divide_up(items.count, layers), layers},
           .threads = {threads}};
+}
+
+PatchLaunch plan_patches(const Share& share, const Kernel& kernel, const Ending& ending) {
+  const bool goes_down = kernel.scheme == Scheme::cubic || kernel.scheme == Scheme::sampling;
+  const int rows = goes_down ? rows_for_thread(kernel.scheme, share.shape, share.items.count) : kernel.rows;
+  const int lanes = stacked_lanes(kernel.scheme, ending.element_bytes);
+  PatchLayout layout{share.shape, share.items, {.width = kernel.cols, .height = rows * lanes}, lanes};
+  layout.bounds.in_place = share.in_place;
+  Grid grid = layout.grid();
+  if (has_blocks(kernel.scheme)) {
+    grid.blocks.x = static_cast<int>(layout.patches_per_image);
+    grid.threads = {tile_threads};
+    grid.dynamic_shared_bytes = kernel.shared_bytes;
+  }
+  return {layout, grid};
 }
 
 }  // namespace isogrid::detail

@@ -68,6 +68,11 @@ Reduction::Reduction(const Shape& shape, Along along, std::string_view call)
   if (axis + 2 < rank) item_step_ = product(extents.subspan(axis + 1, rank - axis - 3));
 }
 
+Walk Reduction::walk() const {
+  if (crosses_lines) return item_step_ == 0 ? Walk::columns : Walk::items;
+  return lines == 1 ? Walk::rows : Walk::bands;
+}
+
 std::vector<Index> result_extents(const Shape&, Everything) { return {}; }
 
 std::vector<Index> result_extents(const Shape& shape, EachItem) {

@@ -37,6 +37,12 @@ class Binding {
   /// Throws LaunchError during graph capture.
   void require_no_capture(std::string_view reason) const;
 
+  /// Makes a T that lasts until the launch is in the stream.
+  template <class T, class... Arguments>
+  T& keep(Arguments&&... arguments) {
+    return *static_cast<T*>(kept_.emplace_back(std::make_shared<T>(std::forward<Arguments>(arguments)...)).get());
+  }
+
   void count_on_success(Index& counter) { counters_.push_back(&counter); }
   /// Says that the launch is in the stream.
   void succeed() {
@@ -61,7 +67,7 @@ class Binding {
   std::vector<Input> inputs_;
   std::vector<Region> outputs_;
   std::vector<Index*> counters_;
-  std::vector<std::shared_ptr<void>> staged_;
+  std::vector<std::shared_ptr<void>> kept_;
   bool in_place_is_safe_ = true, works_in_place_ = false;
 };
 

@@ -29,6 +29,7 @@ T type_at(const TupleSlot<I, T>&);
 template <class... All>
 struct Links {
   static constexpr int count = sizeof...(All);
+  static constexpr bool compiles_at_run_time = false;
   static_assert(count <= max_steps,
                 "isogrid: a chain may have 100 steps, of which a separable filter is two");
   static constexpr Declaration declarations[count] = {
@@ -123,6 +124,9 @@ inline constexpr bool is_composed = false;
 template <class First, class Second>
 inline constexpr bool is_composed<Composed<First, Second>> = true;
 
+/// The base of `Pipeline`, whose types are known only at run time.
+struct RunTimeSteps {};
+
 template <class Steps, int Length = 0>
 class Chain {
  public:
@@ -133,7 +137,9 @@ class Chain {
   template <class Next>
   auto operator|(Next next) const {
     using NextStep = decltype(step_for<Value>(next));
-    if constexpr (is_composed<Next>) {
+    if constexpr (std::derived_from<Next, RunTimeSteps>) {
+      return next.after(*this);
+    } else if constexpr (is_composed<Next>) {
       return *this | std::move(next.first) | std::move(next.second);
     } else if constexpr (NextStep::template takes<Value>) {
       auto longer = append(steps_, step_for<Value>(std::move(next)), Length + 1);
@@ -176,7 +182,8 @@ inline constexpr bool is_source<View<T, Rank>> = true;
 /// One of the two has to be the library's, or the compiler would not find this.
 template <class First, class Second>
   requires(std::is_class_v<First> && std::is_class_v<Second> && !is_source<First> && !is_source<Second> &&
-           (LibraryStep<First> || LibraryStep<Second>))
+           !std::derived_from<First, RunTimeSteps> && !std::derived_from<Second, RunTimeSteps> &&
+ (LibraryStep<First> || LibraryStep<Second>))
 Composed<First, Second> operator|(First first, Second second) {
   return {std::move(first), std::move(second)};
 }

@@ -27,6 +27,8 @@ class ItemList {
   /// Null for a view, whose entries the host may not be able to see.
   const std::vector<T>* owned() const { return owned_.get(); }
 
+  View<const T, 1> borrowed() const { return borrowed_; }
+
   BoundList<T> bind(Binding& binding, std::string_view entry_name) const {
     BoundList<T> bound{};
     if (!owned_) {

@@ -26,6 +26,12 @@ class ValueError : public Error {
   using Error::Error;
 };
 
+/// A step of a `Pipeline` cannot take the values that it gets, or an argument is of the wrong kind.
+class TypeError : public Error {
+ public:
+  using Error::Error;
+};
+
 /// Memory that the executor cannot reach, or an output that overlaps its input.
 class SpaceError : public Error {
  public:

@@ -10,7 +10,7 @@
 
 // For the small functions of an inner loop, which vectorises only once all of them are inlined. Unoptimised
 // builds keep the calls, so that a debugger sees every frame.
-#ifdef __OPTIMIZE__
+#if defined(__OPTIMIZE__) || defined(__CUDACC_RTC__)
 #define ISOGRID_INLINE __attribute__((always_inline)) inline
 #else
 #define ISOGRID_INLINE inline

@@ -27,6 +27,7 @@ pragma undoes that. Put -fno-finite-math-only after -ffast-math, as the CMake ta
 #include <cstdint>
 #include <cstdio>
 #include <cstring>
+#include <functional>
 #include <initializer_list>
 #include <iterator>
 #include <limits>

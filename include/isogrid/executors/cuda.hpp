@@ -31,6 +31,9 @@ class Cuda : public Executor {
 
 namespace detail {
 
+/// As `Cuda{stream}`, but a default stream is that of the GPU named, whichever is current.
+Cuda cuda_on(int device, CUstream_st* stream);
+
 /// Makes an executor's GPU current for a scope, and then puts the caller's back.
 class DeviceScope {
  public:

@@ -13,7 +13,7 @@ concept TypedExecutor = std::same_as<Exec, Cpu> || std::same_as<Exec, Emulator> 
 
 /// Whether this file can launch on such an executor. False after a compile error that says what is wrong, so
 /// that no other follows.
-template <class Exec>
+template <class Exec, bool compiles_at_run_time = false>
 constexpr bool can_launch() {
   if constexpr (!TypedExecutor<Exec>) {
     static_assert(
@@ -21,7 +21,7 @@ constexpr bool can_launch() {
         "isogrid: a launch needs a Cpu, an Emulator or a Cuda; ig::visit gives an Executor its type");
     return false;
 #ifndef __CUDACC__
-  } else if constexpr (std::same_as<Exec, Cuda>) {
+  } else if constexpr (std::same_as<Exec, Cuda> && !compiles_at_run_time) {
     static_assert(never<Exec>,
                   "isogrid: a launch on ig::Cuda has to be compiled by nvcc; move it to a .cu file");
     return false;

@@ -131,7 +131,7 @@ auto reduce(const Exec& exec, const detail::Chain<Steps, Length>& chain, const W
   using Value = detail::Unmasked<typename Steps::Value>;
   if constexpr (detail::NeedsWidening<Value, Reducers...>) {
     return isogrid::reduce(exec, chain | detail::Widened{}, which, reducers...);
-  } else if constexpr (detail::can_launch<Exec>() && detail::check_reducers<Value, Reducers...>()) {
+  } else if constexpr (detail::can_launch<Exec, Steps::compiles_at_run_time>() && detail::check_reducers<Value, Reducers...>()) {
     const auto fold = detail::fold_for_all<Value>(reducers...);
     using Result = detail::FinishedOf<decltype(fold)>;
     detail::Binding binding{exec, "reduce"};
@@ -141,7 +141,7 @@ auto reduce(const Exec& exec, const detail::Chain<Steps, Length>& chain, const W
 
     const auto run_into = [&](View<Result, 1> results) {
       const detail::Results<Result> output{detail::Elements{detail::region_of(results)}};
-      detail::run_reduction<Which>(exec, "reduce", reduction, job, fold, output);
+      run_reduction<Which>(exec, "reduce", reduction, job, fold, output);
       job.write_taps(exec);
     };
     if constexpr (std::same_as<Which, detail::Everything>) {
@@ -181,7 +181,7 @@ void reduce_into(const Exec& exec, const detail::Chain<Steps, Length>& chain, co
   using Value = detail::Unmasked<typename Steps::Value>;
   if constexpr (detail::NeedsWidening<Value, Reducers...>) {
     isogrid::reduce_into(exec, chain | detail::Widened{}, target, which, reducers...);
-  } else if constexpr (detail::can_launch<Exec>() && detail::check_reducers<Value, Reducers...>()) {
+  } else if constexpr (detail::can_launch<Exec, Steps::compiles_at_run_time>() && detail::check_reducers<Value, Reducers...>()) {
     const auto fold = detail::fold_for_all<Value>(reducers...);
     using Result = detail::FinishedOf<decltype(fold)>;
     if constexpr (detail::takes_results<Result, Target>) {
@@ -191,7 +191,7 @@ void reduce_into(const Exec& exec, const detail::Chain<Steps, Length>& chain, co
       const auto output = detail::bind_results<Result>(binding, reduction,
                                                        detail::result_extents(chain.shape(), which), target);
 
-      detail::run_reduction<Which>(exec, "reduce_into", reduction, job, fold, output);
+      run_reduction<Which>(exec, "reduce_into", reduction, job, fold, output);
       job.write_taps(exec);
     } else {
       detail::wrong_type<Length + 1, Target, Target, Result>();

@@ -43,6 +43,7 @@ enum class Role {
   sliding,       ///< Is an exact sum over a window, which `finish` turns into its value.
   rank,          ///< Picks one of a window's values, channel by channel.
   nearest,       ///< Picks one value for each of its own.
+  area,          ///< Is the mean of what each of its values covers.
   bilinear,      ///< Ends in a blend of two rows, which the CPU leaves to the next loop.
 };
 

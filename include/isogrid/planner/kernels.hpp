@@ -119,6 +119,22 @@ constexpr Kernel kernel_around(const Segment& segment, int core) {
   return {Scheme::turning, side, side};
 }
 
+/// What takes the place of a kernel under `Scheme::resampling` if its images are halved. It is in patches if
+/// there is no such kernel.
+constexpr Kernel halving_kernel(const Segment& segment) {
+  const int core = segment.core();
+  if (segment.steps[core].traits.role == Role::area && segment.lineage_before(core).in_memory)
+    return {Scheme::halving, area_halving_tile.height, area_halving_tile.width};
+  const PixelType& pixel = segment.steps[core].gives;
+  if (!segment.picks_from_filter(core) || !segment.lineage_before(core - 2).in_memory ||
+      segment.steps[core - 2].traits.rows == 1 || pixel.channels > 4)
+    return {};
+  const int taps = segment.steps[core - 1].traits.cols;
+  const PatchSize tile = halving_tile(taps);
+  return {Scheme::halving, tile.height, tile.width,
+          tile.height * divide_up(2 * tile.width + taps - 1, tile_run) * tile_run_bytes(pixel.bytes)};
+}
+
 constexpr Kernel choose_kernel(const Segment& segment, const Ending& ending) {
   if (const Kernel tiled = kernel_on_tiles(segment); ending.takes_tiles && tiled.shared_bytes > 0)
     return tiled;

@@ -17,6 +17,7 @@ namespace isogrid::detail {
 
 struct Node;
 class StageRecipe;
+struct DeviceValue;
 
 /// A source and the steps after it, once `rewrite` has been applied.
 using Nodes = std::vector<Node>;
@@ -48,6 +49,8 @@ struct Node {
 
   /// Null for a point operation that runs in the loop of the next. See chain/cpu_stage.hpp.
   std::shared_ptr<const StageRecipe> stage;
+  /// For a kernel that is compiled at run time. See pipeline/device_value.hpp.
+  const DeviceValue* definition = nullptr;
 
   // What the planner decides.
   Edge edge = Edge::inlined;

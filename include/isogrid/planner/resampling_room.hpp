@@ -52,4 +52,12 @@ ISOGRID_HD ISOGRID_INLINE ResamplingRoom room_for_filter(int channels, float rad
   return {channels, ratio_across, longest(ratio_down), longest(ratio_across)};
 }
 
+/// A block's tile under `Scheme::halving`, after a filter with that many taps across. With their halo, its
+/// input's rows are at most 128 long.
+constexpr PatchSize halving_tile(int taps) {
+  return {.width = (128 - round_up(taps - 1, 2 * tile_run)) / (2 * tile_run) * tile_run, .height = 16};
+}
+/// The same for `area`.
+inline constexpr PatchSize area_halving_tile{.width = 32 * tile_run, .height = 4};
+
 }  // namespace isogrid::detail

@@ -6,11 +6,9 @@
 // known when the kernel is compiled.
 namespace isogrid::detail {
 
-/// Where it `is_possible`, it has the `tile` of a block, that block's `shared_bytes`, and `put`.
+/// For the images to which the planner gives a `halving_kernel`. It has a block's `shared_bytes`, and `put`.
 template <class Image>
-struct Halving {
-  static constexpr bool is_possible = false;
-};
+struct Halving;
 
 /// The mean of each 2 x 2 pixels, as `area` gives it.
 template <class Input>
@@ -48,8 +46,6 @@ struct Halved {
 template <class Input>
   requires(Input::lineage.in_memory)
 struct Halving<Filtered<Input, AreaFilter>> {
-  static constexpr bool is_possible = true;
-  static constexpr PatchSize tile{.width = 32 * tile_run, .height = tile_threads / 32};
   static constexpr std::size_t shared_bytes = 0;
 
   template <class Output>
@@ -98,10 +94,7 @@ struct Halving<PickedFromFilter<Input, Rows, Above, Cols, Beside, Centered>> {
   using Across =
       Windowed<EveryOtherRow<typename Passes<Image>::Down, first>, WeightedSum<1, Cols>, 1, Cols, Beside>;
 
-  static constexpr bool is_possible = true;
-  static constexpr int tile_rows = 16,
-                       runs_across = (128 - round_up(Cols - 1, 2 * tile_run)) / (2 * tile_run);
-  static constexpr PatchSize tile{.width = runs_across * tile_run, .height = tile_rows};
+  static constexpr int tile_rows = halving_tile(Cols).height, runs_across = halving_tile(Cols).width / tile_run;
   using Tile = Tiled<Across, tile_rows, 2 * runs_across * tile_run>;
   static constexpr std::size_t shared_bytes = Tile::shared_bytes;
 

@@ -46,26 +46,13 @@ struct Share {
   bool in_place = false;
 };
 
-/// `patch` is that of one of the scheme's threads, or blocks.
-template <int Rows, int Cols, Scheme How, class Exec, class Parts, class Sink>
-void launch_patches(const Exec& exec, const Share& share, PatchSize patch, const Parts& parts,
-                    const Sink& sink) {
-  using Body = TransformBody<typename Parts::Fusion, Sink, Rows, Cols, How>;
-  constexpr int lanes = stacked_lanes<Sink>(How);
-  PatchLayout layout{share.shape, share.items, {.width = patch.width, .height = patch.height * lanes}, lanes};
-  layout.bounds.in_place = share.in_place;
-  Grid grid = layout.grid();
-  if constexpr (has_blocks(How)) {
-    grid.blocks.x = static_cast<int>(layout.patches_per_image);
-    grid.threads = {tile_threads};
-  }
-  if constexpr (How == Scheme::tiles)
-    grid.dynamic_shared_bytes = Tiled<ImageOf<typename Parts::Fusion>, Rows, Cols>::shared_bytes;
-  if constexpr (How == Scheme::resampling) grid.dynamic_shared_bytes = resampling_bytes;
-  if constexpr (How == Scheme::halving)
-    grid.dynamic_shared_bytes = Halving<CoreOf<typename Parts::Fusion>>::shared_bytes;
-  launch_grid(exec, "transform", grid, Body{layout, sink, parts.made()});
-}
+struct PatchLaunch {
+  PatchLayout layout;
+  Grid grid;
+};
+
+/// The rows and columns of `kernel` are those of one of its scheme's threads, or blocks, in this launch.
+PatchLaunch plan_patches(const Share& share, const Kernel& kernel, const Ending& ending);
 
 // What a kernel may end in. These are types, because nvcc cannot read a constant through a reference
 // parameter.
@@ -95,19 +82,27 @@ struct FusedSegment {
   template <class Exec, class Sink>
   void transform(const Exec& exec, const Share& share, const Sink& sink) const {
     constexpr Kernel kernel = choose_kernel({Steps::declarations, First, End}, InSink<Sink>::ending);
-    PatchSize patch{.width = kernel.cols, .height = kernel.rows};
+    Kernel sized = kernel;
     if constexpr (kernel.scheme == Scheme::resampling) {
       constexpr int core = Segment{Steps::declarations, First, End}.core();
-      const Shape &before = get<core - 1>(steps.links).shape, &after = get<core>(steps.links).shape;
-      using Halved = Halving<CoreOf<typename Parts::Fusion>>;
-      if constexpr (Halved::is_possible)
-        if (is_half_of(after, before))
-          return launch_patches<1, tile_run, Scheme::halving>(exec, share, Halved::tile, parts, sink);
-      patch = resampling_tile(nodes_of(steps), core, share.items.count);
+      constexpr Kernel halving = halving_kernel({Steps::declarations, First, End});
+      if constexpr (halving.scheme == Scheme::halving)
+        if (is_half_of(get<core>(steps.links).shape, get<core - 1>(steps.links).shape))
+          return launch<1, tile_run, Scheme::halving, halving.shared_bytes>(exec, share, halving, sink);
+      const PatchSize tile = resampling_tile(nodes_of(steps), core, share.items.count);
+      sized.rows = tile.height;
+      sized.cols = tile.width;
     }
-    if constexpr (kernel.scheme == Scheme::cubic || kernel.scheme == Scheme::sampling)
-      patch.height = rows_for_thread(kernel.scheme, share.shape, share.items.count);
-    launch_patches<kernel.rows, kernel.cols, kernel.scheme>(exec, share, patch, parts, sink);
+    launch<kernel.rows, kernel.cols, kernel.scheme, kernel.shared_bytes>(exec, share, sized, sink);
+  }
+
+  template <int Rows, int Cols, Scheme How, std::size_t SharedBytes, class Exec, class Sink>
+  void launch(const Exec& exec, const Share& share, const Kernel& sized, const Sink& sink) const {
+    using Body = TransformBody<typename Parts::Fusion, Sink, Rows, Cols, How>;
+    static_assert(Body::shared_bytes() == SharedBytes);
+    constexpr Ending ending = InSink<Sink>::ending;
+    const PatchLaunch planned = plan_patches(share, sized, ending);
+    launch_grid(exec, "transform", planned.grid, Body{planned.layout, sink, parts.made()});
   }
 };
 

@@ -4,19 +4,12 @@
 
 #include "isogrid/executors/cuda.hpp"
 #include "isogrid/executors/emulator.hpp"
-#include "isogrid/kernel/thread.hpp"
+#include "isogrid/patterns/grid/gpu_thread.hpp"
 
 // launch_grid(exec, call, grid, body) calls `body(thread)` for every thread of the grid. It is the one door
 // from a grid pattern to `Cuda` and `Emulator`, which is why both run the same body with the same indexes.
 // A body's `static constexpr int max_threads` becomes its __launch_bounds__.
 namespace isogrid::detail {
-
-/// A body with `static constexpr bool starts_early = true` has its blocks set up while the kernel before it
-/// drains, on GPUs from the H100 on; that saves about 1 us. They touch no memory until that kernel has
-/// finished. Not for bodies that load through `__ldg` or `__restrict__`, which the compiler may move above
-/// the wait.
-template <class Body>
-concept StartsEarly = Body::starts_early;
 
 #ifdef ISOGRID_CHECK
 /// A checked row has one thread. Out of line, a kernel would have its `Thread` in memory, and the checker
@@ -67,23 +60,9 @@ inline void check_cuda(cudaError_t status, std::string_view call) {
   throw_cuda_error(status, cudaGetErrorName(status), cudaGetErrorString(status), call);
 }
 
-__device__ inline Dim3 from_cuda(dim3 builtin) {
-  Dim3 dim;
-  dim.x = static_cast<int>(builtin.x);
-  dim.y = static_cast<int>(builtin.y);
-  dim.z = static_cast<int>(builtin.z);
-  return dim;
-}
-
 template <class Body>
 __global__ void __launch_bounds__(max_threads_of<Body>) grid_entry(const __grid_constant__ Body body) {
-#if __CUDA_ARCH__ >= 900
-  if constexpr (StartsEarly<Body>) cudaGridDependencySynchronize();
-#endif
-  extern __shared__ __align__(shared_alignment) std::byte dynamic_shared_memory[];
-  Thread thread{{from_cuda(gridDim), from_cuda(blockDim), from_cuda(blockIdx), from_cuda(threadIdx),
-                 dynamic_shared_memory}};
-  body(thread);
+  run_gpu_thread(body);
 }
 
 inline cudaFuncAttributes attributes_of(const void* entry, std::string_view call) {

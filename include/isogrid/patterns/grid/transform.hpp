@@ -38,10 +38,9 @@ struct PatchLayout {
 };
 
 /// A warp stores best if each of its rows is a single store, or else if it has only a few rows.
-template <class Sink>
-constexpr int stacked_lanes(Scheme scheme) {
+constexpr int stacked_lanes(Scheme scheme, int element_bytes) {
   if (scheme != Scheme::stacks && scheme != Scheme::turning && scheme != Scheme::sampling) return 1;
-  return sizeof(typename decltype(std::declval<const Sink&>().image(0))::Element) == 4 ? 8 : 4;
+  return element_bytes == 4 ? 8 : 4;
 }
 
 constexpr bool has_blocks(Scheme scheme) { return scheme >= Scheme::tiles && scheme <= Scheme::halving; }
@@ -75,13 +74,22 @@ ISOGRID_HD ISOGRID_INLINE void with_core(const Mapped<Input, Op>& image, const O
 template <class Fusion, class Sink, int Rows, int Cols, Scheme How>
 struct TransformBody {
   static constexpr bool starts_early = true;
+  static constexpr std::uint32_t levels =
+      stacked_lanes(How, sizeof(typename ImageOf<Sink>::Element));
+
+  /// What its blocks use of their shared memory. The planner has to give them as much.
+  static constexpr std::size_t shared_bytes() {
+    if constexpr (How == Scheme::tiles) return Tiled<ImageOf<Fusion>, Rows, Cols>::shared_bytes;
+    if constexpr (How == Scheme::halving) return Halving<CoreOf<Fusion>>::shared_bytes;
+    return How == Scheme::resampling ? resampling_bytes : 0;
+  }
 
   PatchLayout layout;
   Sink sink;
   Fusion fusion;
 
   ISOGRID_HD ISOGRID_INLINE void operator()(Thread& t) const {
-    constexpr std::uint32_t levels = stacked_lanes<Sink>(How), beside = warp_size / levels;
+    constexpr std::uint32_t beside = warp_size / levels;
     const auto block = static_cast<std::uint32_t>(t.block_idx().x);
     const std::uint32_t thread = block * t.block_dim().x + t.thread_idx().x, level = thread / beside % levels;
     std::uint32_t index = thread;
@@ -128,7 +136,7 @@ struct TransformBody {
     } else {
       const auto end = static_cast<unsigned>(min(top + layout.patch.height, image.rows()));
       ISOGRID_NO_UNROLL
-      for (auto row = static_cast<unsigned>(top); row < end; row += stacked_lanes<Sink>(How))
+      for (auto row = static_cast<unsigned>(top); row < end; row += levels)
         put_sampled(image, output, row, left);
     }
   }

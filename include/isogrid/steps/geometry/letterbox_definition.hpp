@@ -66,6 +66,7 @@ class LetterboxFit {
   }
 
   ISOGRID_HD ISOGRID_INLINE Size size() const { return size_; }
+  Placement placement() const { return placement_; }
 
   ISOGRID_HD ISOGRID_INLINE Fit of(Index rows, Index cols) const {
     return is_shared_ ? shared_ : computed(rows, cols);

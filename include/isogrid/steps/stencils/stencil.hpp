@@ -35,6 +35,16 @@ struct WindowValues {
   }
 };
 
+/// A window function declares its cost for each value of the window.
+constexpr StepTraits traits_of_window(StepTraits window, int rows, int cols) {
+  if (!window.built_in) window = {.name = "stencil", .cost = 2, .channels = ChannelUse::mixed, .built_in = false};
+  window.footprint = Footprint::window;
+  window.rows = rows;
+  window.cols = cols;
+  window.cost = window.cost * rows * cols + 4;
+  return window;
+}
+
 /// A built-in window function `F` comes with a function `window_stage(F, CpuBorder)`, for tuned channels.
 template <class F, int Rows, int Cols, class B>
 struct Stencil : Step {
@@ -47,16 +57,7 @@ struct Stencil : Step {
   template <class Value>
   using Gives = ResultOf<F, Window<Value, Rows, Cols>>;
 
-  static constexpr StepTraits traits = [] {
-    StepTraits window = traits_of<F>;
-    if (!window.built_in)
-      window = {.name = "stencil", .cost = 2, .channels = ChannelUse::mixed, .built_in = false};
-    window.footprint = Footprint::window;
-    window.rows = Rows;
-    window.cols = Cols;
-    window.cost = window.cost * Rows * Cols + 4;  // A window function declares its cost for each value.
-    return window;
-  }();
+  static constexpr StepTraits traits = traits_of_window(traits_of<F>, Rows, Cols);
 
   F function;
   B border;

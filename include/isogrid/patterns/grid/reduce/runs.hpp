@@ -1,8 +1,6 @@
 #pragma once
 
-#include <bit>
-#include <cstdint>
-
+#include "isogrid/core/standard.hpp"
 #include "isogrid/patterns/grid/reduce/teams.hpp"
 #include "isogrid/steps/points/where_definition.hpp"
 
@@ -35,14 +33,23 @@ ISOGRID_HD ISOGRID_INLINE StateOf<Fold> fold_run(const Fold& fold, const Run<Mas
                 });
 }
 
-/// The longest run, up to `longest`, that neither fills the registers nor makes much code.
+/// What decides the length of a reduction's runs.
+struct RunCosts {
+  std::size_t value_bytes, state_bytes;
+  bool any_order, resamples;
+
+  /// The longest run that neither fills the registers nor makes much code.
+  constexpr int run(bool crosses_lines) const {
+    const std::size_t by_value = 64 / value_bytes, by_state = any_order ? 16 : 512 / state_bytes;
+    const auto most = static_cast<int>(std::bit_floor(max(min(by_value, by_state), std::size_t{1})));
+    const int longest = crosses_lines ? 8 : 16;
+    return min(most, resamples ? 4 : longest);
+  }
+};
+
 template <class Image, class Fold>
-constexpr int run_length(int longest) {
-  const std::size_t by_value = 64 / sizeof(Unmasked<typename Image::Value>);
-  const std::size_t by_state = Fold::any_order ? 16 : 512 / sizeof(StateOf<Fold>);
-  const auto most = static_cast<int>(std::bit_floor(max(min(by_value, by_state), std::size_t{1})));
-  return min(most, Image::lineage.resamples ? 4 : longest);
-}
+inline constexpr RunCosts run_costs{sizeof(Unmasked<typename Image::Value>), sizeof(StateOf<Fold>),
+                                    Fold::any_order, Image::lineage.resamples};
 
 /// The bits that number the runs of a line. Lines are padded to a power of two, so that the tree over the
 /// runs of all lines is the tree over the lines' trees.
@@ -56,7 +63,7 @@ template <class Fusion, class Fold>
 struct AlongLines {
   using Image = decltype(std::declval<const Fusion&>().image(0));
   using State = StateOf<Fold>;
-  static constexpr int run = run_length<Image, Fold>(16);
+  static constexpr int run = run_costs<Image, Fold>.run(false);
 
   int run_bits;
   Fusion fusion;
@@ -122,7 +129,7 @@ struct AlongLines {
 template <class Fusion, class Fold>
 struct AcrossLines {
   using Image = decltype(std::declval<const Fusion&>().image(0));
-  static constexpr int run = run_length<Image, Fold>(8);
+  static constexpr int run = run_costs<Image, Fold>.run(true);
 
   Fusion fusion;
 

@@ -1,0 +1,198 @@
+"""Pipelines, and the calls that run them."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import Any, Literal
+
+from . import _core
+from ._arguments import compiled_step, kept_arguments, text_of_step
+from ._frameworks import Array, Framework, Shape, dtype_name, framework_of, is_jax
+from ._yuv import Matrix, Range, YuvFrame
+
+Layout = Literal["hwc", "chw"]
+
+# Of a pickled pipeline. A later one has to read tests/python/pipeline-1.pickle too.
+_FORMAT = 1
+
+
+def _channels_first(layout: str) -> bool:
+    if layout != "hwc" and layout != "chw":
+        raise ValueError(f"a layout is 'hwc' or 'chw', but this is {layout!r}")
+    return layout == "chw"
+
+
+def _require_fit(out: Array, shape: Shape, dtype: object) -> None:
+    if is_jax(out):
+        raise TypeError("out cannot be a JAX array, since those never change")
+    if not hasattr(out, "shape"):
+        raise TypeError(f"out takes an array, but is a {type(out).__name__}")
+    if tuple(out.shape) != shape:
+        raise ValueError(f"the pipeline gives {shape}, but out is {tuple(out.shape)}")
+    if dtype is not None and dtype_name(dtype) != dtype_name(out.dtype):
+        raise TypeError(f"dtype is {dtype_name(dtype)}, but out holds {dtype_name(out.dtype)}")
+
+
+class Pipeline:
+    """Steps that run fused, and give the same bits on the CPU and on a GPU.
+
+    Each step is a pipeline, and `a | b` joins two. A pipeline never changes, so threads may share it.
+    """
+
+    __module__ = "isogrid"
+    __slots__ = ("_compiled", "_steps")
+
+    def __init__(self, *parts: Pipeline) -> None:
+        """The parts in a row. With none, it only converts types and layouts."""
+        self._steps: tuple[tuple[str, dict[str, Any]], ...] = ()
+        self._compiled = _core.Steps()
+        for part in parts:
+            if not isinstance(part, Pipeline):
+                raise TypeError(
+                    f"a pipeline is made of steps, and not of {part!r:.100}; call a step, as in ig.swap_rb(), "
+                    "and give your own function to ig.map"
+                )
+            self._steps += part._steps
+            self._compiled = self._compiled.then(part._compiled)
+
+    def __or__(self, later: Pipeline) -> Pipeline:
+        return Pipeline(self, later)
+
+    def __ror__(self, earlier: Pipeline) -> Pipeline:
+        return Pipeline(earlier, self)
+
+    def __len__(self) -> int:
+        return len(self._steps)
+
+    def __repr__(self) -> str:
+        return " | ".join(text_of_step(*each) for each in self._steps) or "ig.Pipeline()"
+
+    def __getstate__(self) -> dict[str, Any]:
+        return {"format": _FORMAT, "steps": self._steps}
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        if state["format"] > _FORMAT:
+            raise ValueError(f"this pipeline has format {state['format']}, which needs a newer isogrid")
+        Pipeline.__init__(self, *(step(name, **arguments) for name, arguments in state["steps"]))
+
+    def __call__(
+        self,
+        images: Array,
+        *,
+        layout: Layout = "hwc",
+        dtype: object = None,
+        out: Array = None,
+        stream: object = None,
+        input_layout: Layout = "hwc",
+    ) -> Array:
+        """Runs the steps, and gives an array of the input's kind, on its device.
+
+        images: one image (H x W or H x W x C), a batch (N x H x W x C), or a list of images of any sizes. A list
+            whose images still differ in size after the steps gives a list.
+        layout, input_layout: "chw" for a plane for each channel.
+        dtype: what the result is converted to, as by `cast`. By default it has the last step's type.
+        out: the array to write and return.
+        stream: on a GPU, the stream to run on, after the work so far on the framework's current one.
+        """
+        framework, source = self._read(images, input_layout, stream)
+        shape, is_uniform, channels, own_dtype = source.form()
+        if not is_uniform:
+            if out is None and isinstance(images, list | tuple) and shape[0] == len(images) > 1:
+                return [self(image, layout=layout, dtype=dtype, stream=stream, input_layout=input_layout) for image in images]
+            source.require_one_size()
+        channels_first = _channels_first(layout)
+        if channels is not None:
+            shape = (*shape[:-2], channels, *shape[-2:]) if channels_first else (*shape, channels)
+        if out is not None:
+            _require_fit(out, shape, dtype)
+        result = framework.empty(shape, own_dtype if dtype is None else dtype_name(dtype)) if out is None else out
+        source.write(framework.shared(result), channels_first, framework.stream)
+        return framework.finished(result)
+
+    def to_nv12(
+        self,
+        images: Array,
+        *,
+        matrix: Matrix = "bt601",
+        range: Range = "limited",
+        out: tuple[Array, Array] | None = None,
+        stream: object = None,
+        input_layout: Layout = "hwc",
+    ) -> tuple[Array, Array]:
+        """Runs the steps, and encodes their RGB from 0 to 255 as the luma and the chroma of NV12."""
+        framework, source = self._read(images, input_layout, stream)
+        source.require_one_size()
+        *items, rows, cols = shape = source.form()[0]
+        shapes = (shape, (*items, (rows + 1) // 2, (cols + 1) // 2, 2))
+        luma, chroma = (framework.empty(each, "uint8") for each in shapes) if out is None else out
+        for plane, wanted in zip(out or (), shapes, strict=False):
+            _require_fit(plane, wanted, None)
+        source.write_nv12(framework.shared(luma), framework.shared(chroma), matrix, range, framework.stream)
+        return framework.finished(luma), framework.finished(chroma)
+
+    def reduce(
+        self,
+        images: Array,
+        reducer: str | Sequence[str],
+        *,
+        each_item: bool = False,
+        stream: object = None,
+        input_layout: Layout = "hwc",
+    ) -> Array:
+        """Runs the steps and reduces their values in the same pass. See `isogrid.reduce`."""
+        if not isinstance(reducer, str):
+            return tuple(self.reduce(images, name, each_item=each_item, stream=stream, input_layout=input_layout) for name in reducer)
+        framework, source = self._read(images, input_layout, stream)
+        shape, _, channels, _ = source.form()
+        shape = (*(shape[:-2] if each_item else ()), *(() if channels is None else (channels,)))
+        result = framework.empty(shape, source.reduced_dtype(reducer))
+        source.reduce(reducer, bool(each_item), framework.shared(result), framework.stream)
+        return framework.finished(result)
+
+    def describe(self, images: Array, *, input_layout: Layout = "hwc") -> str:
+        """A table of what each step gives for these images, and of how that gets to the next step."""
+        return self._read(images, input_layout, None)[1].describe()
+
+    def _read(self, images: Array, layout: Layout, stream: object) -> tuple[Framework, _core.Images]:
+        is_list = isinstance(images, (list, tuple))
+        if is_list and not images:
+            raise ValueError("the list of images is empty, and so has no type; give a batch with no items")
+        first = images[0] if is_list else images
+        if isinstance(first, YuvFrame):
+            framework = framework_of(first.planes[0], stream)
+            frames = images if is_list else [images]
+            if any(type(frame) is not type(first) for frame in frames):
+                raise TypeError(f"the list starts with a frame of {first.format}, so all have to be such")
+            planes = [(frame.matrix, frame.range, *map(framework.shared, frame.planes)) for frame in frames]
+            return framework, _core.read_yuv(first.format, planes, is_list, self._compiled)
+        framework = framework_of(first, stream)
+        if is_list:
+            return framework, _core.read_list([*map(framework.shared, images)], _channels_first(layout), self._compiled)
+        return framework, _core.read_images(framework.shared(images), _channels_first(layout), self._compiled)
+
+
+def step(name: str, /, **arguments: object) -> Pipeline:
+    """The step of that name, as from a configuration: `step("gaussian", side=5)` is `gaussian(5)`."""
+    kept = kept_arguments(name, arguments)
+    made = Pipeline()
+    made._steps, made._compiled = ((name, kept),), compiled_step(name, kept)
+    return made
+
+
+_NO_STEPS = Pipeline()
+
+
+def reduce(
+    images: Array,
+    reducer: str | Sequence[str],
+    *,
+    each_item: bool = False,
+    stream: object = None,
+    input_layout: Layout = "hwc",
+) -> Array:
+    """A result for each channel, over all the images or with `each_item` over each, in the input's kind of array.
+
+    reducer: "sum", "mean", "variance", "min", "max", "argmin" or "argmax"; any of them with "nan_" before it, which
+        leaves NaNs out; or "count". Several names give a tuple.
+    """
+    return _NO_STEPS.reduce(images, reducer, each_item=each_item, stream=stream, input_layout=input_layout)

@@ -1,0 +1,2 @@
+Numbers = float
+__all__ = []
