@@ -28,6 +28,8 @@ Primitive primitive_of(const Instruction& instruction) {
       .Case("isogrid_clock64", Primitive::clock)
       .Case("isogrid_inline_ptx", Primitive::inline_ptx)
       .Case("isogrid_compile_kernel", Primitive::compile_kernel)
+      .Case("isogrid_sample_at", Primitive::sample_at)
+      .Case("isogrid_sample_index", Primitive::sample_index)
       .Default(Primitive::none);
 }
 

@@ -29,6 +29,8 @@ enum class Primitive {
   clock,
   inline_ptx,
   compile_kernel,
+  sample_at,
+  sample_index,
 };
 
 /// Which one the instruction calls.
@@ -54,6 +56,11 @@ inline bool concerns_warp(Primitive primitive) {
 /// A thread may wait in it for others.
 inline bool meets_threads(Primitive primitive) {
   return primitive >= Primitive::barrier && primitive <= Primitive::grid_barrier;
+}
+
+/// A texture fetch that the runtime also has for a whole gang.
+inline bool is_fetch(Primitive primitive) {
+  return primitive == Primitive::sample_at || primitive == Primitive::sample_index;
 }
 
 namespace mark {

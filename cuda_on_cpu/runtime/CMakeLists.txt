@@ -6,6 +6,7 @@ target_sources(isogrid_cudart PRIVATE
   copies.cpp
   device.cpp
   events.cpp
+  gang_fetches.cpp
   graph_memory.cpp
   graphs.cpp
   kernels.cpp
@@ -22,5 +23,12 @@ target_sources(isogrid_cudart PRIVATE
   textures.cpp
   transfers.cpp
   variables.cpp
+  vector_sampling.cpp
   worker.cpp
 )
+
+# Highway compiles one copy of the texture unit for AVX2, one for AVX-512 and one for the baseline.
+find_package(hwy REQUIRED)
+target_link_libraries(isogrid_cudart PRIVATE hwy::hwy)
+set_source_files_properties(vector_sampling.cpp TARGET_DIRECTORY isogrid_cudart PROPERTIES COMPILE_DEFINITIONS
+  "HWY_DISABLED_TARGETS=(HWY_SSSE3|HWY_SSE4|HWY_AVX3_DL|HWY_SVE|HWY_SVE2|HWY_SVE_256|HWY_SVE2_128)")

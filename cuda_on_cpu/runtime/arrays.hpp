@@ -15,6 +15,8 @@ struct cudaArray {
   std::size_t texel_bytes() const { return (format.x + format.y + format.z + format.w) / 8; }
   std::size_t rows() const { return extent.height > 0 ? extent.height : 1; }
   std::size_t slices() const { return extent.depth > 0 ? extent.depth : 1; }
+  /// The bytes from the first texel to the end of the last.
+  std::size_t span() const { return (slices() * rows() - 1) * pitch + extent.width * texel_bytes(); }
 
   std::byte* address(std::size_t x_bytes, std::size_t y, std::size_t z) const {
     return data + (z * rows() + y) * pitch + x_bytes;

@@ -5,21 +5,20 @@
 #include <cmath>
 #include <cstdint>
 #include <cstring>
-#include <optional>
 #include <span>
 
 #include "engine/ordering.hpp"
 #include "isogrid/core/float16.hpp"
 #include "isogrid_cc/runtime/fetch.hpp"
-#include "runtime/textures.hpp"
+#include "runtime/texel_format.hpp"
 
 namespace isogrid::cc {
 
 namespace {
 
 using runtime::Texture;
+using runtime::unit_weight;
 
-constexpr int unit = 256;  ///< A weight of 1.
 constexpr int outside = -1;
 
 const Texture& texture_in_kernel(cudaTextureObject_t handle, Site site) {
@@ -51,15 +50,13 @@ std::int64_t floor_of(double value) {
   return whole - (value < static_cast<double>(whole) ? 1 : 0);
 }
 
-/// A normalized coordinate is cut to 21 bits of fraction, or to as many as reach a 256th of a texel.
 double in_texels(double normalized, std::size_t size) {
-  const int bits = std::max(21, static_cast<int>(std::bit_width(size - 1)) + 8);
-  const auto steps = static_cast<double>(std::int64_t{1} << bits);
+  const auto steps = static_cast<double>(std::int64_t{1} << runtime::fraction_bits(size));
   return static_cast<double>(floor_of(normalized * steps)) * (static_cast<double>(size) / steps);
 }
 
 /// One weight's share of another.
-int part_of(int one, int other) { return (one * other + unit / 2) / unit; }
+int part_of(int one, int other) { return (one * other + unit_weight / 2) / unit_weight; }
 
 Taps taps_of(float coordinate, std::size_t size, cudaTextureAddressMode mode, bool normalized, bool linear) {
   constexpr double far = 1 << 24;
@@ -71,7 +68,7 @@ Taps taps_of(float coordinate, std::size_t size, cudaTextureAddressMode mode, bo
   }
   const auto extent = static_cast<std::int64_t>(size);
   if (!linear) return {{fold(floor_of(place), extent, mode), 0}, 0};
-  const std::int64_t fixed = floor_of((place - 0.5) * unit + 0.5);
+  const std::int64_t fixed = floor_of((place - 0.5) * unit_weight + 0.5);
   const int first = fold(fixed >> 8, extent, mode), second = fold((fixed >> 8) + 1, extent, mode);
   const bool is_clamped = mode == cudaAddressModeClamp && first == second;
   return {{first, second}, is_clamped ? 0 : static_cast<int>(fixed & 255)};
@@ -87,17 +84,13 @@ double rounded(double value, int bits) {
 /// Reads and converts the texels of one texture. Doubles hold every kind of channel exactly.
 class Reader {
  public:
-  explicit Reader(const Texture& texture)
-      : texture_{texture},
-        bits_{texture.texels.format.x},
-        kind_{texture.texels.format.f},
-        channels_{static_cast<int>(texture.texels.texel_bytes() * 8 >> std::countr_zero(unsigned(bits_)))} {}
+  explicit Reader(const Texture& texture) : format_{texture}, texels_{texture.texels} {}
 
   Sample point(int x, int y, int z) const {
     const std::byte* const texel = locate(x, y, z);
     return each_channel([&](int c) {
-      if (texel == nullptr) return border_word(c);
-      return bits_ == 32 ? load<unsigned>(texel, c) : word_of(channel(texel, c));
+      if (texel == nullptr) return format_.border_word(c);
+      return format_.bits() == 32 ? load<unsigned>(texel, c) : word_of(channel(texel, c));
     });
   }
 
@@ -108,9 +101,9 @@ class Reader {
     } taps[8];
     int count = 0;
     for (int k = 0; k < (z.weight == 0 ? 1 : 2); ++k) {
-      const int slice = k == 0 ? unit - z.weight : z.weight;
+      const int slice = k == 0 ? unit_weight - z.weight : z.weight;
       const int right = part_of(slice, x.weight), left = slice - right;
-      const int first = part_of(left, unit - y.weight), last = part_of(right, y.weight);
+      const int first = part_of(left, unit_weight - y.weight), last = part_of(right, y.weight);
       const int weights[4] = {first, right - last, left - first, last};
       for (int i = 0; i < 4; ++i)
         if (weights[i] != 0) taps[count++] = {locate(x.index[i % 2], y.index[i / 2], z.index[k]), weights[i]};
@@ -119,7 +112,7 @@ class Reader {
       double sum = 0;
       for (const auto& [texel, weight] : std::span{taps, taps + count})
         sum += weight * (texel ? channel(texel, c) : border(c));
-      return std::bit_cast<unsigned>(blend_of(sum / unit));
+      return std::bit_cast<unsigned>(blend_of(sum / unit_weight));
     });
   }
 
@@ -127,20 +120,15 @@ class Reader {
   /// No loop, so that the words stay in registers.
   template <class Word>
   Sample each_channel(Word word) const {
-    if (channels_ == 1) return {{word(0), 0, 0, 0}};
-    if (channels_ == 2) return {{word(0), word(1), 0, 0}};
+    if (format_.channels() == 1) return {{word(0), 0, 0, 0}};
+    if (format_.channels() == 2) return {{word(0), word(1), 0, 0}};
     return {{word(0), word(1), word(2), word(3)}};
   }
 
-  bool is_float() const { return kind_ == cudaChannelFormatKindFloat; }
-  bool is_signed() const { return kind_ == cudaChannelFormatKindSigned; }
-  bool is_scaled() const { return !is_float() && texture_.sampling.readMode == cudaReadModeNormalizedFloat; }
-  double full_scale(int bits) const { return (1 << (is_signed() ? bits - 1 : bits)) - 1; }
-
   const std::byte* locate(int x, int y, int z) const {
     if (x == outside || y == outside || z == outside) return nullptr;
-    const std::size_t bytes = channels_ * bits_ / 8;
-    const std::byte* const texel = texture_.texels.address(x * bytes, y, z);
+    const std::size_t bytes = format_.bytes();
+    const std::byte* const texel = texels_.address(x * bytes, y, z);
     if (detail::engine::watcher != nullptr) detail::engine::observer().on_read(texel, bytes);
     return texel;
   }
@@ -154,39 +142,30 @@ class Reader {
 
   /// Not for integers of 32 bits, which are only ever copied.
   double channel(const std::byte* texel, int c) const {
-    if (is_float()) return bits_ == 32 ? load<float>(texel, c) : static_cast<float>(load<Half>(texel, c));
-    if (is_signed()) return bits_ == 16 ? load<std::int16_t>(texel, c) : load<std::int8_t>(texel, c);
-    return bits_ == 16 ? load<std::uint16_t>(texel, c) : load<std::uint8_t>(texel, c);
+    if (format_.is_float()) return format_.bits() == 32 ? load<float>(texel, c) : static_cast<float>(load<Half>(texel, c));
+    if (format_.is_signed()) return format_.bits() == 16 ? load<std::int16_t>(texel, c) : load<std::int8_t>(texel, c);
+    return format_.bits() == 16 ? load<std::uint16_t>(texel, c) : load<std::uint8_t>(texel, c);
   }
 
-  double border(int c) const {
-    const double color = texture_.sampling.borderColor[c];
-    return is_scaled() ? std::clamp(color, is_signed() ? -1.0 : 0.0, 1.0) * full_scale(bits_) : color;
-  }
-
-  unsigned border_word(int c) const {
-    return is_scaled() ? word_of(border(c)) : std::bit_cast<unsigned>(texture_.sampling.borderColor[c]);
-  }
+  double border(int c) const { return double{format_.border(c)} * format_.border_scale(); }
 
   unsigned word_of(double value) const {
-    if (is_scaled())
-      return std::bit_cast<unsigned>(static_cast<float>(std::max(-1.0, value / full_scale(bits_))));
-    return is_float() ? std::bit_cast<unsigned>(static_cast<float>(value)) : static_cast<int>(value);
+    if (format_.is_scaled())
+      return std::bit_cast<unsigned>(static_cast<float>(std::max(-1.0, value / format_.full_scale(format_.bits()))));
+    return format_.is_float() ? std::bit_cast<unsigned>(static_cast<float>(value)) : static_cast<int>(value);
   }
 
   /// Floats keep the precision of their texels, and integers come out with 16 bits.
   float blend_of(double mean) const {
-    if (is_float()) return static_cast<float>(rounded(mean, bits_ == 32 ? 24 : 11));
-    double wide = bits_ == 16 ? mean : mean * 257;
-    if (bits_ == 8 && is_signed()) wide = mean * unit + std::floor(mean * 16) * 257 / 2048;
+    if (format_.is_float()) return static_cast<float>(rounded(mean, format_.precision()));
+    double wide = format_.bits() == 16 ? mean : mean * 257;
+    if (format_.bits() == 8 && format_.is_signed()) wide = mean * unit_weight + std::floor(mean * 16) * 257 / 2048;
     wide = std::floor(wide + 0.5);
-    return static_cast<float>(std::max(-1.0, wide / full_scale(16)));
+    return static_cast<float>(std::max(-1.0, wide / format_.full_scale(16)));
   }
 
-  const Texture& texture_;
-  int bits_;
-  cudaChannelFormatKind kind_;
-  int channels_;
+  runtime::TexelFormat format_;
+  const cudaArray& texels_;
 };
 
 Taps taps_along(const Texture& texture, int axis, float coordinate, std::size_t size, bool linear) {
@@ -199,91 +178,28 @@ Taps layer_of(int layer, std::size_t count) {
   return {{static_cast<int>(std::min<std::size_t>(static_cast<unsigned>(layer), count - 1)), 0}, 0};
 }
 
-bool filters(const Texture& texture) {
-  return texture.sampling.filterMode == cudaFilterModeLinear &&
-         texture.resource.resType != cudaResourceTypeLinear;
-}
-
 Sample sample(const Texture& texture, const Taps& x, const Taps& y, const Taps& z) {
   const Reader reader{texture};
-  return filters(texture) ? reader.linear(x, y, z) : reader.point(x.index[0], y.index[0], z.index[0]);
-}
-
-/// Most fetches are from inside a flat image of floats. This takes them with no look at other formats.
-class FloatImage {
- public:
-  explicit FloatImage(const Texture& texture) : texture_(texture), texels_(texture.texels) {}
-
-  /// Empty for any other fetch.
-  std::optional<float> at(float x, float y) const {
-    const cudaChannelFormatDesc& format = texels_.format;
-    const bool is_plain = format.f == cudaChannelFormatKindFloat && format.x == 32 && format.y == 0 &&
-                          texels_.extent.depth == 0;
-    if (!is_plain || detail::engine::watcher != nullptr) return std::nullopt;
-    const std::uint64_t column = fixed_point(x, texels_.extent.width),
-                        row = fixed_point(y, texels_.extent.height);
-    if (column == beyond || row == beyond) return std::nullopt;
-
-    const std::byte* const first = texels_.data + row / unit * texels_.pitch + column / unit * sizeof(float);
-    const auto texel = [&](std::size_t offset) {
-      float value = 0;
-      std::memcpy(&value, first + offset, sizeof value);
-      return value;
-    };
-    const int right = static_cast<int>(column % unit), down = static_cast<int>(row % unit);
-    if (!filters(texture_)) return texel(0);
-    const auto term = [&](int weight, std::size_t offset) {
-      return weight == 0 ? 0 : weight * double{texel(offset)};
-    };
-    const int upper_left = part_of(unit - right, unit - down), lower_right = part_of(right, down);
-    const double sum = 0 + term(upper_left, 0) + term(right - lower_right, sizeof(float)) +
-                       term(unit - right - upper_left, texels_.pitch) +
-                       term(lower_right, texels_.pitch + sizeof(float));
-    return static_cast<float>(rounded(sum / unit, 24));
-  }
-
- private:
-  static constexpr std::uint64_t beyond = ~std::uint64_t{0};
-
-  /// The first tap in 256ths of a texel, or `beyond` unless all the taps are inside.
-  std::uint64_t fixed_point(float coordinate, std::size_t size) const {
-    const bool is_normalized = texture_.sampling.normalizedCoords != 0;
-    const float end = is_normalized ? 1 : static_cast<float>(static_cast<int>(size));
-    if (std::isnan(coordinate) || coordinate < 0 || coordinate >= end) return beyond;
-    const double place = is_normalized ? in_texels(coordinate, size) : coordinate;
-    const auto fixed = static_cast<std::int64_t>(place * unit + (filters(texture_) ? 0.5 : 0)) -
-                       (filters(texture_) ? unit / 2 : 0);
-    const auto last = (static_cast<std::int64_t>(size) - 1) * unit + (filters(texture_) ? 0 : unit - 1);
-    return fixed >= 0 && fixed <= last ? fixed : beyond;
-  }
-
-  const Texture& texture_;
-  const cudaArray& texels_;
-};
-
-[[gnu::flatten, gnu::noinline]] Sample sample_any(const Texture& texture, Spot spot) {
-  const auto [width, height, depth] = texture.texels.extent;
-  const bool linear = filters(texture), layered = (texture.texels.flags & cudaArrayLayered) != 0;
-  // A plain 1D array is one row, read along its upper edge: a border above it takes half the weight.
-  const std::size_t rows = layered ? height : texture.texels.rows();
-  return sample(texture, taps_along(texture, 0, spot.x, width, linear),
-                taps_along(texture, 1, spot.y, rows, linear),
-                layered ? layer_of(spot.layer, depth) : taps_along(texture, 2, spot.z, depth, linear));
+  return texture.filters() ? reader.linear(x, y, z) : reader.point(x.index[0], y.index[0], z.index[0]);
 }
 
 }  // namespace
 
-[[gnu::flatten]] Sample sample_at(cudaTextureObject_t handle, Spot spot, Site site) noexcept {
+[[gnu::flatten]] Sample sample_at(cudaTextureObject_t handle, float x, float y, float z, int layer,
+                                  Site site) noexcept {
   const Texture& texture = texture_in_kernel(handle, site);
-  const std::optional<float> value = FloatImage{texture}.at(spot.x, spot.y);
-  return value ? Sample{{std::bit_cast<unsigned>(*value), 0, 0, 0}} : sample_any(texture, spot);
+  const auto [width, height, depth] = texture.texels.extent;
+  const bool linear = texture.filters(), layered = (texture.texels.flags & cudaArrayLayered) != 0;
+  // A plain 1D array is one row, read along its upper edge: a border above it takes half the weight.
+  const std::size_t rows = layered ? height : texture.texels.rows();
+  return sample(texture, taps_along(texture, 0, x, width, linear), taps_along(texture, 1, y, rows, linear),
+                layered ? layer_of(layer, depth) : taps_along(texture, 2, z, depth, linear));
 }
 
-Sample sample_cube(cudaTextureObject_t handle, Spot direction, Site site) noexcept {
+Sample sample_cube(cudaTextureObject_t handle, float x, float y, float z, int layer, Site site) noexcept {
   const Texture& texture = texture_in_kernel(handle, site);
   if ((texture.texels.flags & cudaArrayCubemap) == 0)
     fail_kernel(Fault::illegal_address, "the texture is no cubemap", site);
-  const auto [x, y, z, layer] = direction;
   struct Face {
     int number;
     float major, s, t;
@@ -292,7 +208,7 @@ Sample sample_cube(cudaTextureObject_t handle, Spot direction, Site site) noexce
   if (std::abs(x) > face.major) face = x >= 0 ? Face{0, x, -z, -y} : Face{1, -x, z, -y};
   const auto across = [&](float along) {
     return taps_of((along / face.major + 1) / 2, texture.texels.extent.width, cudaAddressModeClamp, true,
-                   filters(texture));
+                   texture.filters());
   };
   const int cube = layer_of(layer, texture.texels.extent.depth / 6).index[0];
   return sample(texture, across(face.s), across(face.t), {{6 * cube + face.number, 0}, 0});
@@ -304,12 +220,12 @@ Sample sample_cube(cudaTextureObject_t handle, Spot direction, Site site) noexce
   return Reader{texture}.point(index, 0, 0);
 }
 
-Sample sample_corners(cudaTextureObject_t handle, Spot spot, int channel, Site site) noexcept {
+Sample sample_corners(cudaTextureObject_t handle, float x, float y, int channel, Site site) noexcept {
   const Texture& texture = texture_in_kernel(handle, site);
-  const Taps x = taps_along(texture, 0, spot.x, texture.texels.extent.width, true);
-  const Taps y = taps_along(texture, 1, spot.y, texture.texels.extent.height, true);
+  const Taps across = taps_along(texture, 0, x, texture.texels.extent.width, true);
+  const Taps down = taps_along(texture, 1, y, texture.texels.extent.height, true);
   const auto corner = [&](int i, int j) {
-    return Reader{texture}.point(x.index[i], y.index[j], 0).words[channel & 3];
+    return Reader{texture}.point(across.index[i], down.index[j], 0).words[channel & 3];
   };
   return {{corner(0, 1), corner(1, 1), corner(1, 0), corner(0, 0)}};
 }

@@ -48,7 +48,7 @@ function(add_driver_tests script)
 endfunction()
 
 add_driver_tests(driver_test.py Building Refusing Running)
-add_driver_tests(compiler_test.py Rules Choices Generated HostCode)
+add_driver_tests(compiler_test.py Rules Choices Generated Textures HostCode)
 add_driver_tests(runtime_test.py Loading Stalling)
 
 add_executable(test-rewriter rewriter/rewriter_test.cpp)

@@ -7,12 +7,13 @@ namespace isogrid::cc::compiler {
 namespace {
 
 // In the time of one scalar instruction.
-constexpr double cost_of_call = 12, cost_of_spills = 30, cost_of_scattered_lane = 8;
+constexpr double cost_of_call = 12, cost_of_spills = 30, cost_of_scattered_lane = 8, cost_of_fetch = 80;
 
 constexpr double turns_of_a_loop = 16, busy_share_of_a_divergent_loop = 0.7;
 
 double cost_for_thread(const Instruction& instruction) {
   if (isa<PHINode, GetElementPtrInst, SExtInst, ZExtInst, TruncInst, BitCastInst>(instruction)) return 0;
+  if (is_fetch(primitive_of(instruction))) return cost_of_fetch;
   return isa<CallBase>(instruction) && !isa<IntrinsicInst>(instruction) ? cost_of_call : 1;
 }
 
@@ -23,6 +24,7 @@ class GangCosts {
 
   double of(Instruction& instruction) const {
     if (shapes_.of(&instruction).has_base()) return cost_for_thread(instruction);
+    if (is_fetch(primitive_of(instruction))) return cost_of_spills + cost_of_fetch * cost_of_vector_;
     if (is_done_lane_by_lane(instruction))
       return cost_of_spills + lanes_ * (cost_for_thread(instruction) + 2);
     const Value* const pointer = getLoadStorePointerOperand(&instruction);

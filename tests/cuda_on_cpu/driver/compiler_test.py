@@ -137,6 +137,28 @@ class Generated(InFolder):
                 self.assertEqual(self.call("./a.out"), self.call("./a.out", ISOGRID_ORDER="3"))
 
 
+class Textures(InFolder):
+    def test_vectors_and_fibers_agree(self) -> None:
+        for simd in SIMD:
+            with self.subTest(simd):
+                said = self.call(CC, "--explain-kernels", "--simd", simd, HERE / "fetches.cu")
+                self.assertIn(f"in_a_line runs {VECTORS} of 32", said)
+                self.assertIn(f"in_rows runs {VECTORS} of 16", said)
+                on_fibers = self.call("./a.out", ISOGRID_ORDER="forward").splitlines()
+                self.assertGreater(len(on_fibers), 500)
+                instruction_set = "baseline" if simd == "portable" else simd
+                as_vectors = self.call("./a.out", ISOGRID_INSTRUCTION_SET=instruction_set).splitlines()
+                for line, wanted in zip(as_vectors, on_fibers, strict=True):
+                    self.assertEqual(line, wanted)
+
+    def test_a_lane_with_a_bad_handle(self) -> None:
+        self.call(CC, HERE / "fetches.cu")
+        said = self.call("./a.out", "bad", status=1)
+        self.assertIn("never created", said)
+        self.assertIn("cudaErrorIllegalAddress", said)
+        self.assertEqual(said, self.call("./a.out", "bad", status=1, ISOGRID_ORDER="forward"))
+
+
 class HostCode(InFolder):
     def test_openmp_beside_gccs(self) -> None:
         (self.folder / "app.cu").write_text(OPENMP)

@@ -14,16 +14,15 @@ struct Sample {
   unsigned words[4];
 };
 
-struct Spot {
-  float x, y, z;
-  int layer;
-};
+// The compiler turns these two into one call for a whole gang, so their coordinates are plain scalars.
+Sample sample_at(cudaTextureObject_t handle, float x, float y, float z, int layer, Site site) noexcept
+    ISOGRID_CC_PRIMITIVE(sample_at);
+Sample sample_index(cudaTextureObject_t handle, int index, Site site) noexcept
+    ISOGRID_CC_PRIMITIVE(sample_index);
 
-Sample sample_at(cudaTextureObject_t handle, Spot spot, Site site) noexcept;
-Sample sample_cube(cudaTextureObject_t handle, Spot direction, Site site) noexcept;
-Sample sample_index(cudaTextureObject_t handle, int index, Site site) noexcept;
+Sample sample_cube(cudaTextureObject_t handle, float x, float y, float z, int layer, Site site) noexcept;
 /// One channel of the four texels that linear filtering would blend.
-Sample sample_corners(cudaTextureObject_t handle, Spot spot, int channel, Site site) noexcept;
+Sample sample_corners(cudaTextureObject_t handle, float x, float y, int channel, Site site) noexcept;
 
 /// Null if the access is to be dropped. `x` counts bytes, and `z` may be a layer.
 void* surface_address(cudaSurfaceObject_t surface, int x, int y, int z, int bytes,
@@ -62,14 +61,14 @@ ISOGRID_INLINE Texel as_texel(const Sample& sample) {
   }
 
 ISOGRID_CC_FETCH(tex1Dfetch, (int x), sample_index, x)
-ISOGRID_CC_FETCH(tex1D, (float x), sample_at, {x, 0, 0, 0})
-ISOGRID_CC_FETCH(tex2D, (float x, float y), sample_at, {x, y, 0, 0})
-ISOGRID_CC_FETCH(tex3D, (float x, float y, float z), sample_at, {x, y, z, 0})
-ISOGRID_CC_FETCH(tex1DLayered, (float x, int layer), sample_at, {x, 0, 0, layer})
-ISOGRID_CC_FETCH(tex2DLayered, (float x, float y, int layer), sample_at, {x, y, 0, layer})
-ISOGRID_CC_FETCH(texCubemap, (float x, float y, float z), sample_cube, {x, y, z, 0})
-ISOGRID_CC_FETCH(texCubemapLayered, (float x, float y, float z, int layer), sample_cube, {x, y, z, layer})
-ISOGRID_CC_FETCH(tex2Dgather, (float x, float y, int channel = 0), sample_corners, {x, y, 0, 0}, channel)
+ISOGRID_CC_FETCH(tex1D, (float x), sample_at, x, 0, 0, 0)
+ISOGRID_CC_FETCH(tex2D, (float x, float y), sample_at, x, y, 0, 0)
+ISOGRID_CC_FETCH(tex3D, (float x, float y, float z), sample_at, x, y, z, 0)
+ISOGRID_CC_FETCH(tex1DLayered, (float x, int layer), sample_at, x, 0, 0, layer)
+ISOGRID_CC_FETCH(tex2DLayered, (float x, float y, int layer), sample_at, x, y, 0, layer)
+ISOGRID_CC_FETCH(texCubemap, (float x, float y, float z), sample_cube, x, y, z, 0)
+ISOGRID_CC_FETCH(texCubemapLayered, (float x, float y, float z, int layer), sample_cube, x, y, z, layer)
+ISOGRID_CC_FETCH(tex2Dgather, (float x, float y, int channel = 0), sample_corners, x, y, channel)
 
 #define ISOGRID_CC_SURFACE_PARAMETERS(parameters)          \
   cudaSurfaceObject_t surface, ISOGRID_CC_LIST parameters, \
