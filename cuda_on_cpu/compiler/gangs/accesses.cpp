@@ -2,6 +2,7 @@
 
 #include <llvm/Analysis/ValueTracking.h>
 #include <llvm/Analysis/VectorUtils.h>
+#include <llvm/IR/PatternMatch.h>
 
 #include <map>
 
@@ -214,6 +215,16 @@ Value* try_as_run(const Values& values, Value* pointer, std::int64_t bytes,
   return lanes.choose(lanes.CreateAnd(is_run, cannot_wrap), run, otherwise);
 }
 
+/// `2 * i - (i & mask)` leaves a gap after each group of threads, as scans and sorting networks do. It is a run
+/// within a group.
+bool spaces_groups_out(const Shapes& shapes, const Instruction& index) {
+  using namespace PatternMatch;
+  const Value *doubled = nullptr, *one = nullptr, *other = nullptr;
+  if (!match(&index, m_Sub(m_Value(doubled), m_And(m_Value(one), m_Value(other))))) return false;
+  if (shapes.of(one).is_uniform()) std::swap(one, other);
+  return shapes.of(doubled).stride == 2 && shapes.of(one).stride == 1 && shapes.of(other).is_uniform();
+}
+
 Value* pointers_of(const Values& values, Value* pointer) {
   const Shape address = values.shapes().of(pointer);
   return address.has_base() ? values.lanes().ramp(values.base(pointer), address.stride)
@@ -234,7 +245,7 @@ bool is_scattered(const Shapes& shapes, const Value* pointer) {
   for (std::size_t at = 0; at < sources.size(); ++at) {
     const auto* const source = dyn_cast<Instruction>(sources[at]);
     const Shape shape = shapes.of(sources[at]);
-    if (source == nullptr || shape.is_uniform() || std::abs(shape.stride) == 1) continue;
+    if (source == nullptr || shape.is_uniform() || std::abs(shape.stride) == 1 || spaces_groups_out(shapes, *source)) continue;
     const auto is_linear = [&](const Value* operand) { return shapes.of(operand).stride != 0; };
     if (shape.has_base() || source->mayReadFromMemory() || source->getType()->isFloatingPointTy() ||
         (source->getOpcode() == Instruction::Mul && any_of(source->operand_values(), is_linear)))
