@@ -142,8 +142,10 @@ class Reader {
 
   /// Not for integers of 32 bits, which are only ever copied.
   double channel(const std::byte* texel, int c) const {
-    if (format_.is_float()) return format_.bits() == 32 ? load<float>(texel, c) : static_cast<float>(load<Half>(texel, c));
-    if (format_.is_signed()) return format_.bits() == 16 ? load<std::int16_t>(texel, c) : load<std::int8_t>(texel, c);
+    if (format_.is_float())
+      return format_.bits() == 32 ? load<float>(texel, c) : static_cast<float>(load<Half>(texel, c));
+    if (format_.is_signed())
+      return format_.bits() == 16 ? load<std::int16_t>(texel, c) : load<std::int8_t>(texel, c);
     return format_.bits() == 16 ? load<std::uint16_t>(texel, c) : load<std::uint8_t>(texel, c);
   }
 
@@ -151,7 +153,8 @@ class Reader {
 
   unsigned word_of(double value) const {
     if (format_.is_scaled())
-      return std::bit_cast<unsigned>(static_cast<float>(std::max(-1.0, value / format_.full_scale(format_.bits()))));
+      return std::bit_cast<unsigned>(
+          static_cast<float>(std::max(-1.0, value / format_.full_scale(format_.bits()))));
     return format_.is_float() ? std::bit_cast<unsigned>(static_cast<float>(value)) : static_cast<int>(value);
   }
 
@@ -159,7 +162,8 @@ class Reader {
   float blend_of(double mean) const {
     if (format_.is_float()) return static_cast<float>(rounded(mean, format_.precision()));
     double wide = format_.bits() == 16 ? mean : mean * 257;
-    if (format_.bits() == 8 && format_.is_signed()) wide = mean * unit_weight + std::floor(mean * 16) * 257 / 2048;
+    if (format_.bits() == 8 && format_.is_signed())
+      wide = mean * unit_weight + std::floor(mean * 16) * 257 / 2048;
     wide = std::floor(wide + 0.5);
     return static_cast<float>(std::max(-1.0, wide / format_.full_scale(16)));
   }

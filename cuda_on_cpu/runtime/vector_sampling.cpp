@@ -1,5 +1,5 @@
-// The texture unit for all the lanes of a gang at once. It gives the bits of sampling.cpp, and leaves to that
-// what 32-bit lanes cannot address, and each NaN whose bits would depend on the order of operands.
+// The texture unit for all the lanes of a gang at once. It gives the bits of sampling.cpp, and leaves to it
+// the widest textures, and blends that are not finite: the bits of a NaN depend on the order of operands.
 // Highway includes this file again for each instruction set.
 
 #include "runtime/vector_sampling.hpp"
@@ -46,9 +46,7 @@ HWY_INLINE bool none(Flags flags) { return hn::AllFalse(Ints{}, flags); }
 HWY_INLINE Flags is_nan(Int bits) { return hn::Gt(hn::And(bits, ints(0x7fffffff)), ints(0x7f800000)); }
 
 /// One weight's share of another.
-HWY_INLINE Int part_of(Int one, Int other) {
-  return hn::ShiftRight<8>(one * other + ints(unit_weight / 2));
-}
+HWY_INLINE Int part_of(Int one, Int other) { return hn::ShiftRight<8>(one * other + ints(unit_weight / 2)); }
 
 /// Where each lane's texel lies. The offset is inside the texture, even if the border stands for the texel.
 struct Tap {
@@ -136,10 +134,10 @@ class Axis {
   cudaTextureAddressMode mode_;
 };
 
-/// The lanes of one vector within the rows of a fetch.
-class Lanes {
+/// As many columns of a fetch's rows as one vector has lanes.
+class Columns {
  public:
-  HWY_INLINE Lanes(const FetchRows& arguments, FetchRows& results, int first, unsigned mask)
+  HWY_INLINE Columns(const FetchRows& arguments, FetchRows& results, int first, unsigned mask)
       : arguments_{arguments},
         results_{results},
         first_{first},
@@ -161,8 +159,8 @@ class Lanes {
 /// blend an infinity, and their results are then of no use.
 class Reader {
  public:
-  HWY_INLINE Reader(const Texture& texture, const Lanes& lanes)
-      : format_{texture}, texels_{texture.texels}, lanes_{lanes} {}
+  HWY_INLINE Reader(const Texture& texture, const Columns& columns)
+      : format_{texture}, texels_{texture.texels}, columns_{columns} {}
 
   /// `as_blend` is for floats of 32 bits, and gives what a filter makes of one texel with all the weight.
   HWY_INLINE bool point(const Tap& tap, bool as_blend = false) const {
@@ -173,9 +171,9 @@ class Reader {
       if (!none(tap.is_border))
         word = hn::IfThenElse(tap.is_border, ints(static_cast<int>(format_.border_word(channel))), word);
       if (as_blend || (format_.is_float() && format_.bits() == 16))
-        is_exact = is_exact && none(hn::And(lanes_.active(), is_nan(word)));
+        is_exact = is_exact && none(hn::And(columns_.active(), is_nan(word)));
       // A sum starts at +0, so it is never -0.
-      lanes_.give(channel, as_blend ? bits_of(float_of(word) + floats(0)) : word);
+      columns_.give(channel, as_blend ? bits_of(float_of(word) + floats(0)) : word);
     });
     return is_exact;
   }
@@ -197,7 +195,7 @@ class Reader {
         if (!hn::AllTrue(Doubles{}, hn::Lt(hn::Abs(sum), doubles(0x1p127 * unit_weight)))) return false;
         const hn::Rebind<std::int32_t, Doubles> words;
         const auto blend = hn::DemoteTo(Narrow{}, blend_of(sum * doubles(1.0 / unit_weight)));
-        hn::Store(hn::BitCast(words, blend), words, lanes_.result(channel) + first);
+        hn::Store(hn::BitCast(words, blend), words, columns_.result(channel) + first);
       }
     }
     return true;
@@ -208,10 +206,12 @@ class Reader {
   using Narrow = hn::Rebind<float, Doubles>;
   static constexpr int double_lanes = hn::MaxLanes(Doubles{});
 
-  HWY_INLINE bool weighs(Int weight) const { return !none(hn::And(lanes_.active(), hn::Ne(weight, ints(0)))); }
+  HWY_INLINE bool weighs(Int weight) const {
+    return !none(hn::And(columns_.active(), hn::Ne(weight, ints(0))));
+  }
 
   HWY_INLINE void clear_results() const {
-    for (int channel = 1; channel < 4; ++channel) lanes_.give(channel, ints(0));
+    for (int channel = 1; channel < 4; ++channel) columns_.give(channel, ints(0));
   }
 
   HWY_INLINE void add_slice(const Pair& x, const Pair& y, const Tap& slice, Int weight, Sums& sums) const {
@@ -226,7 +226,7 @@ class Reader {
 
   /// A texel without weight adds nothing, even if it is infinite.
   HWY_INLINE void add(const Tap& tap, Int weight, Sums& sums) const {
-    const Flags counts = hn::And(lanes_.active(), hn::Ne(weight, ints(0)));
+    const Flags counts = hn::And(columns_.active(), hn::Ne(weight, ints(0)));
     if (none(counts)) return;
     const bool has_border = !none(tap.is_border);
     if (has_border) weight = hn::IfThenElse(tap.is_border, weight * ints(format_.border_scale()), weight);
@@ -250,7 +250,7 @@ class Reader {
   HWY_INLINE void for_each_channel(Int offset, Use use) const {
     const int bits = format_.bits();
     // A program may declare more texels than it has allocated, so an idle lane reads the first.
-    offset = hn::IfThenElseZero(lanes_.active(), offset);
+    offset = hn::IfThenElseZero(columns_.active(), offset);
     Int word = ints(0);
     for (int channel = 0; channel < format_.channels(); ++channel) {
       const int shift = channel * bits % 32;
@@ -272,7 +272,8 @@ class Reader {
     // Neighboring threads most often read neighboring texels, and a load is much faster than a gather.
     if (bytes <= 4 && hn::AllTrue(Ints{}, hn::Eq(offset, ints(first) + hn::Iota(Ints{}, 0) * ints(bytes)))) {
       const std::byte* const run = texels_.data + first;
-      // Blocks read down a few columns, which the processor does not foresee. The next ones read to the right.
+      // Blocks read down a few columns, which the processor does not foresee. The next ones read to the
+      // right.
       __builtin_prefetch(run + prefetch_lead);
       if (bytes == 4) return hn::LoadU(Ints{}, reinterpret_cast<const std::int32_t*>(run));
       return bytes == 2 ? load_short_run<std::uint16_t>(run) : load_short_run<std::uint8_t>(run);
@@ -314,8 +315,8 @@ class Reader {
     if (format_.is_float()) {
       const hn::RebindToUnsigned<Doubles> longs;
       const std::uint64_t half = std::uint64_t{1} << (52 - format_.precision());
-      return hn::BitCast(
-          Doubles{}, hn::And(hn::BitCast(longs, mean) + hn::Set(longs, half), hn::Set(longs, ~(2 * half - 1))));
+      return hn::BitCast(Doubles{}, hn::And(hn::BitCast(longs, mean) + hn::Set(longs, half),
+                                            hn::Set(longs, ~(2 * half - 1))));
     }
     Double wide = format_.bits() == 16 ? mean : mean * doubles(257);
     if (format_.bits() == 8 && format_.is_signed())
@@ -325,42 +326,44 @@ class Reader {
 
   TexelFormat format_;
   const cudaArray& texels_;
-  const Lanes& lanes_;
+  const Columns& columns_;
 };
 
 HWY_INLINE Pair layer_of(Int layer, std::size_t count, std::size_t stride) {
-  const auto inside = hn::Min(hn::BitCast(Words{}, layer), hn::Set(Words{}, static_cast<std::uint32_t>(count - 1)));
+  const auto inside =
+      hn::Min(hn::BitCast(Words{}, layer), hn::Set(Words{}, static_cast<std::uint32_t>(count - 1)));
   return only(texel_at(hn::BitCast(Ints{}, inside) * ints(static_cast<int>(stride))));
 }
 
 template <bool Linear>
-HWY_INLINE bool sample_lanes(const Texture& texture, const Lanes& lanes) {
+HWY_INLINE bool sample_lanes(const Texture& texture, const Columns& columns) {
   const cudaArray& texels = texture.texels;
   const auto [width, height, depth] = texels.extent;
   const bool layered = (texels.flags & cudaArrayLayered) != 0;
   const std::size_t slice_bytes = texels.rows() * texels.pitch;
-  const Pair x = Axis{texture.sampling, 0, width, texels.texel_bytes()}.taps<Linear>(lanes.argument(0));
+  const Pair x = Axis{texture.sampling, 0, width, texels.texel_bytes()}.taps<Linear>(columns.argument(0));
   const Pair y = Axis{texture.sampling, 1, layered ? height : texels.rows(), texels.pitch}.taps<Linear>(
-      lanes.argument(1));
-  const Pair z = layered ? layer_of(lanes.argument(3), depth, slice_bytes)
-                         : Axis{texture.sampling, 2, depth, slice_bytes}.taps<Linear>(lanes.argument(2));
-  const Reader reader{texture, lanes};
+      columns.argument(1));
+  const Pair z = layered ? layer_of(columns.argument(3), depth, slice_bytes)
+                         : Axis{texture.sampling, 2, depth, slice_bytes}.taps<Linear>(columns.argument(2));
+  const Reader reader{texture, columns};
   return Linear ? reader.linear(x, y, z) : reader.point(x.first + y.first + z.first);
 }
 
-HWY_INLINE bool index_lanes(const Texture& texture, const Lanes& lanes) {
-  const Int index = lanes.argument(0);
+HWY_INLINE bool index_lanes(const Texture& texture, const Columns& columns) {
+  const Int index = columns.argument(0);
   const Flags is_outside =
       hn::Or(hn::Lt(index, ints(0)), hn::Gt(index, ints(static_cast<int>(texture.texels.extent.width) - 1)));
-  const Int offset = hn::IfThenZeroElse(is_outside, index) * ints(static_cast<int>(texture.texels.texel_bytes()));
-  const bool is_exact = Reader{texture, lanes}.point(texel_at(offset));
+  const Int offset =
+      hn::IfThenZeroElse(is_outside, index) * ints(static_cast<int>(texture.texels.texel_bytes()));
+  const bool is_exact = Reader{texture, columns}.point(texel_at(offset));
   if (none(is_outside)) return is_exact;
   for (int channel = 0; channel < 4; ++channel)
-    lanes.give(channel, hn::IfThenZeroElse(is_outside, hn::Load(Ints{}, lanes.result(channel))));
+    columns.give(channel, hn::IfThenZeroElse(is_outside, hn::Load(Ints{}, columns.result(channel))));
   return is_exact;
 }
 
-template <bool (*Fetch)(const Texture&, const Lanes&)>
+template <bool (*Fetch)(const Texture&, const Columns&)>
 HWY_FLATTEN HWY_NOINLINE bool for_each_vector(const Texture& texture, const FetchRows& arguments,
                                               FetchRows& results, unsigned mask) {
   for (int first = 0; first < FetchRows::lanes; first += lanes)

@@ -215,8 +215,8 @@ Value* try_as_run(const Values& values, Value* pointer, std::int64_t bytes,
   return lanes.choose(lanes.CreateAnd(is_run, cannot_wrap), run, otherwise);
 }
 
-/// `2 * i - (i & mask)` leaves a gap after each group of threads, as scans and sorting networks do. It is a run
-/// within a group.
+/// `2 * i - (i & mask)` leaves a gap after each group of threads, as scans and sorting networks do. It is a
+/// run within a group.
 bool spaces_groups_out(const Shapes& shapes, const Instruction& index) {
   using namespace PatternMatch;
   const Value *doubled = nullptr, *one = nullptr, *other = nullptr;
@@ -245,7 +245,9 @@ bool is_scattered(const Shapes& shapes, const Value* pointer) {
   for (std::size_t at = 0; at < sources.size(); ++at) {
     const auto* const source = dyn_cast<Instruction>(sources[at]);
     const Shape shape = shapes.of(sources[at]);
-    if (source == nullptr || shape.is_uniform() || std::abs(shape.stride) == 1 || spaces_groups_out(shapes, *source)) continue;
+    if (source == nullptr || shape.is_uniform() || std::abs(shape.stride) == 1 ||
+        spaces_groups_out(shapes, *source))
+      continue;
     const auto is_linear = [&](const Value* operand) { return shapes.of(operand).stride != 0; };
     if (shape.has_base() || source->mayReadFromMemory() || source->getType()->isFloatingPointTy() ||
         (source->getOpcode() == Instruction::Mul && any_of(source->operand_values(), is_linear)))

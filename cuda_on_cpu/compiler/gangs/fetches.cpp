@@ -68,7 +68,8 @@ class Fetch {
     Value* const leader = lanes_.first_of(mask);
     SmallVector<Value*> arguments{value_in(leader, call_.getArgOperand(0)), arguments_, results_,
                                   lanes_.CreateZExt(mask, lanes_.getInt32Ty())};
-    for (Value* part : drop_begin(call_.args(), 1 + coordinates_)) arguments.push_back(value_in(leader, part));
+    for (Value* part : drop_begin(call_.args(), 1 + coordinates_))
+      arguments.push_back(value_in(leader, part));
     lanes_.CreateStore(lanes_.CreateAdd(parameter(lanes_.function(), Parameter::x), leader),
                        built_in(lanes_, "threadIdx", 0));
     call_library(lanes_, callee_of(call_)->getName() + "_gang", arguments);
@@ -106,6 +107,8 @@ class Fetch {
 
 }  // namespace
 
-Leaves widen_fetch(const Values& values, CallBase& call, Value* mask) { return Fetch{values, call}.run(mask); }
+Leaves widen_fetch(const Values& values, CallBase& call, Value* mask) {
+  return Fetch{values, call}.run(mask);
+}
 
 }  // namespace isogrid::cc::compiler

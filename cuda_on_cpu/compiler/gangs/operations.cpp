@@ -96,7 +96,8 @@ class Operation {
     if (has_mark(callee_of(instruction_), mark::sum) && shape(instruction_.getOperand(0)).is_uniform() &&
         shape(instruction_.getOperand(1)).is_uniform())
       return summed_at_once();
-    if (is_fetch(primitive_of(instruction_))) return widen_fetch(values_, cast<CallBase>(instruction_), mask_);
+    if (is_fetch(primitive_of(instruction_)))
+      return widen_fetch(values_, cast<CallBase>(instruction_), mask_);
     if (is_done_lane_by_lane(instruction_)) return lane_by_lane();
     if (moves_leaves(instruction_)) return moved_leaves();
     if (auto* const store = dyn_cast<StoreInst>(&instruction_))
@@ -281,7 +282,8 @@ class Operation {
 }  // namespace
 
 bool is_done_lane_by_lane(const Instruction& instruction) {
-  if (moves_leaves(instruction) || instruction.isTerminator() || is_fetch(primitive_of(instruction))) return false;
+  if (moves_leaves(instruction) || instruction.isTerminator() || is_fetch(primitive_of(instruction)))
+    return false;
   const auto has_scalar_type = [](const Value* value) { return is_scalar(value->getType()); };
   if (!has_scalar_type(&instruction) || !all_of(instruction.operand_values(), has_scalar_type) ||
       instruction.isAtomic())

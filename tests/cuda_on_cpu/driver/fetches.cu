@@ -59,7 +59,8 @@ void check(cudaError_t error) {
 }
 
 float odd_coordinate() {
-  const float values[] = {NAN, INFINITY, 0, 1e-42f, 1e-10f, 0.99999994f, 1, 2, 1000.37f, 0x1p24f - 1, 3e9f, 3e38f};
+  const float values[] = {NAN, INFINITY, 0,        1e-42f,      1e-10f, 0.99999994f,
+                          1,   2,        1000.37f, 0x1p24f - 1, 3e9f,   3e38f};
   return values[below(std::size(values))] * (below(2) ? 1 : -1);
 }
 
@@ -89,7 +90,8 @@ std::vector<unsigned char> random_texels(std::size_t bytes, const cudaChannelFor
   std::vector<unsigned char> texels(bytes);
   for (unsigned char& byte : texels) byte = engine();
   if (format.f != cudaChannelFormatKindFloat) return texels;
-  const unsigned singles[] = {0x80000000, 0x00000003, 0x7f7fffff, 0x7f800000, 0xff800000, 0x7fa00001, 0xffffffff};
+  const unsigned singles[] = {0x80000000, 0x00000003, 0x7f7fffff, 0x7f800000,
+                              0xff800000, 0x7fa00001, 0xffffffff};
   const unsigned halves[] = {0x8000, 0x0003, 0x7bff, 0x7c00, 0xfc00, 0x7d01, 0xffff};
   const std::size_t size = format.x / 8;
   for (std::size_t at = 0; at < bytes; at += size) {
@@ -115,7 +117,8 @@ cudaResourceDesc make_resource(const Layout& layout, const cudaChannelFormatDesc
   resource.resType = layout.type;
   if (layout.type == cudaResourceTypeArray) {
     const bool has_layers = layout.fetch == layered || layout.fetch == layered_line;
-    check(cudaMalloc3DArray(&resource.res.array.array, &format, layout.extent, has_layers ? cudaArrayLayered : 0));
+    check(cudaMalloc3DArray(&resource.res.array.array, &format, layout.extent,
+                            has_layers ? cudaArrayLayered : 0));
     cudaMemcpy3DParms copy = {};
     copy.srcPtr = make_cudaPitchedPtr(texels.data(), pitch, width, whole.height);
     copy.dstArray = resource.res.array.array;
@@ -208,8 +211,10 @@ int main(int count, char**) {
                             {layered, array, {37, 5, 3}},
                             {indexed, cudaResourceTypeLinear, {37, 0, 0}}};
   for (const Layout& layout : layouts)
-    for (const auto kind : {cudaChannelFormatKindFloat, cudaChannelFormatKindSigned, cudaChannelFormatKindUnsigned})
+    for (const auto kind :
+         {cudaChannelFormatKindFloat, cudaChannelFormatKindSigned, cudaChannelFormatKindUnsigned})
       for (int bits = kind == cudaChannelFormatKindFloat ? 16 : 8; bits <= 32; bits *= 2)
         for (const int channels : {1, 2, 4})
-          sweep(layout, {bits, channels > 1 ? bits : 0, channels > 2 ? bits : 0, channels > 2 ? bits : 0, kind});
+          sweep(layout,
+                {bits, channels > 1 ? bits : 0, channels > 2 ? bits : 0, channels > 2 ? bits : 0, kind});
 }
