@@ -95,11 +95,13 @@ class Reader {
   }
 
   Sample linear(const Taps& x, const Taps& y, const Taps& z) const {
-    struct Tap {
-      const std::byte* texel;
-      int weight;
-    } taps[8];
-    int count = 0;
+    // Most filtered fetches are at the center of a texel.
+    if (x.weight == 0 && y.weight == 0 && z.weight == 0) {
+      const Tap center{locate(x.index[0], y.index[0], z.index[0]), unit_weight};
+      return blend({&center, 1});
+    }
+    Tap taps[8];
+    std::size_t count = 0;
     for (int k = 0; k < (z.weight == 0 ? 1 : 2); ++k) {
       const int slice = k == 0 ? unit_weight - z.weight : z.weight;
       const int right = part_of(slice, x.weight), left = slice - right;
@@ -108,15 +110,23 @@ class Reader {
       for (int i = 0; i < 4; ++i)
         if (weights[i] != 0) taps[count++] = {locate(x.index[i % 2], y.index[i / 2], z.index[k]), weights[i]};
     }
+    return blend({taps, count});
+  }
+
+ private:
+  struct Tap {
+    const std::byte* texel;
+    int weight;
+  };
+
+  Sample blend(std::span<const Tap> taps) const {
     return each_channel([&](int c) {
       double sum = 0;
-      for (const auto& [texel, weight] : std::span{taps, taps + count})
-        sum += weight * (texel ? channel(texel, c) : border(c));
+      for (const auto& [texel, weight] : taps) sum += weight * (texel ? channel(texel, c) : border(c));
       return std::bit_cast<unsigned>(blend_of(sum / unit_weight));
     });
   }
 
- private:
   /// No loop, so that the words stay in registers.
   template <class Word>
   Sample each_channel(Word word) const {
