@@ -45,6 +45,15 @@ def lens() -> NDArray[np.float32]:
     return np.array(middle + offsets * scale, np.float32)
 
 
+def cpu_timer(call: Callable[[], object]) -> float:
+    call()
+    start, count = time.perf_counter(), 0
+    while time.perf_counter() - start < 0.05:
+        call()
+        count += 1
+    return (time.perf_counter() - start) / count * 1e6
+
+
 def opencv() -> tuple[Calls, Timer]:
     import cv2
 
@@ -54,14 +63,6 @@ def opencv() -> tuple[Calls, Timer]:
 
     def resize(image: NDArray[np.uint8], width: int, height: int, method: int) -> Callable[[], object]:
         return partial(cv2.resize, image, (width, height), noise(height, width, 3), interpolation=method)
-
-    def timer(call: Callable[[], object]) -> float:
-        call()
-        start, count = time.perf_counter(), 0
-        while time.perf_counter() - start < 0.05:
-            call()
-            count += 1
-        return (time.perf_counter() - start) / count * 1e6
 
     calls: Calls = {
         "shrink_linear": resize(rgb, 224, 224, cv2.INTER_AREA),
@@ -86,7 +87,7 @@ def opencv() -> tuple[Calls, Timer]:
         "to_nv12": partial(cv2.cvtColor, rgb, cv2.COLOR_RGB2YUV_I420, yuv.copy()),
         "mean_variance": partial(cv2.meanStdDev, rgb),
     }
-    return calls, timer
+    return calls, cpu_timer
 
 
 def cvcuda() -> tuple[Calls, Timer]:

@@ -59,10 +59,11 @@ use_ccache() {
 
 # need_python NAME PACKAGE...: has these from PyPI in the virtual environment build/NAME.
 need_python() {
+  # shellcheck disable=SC2154  # The script that sources this file sets it.
   local folder=$root/build/$1
   shift
   [[ -x $folder/bin/pip ]] || { need python3-venv python3-dev && python3 -m venv "$folder"; } || return
-  [[ $(cat "$folder/packages" 2>/dev/null) == "$*" ]] && return 0
+  [[ -f $folder/packages && $(<"$folder/packages") == "$*" ]] && return 0
   "$folder/bin/pip" install --quiet --disable-pip-version-check "$@" >&2 && echo "$*" >"$folder/packages"
 }
 

@@ -24,6 +24,15 @@ auto executor_for() {
     return ig::Cpu{};
 }
 
+/// The steps as they are, or as a Pipeline.
+template <bool at_run_time, class Steps>
+auto erased_if(const Steps& steps) {
+  if constexpr (at_run_time)
+    return ig::Pipeline{steps};
+  else
+    return steps;
+}
+
 inline auto normalize_for_imagenet() {
   using imagenet::mean, imagenet::stddev;
   return ig::normalize(ig::Vec{mean[0], mean[1], mean[2]}, ig::Vec{stddev[0], stddev[1], stddev[2]});

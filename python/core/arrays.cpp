@@ -18,7 +18,8 @@ nb::dlpack::dtype dlpack_type_of(DType type) {
   // In the order of ChannelType.
   constexpr Code codes[] = {Code::Bool, Code::Int, Code::UInt, Code::Float, Code::Bfloat};
   const detail::PixelType number = pixel_of(type);
-  return {static_cast<std::uint8_t>(codes[static_cast<int>(number.kind)]), static_cast<std::uint8_t>(8 * number.bytes), 1};
+  return {static_cast<std::uint8_t>(codes[static_cast<int>(number.kind)]),
+          static_cast<std::uint8_t>(8 * number.bytes), 1};
 }
 
 DType dtype_from(nb::dlpack::dtype given, std::string_view role) {
@@ -34,7 +35,9 @@ Space space_from(int device_type, std::string_view role) {
     case nb::device::cuda::value: return Space::device;
     case nb::device::cuda_host::value: return Space::pinned;
     case nb::device::cuda_managed::value: return Space::managed;
-    default: throw SpaceError{text(role, " is on DLPack's device type ", device_type, ", but isogrid runs on the CPU and on CUDA")};
+    default:
+      throw SpaceError{text(role, " is on DLPack's device type ", device_type,
+                            ", but isogrid runs on the CPU and on CUDA")};
   }
 }
 
@@ -62,7 +65,8 @@ Borrowed borrow(nb::handle array, std::string_view role, Use use) {
     return borrowed_from(std::move(writable), role);
   nb::ndarray<nb::ro> readable;
   if (!nb::try_cast(array, readable, false) || !readable.is_valid())
-    throw TypeError{text(role, " is a ", nb::inst_name(array).c_str(), " that DLPack cannot share; give an array of numbers")};
+    throw TypeError{text(role, " is a ", nb::inst_name(array).c_str(),
+                         " that DLPack cannot share; give an array of numbers")};
   if (use == Use::write) throw ValueError{text(role, " is read-only")};
   return borrowed_from(std::move(readable), role);
 }
@@ -81,7 +85,8 @@ Borrowed borrow_images(nb::handle array, std::string_view role, bool channels_fi
 
 void require_same_device(int images, int other, std::string_view role) {
   if (other != images)
-    throw SpaceError{text(role, " is on ", device_text(other), ", but the images are on ", device_text(images), "; move it there")};
+    throw SpaceError{text(role, " is on ", device_text(other), ", but the images are on ",
+                          device_text(images), "; move it there")};
 }
 
 Executor executor_on(int device, std::uintptr_t stream) {
@@ -101,8 +106,15 @@ nb::object new_array(const std::vector<std::size_t>& shape, std::string_view dty
   const nb::capsule owner{memory, [](void* held) noexcept { delete static_cast<Memory*>(held); }};
   // Any stream may use it then.
   exec.sync();
-  return nb::ndarray<nb::array_api>{memory->view().data(), shape.size(), shape.data(), owner, nullptr,
-                                    dlpack_type_of(type), device == on_host ? nb::device::cpu::value : nb::device::cuda::value, std::max(device, 0)}.cast();
+  return nb::ndarray<nb::array_api>{memory->view().data(),
+                                    shape.size(),
+                                    shape.data(),
+                                    owner,
+                                    nullptr,
+                                    dlpack_type_of(type),
+                                    device == on_host ? nb::device::cpu::value : nb::device::cuda::value,
+                                    std::max(device, 0)}
+      .cast();
 }
 
 }  // namespace isogrid::python

@@ -25,8 +25,8 @@ struct Borrowed : Array {
 
 enum class Use { read, write };
 
-/// `role` names it in errors. Throws TypeError or ShapeError for what is no array of real numbers, and ValueError
-/// if it is to be written but is read-only.
+/// `role` names it in errors. Throws TypeError or ShapeError for what is no array of real numbers, and
+/// ValueError if it is to be written but is read-only.
 Borrowed borrow(nb::handle array, std::string_view role, Use use = Use::read);
 
 /// The same for an image or a batch. It gets an axis for its channels if it has none, and that comes last.

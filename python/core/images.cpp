@@ -25,16 +25,19 @@ YuvEncoding encoding_of(std::string_view matrix, std::string_view range) {
     if (found == names.end()) throw ValueError{text("YUV: '", name, "' is none of ", detail::listed(names))};
     return static_cast<int>(found - names.begin());
   };
-  return {static_cast<YuvMatrix>(place(matrix, {"bt601", "bt709", "bt2020"})), static_cast<YuvRange>(place(range, {"limited", "full"}))};
+  return {static_cast<YuvMatrix>(place(matrix, {"bt601", "bt709", "bt2020"})),
+          static_cast<YuvRange>(place(range, {"limited", "full"}))};
 }
 
 /// Throws unless a View of such pixels can be made of the plane.
 void require_plane(const Array& plane, const detail::PixelType& wanted, int most_axes) {
   const detail::PixelType given = pixel_of(plane.type, saturate_cast<int>(plane.extents[plane.rank - 1]));
   if (given != wanted)
-    throw TypeError{text("a plane of this YUV format has ", pixel_text(wanted), ", but one has ", pixel_text(given))};
+    throw TypeError{
+        text("a plane of this YUV format has ", pixel_text(wanted), ", but one has ", pixel_text(given))};
   if (plane.rank > most_axes || !plane.fits_view(1))
-    throw ShapeError{text("a plane of YUV is one image with dense rows, but one of ", detail::shape_text(plane.shape()), " is not")};
+    throw ShapeError{text("a plane of YUV is one image with dense rows, but one of ",
+                          detail::shape_text(plane.shape()), " is not")};
 }
 
 /// Turns the planes of frames into Views, and keeps them.
@@ -56,12 +59,15 @@ Images read_frames(const nb::list& given, bool is_batch) {
   PlaneReader reader;
   std::vector<Frame> frames;
   for (const nb::handle frame : given) {
-    const YuvEncoding encoding = encoding_of(nb::cast<std::string_view>(frame[0]), nb::cast<std::string_view>(frame[1]));
+    const YuvEncoding encoding =
+        encoding_of(nb::cast<std::string_view>(frame[0]), nb::cast<std::string_view>(frame[1]));
     int place = 2;
-    frames.push_back(Frame{reader.operator()<Planes>(frame[place++])..., encoding});
+    const auto next_plane = [&] { return frame[place++]; };
+    frames.push_back(Frame{reader.operator()<Planes>(next_plane())..., encoding});
   }
   const int device = reader.planes.at(0).device;
-  return {is_batch ? PipelineChain{isogrid::read(frames)} : PipelineChain{isogrid::read(frames[0])}, device, true, std::move(reader.planes)};
+  return {is_batch ? PipelineChain{isogrid::read(frames)} : PipelineChain{isogrid::read(frames[0])}, device,
+          true, std::move(reader.planes)};
 }
 
 void run(const Images& images, const detail::SinkPtr& sink, std::uintptr_t stream) {
@@ -87,7 +93,8 @@ Images read_list(const nb::list& arrays, bool channels_first, const Steps& steps
   int device = on_host;
   for (const nb::handle array : arrays) {
     const Borrowed image = borrow_images(array, "an image of the list", channels_first);
-    if (image.rank > 3) throw ShapeError{text("image ", images.size(), " of the list has 4 axes; give single images")};
+    if (image.rank > 3)
+      throw ShapeError{text("image ", images.size(), " of the list has 4 axes; give single images")};
     if (images.empty()) device = image.device;
     require_same_device(device, image.device, "an image of the list");
     images.push_back(image);
@@ -110,14 +117,17 @@ void write_images(const Images& images, nb::handle out, bool channels_first, std
   Borrowed pixels = borrow(out, "out", Use::write);
   require_same_device(images.device, pixels.device, "out");
   const auto axes = static_cast<int>(images.chain.shape().extents().size());
-  if (pixels.rank != axes && pixels.rank != axes + 1) throw ShapeError{text("out has ", pixels.rank, " axes")};
+  if (pixels.rank != axes && pixels.rank != axes + 1)
+    throw ShapeError{text("out has ", pixels.rank, " axes")};
   if (pixels.rank == axes)
     pixels.add_axis(1, bytes_of(pixels.type));
   else if (channels_first)
     static_cast<Array&>(pixels) = pixels.with_axis_moved(axes - 2, axes);
   const Array planes = pixels.with_axis_moved(axes, axes - 2);
   if (!pixels.fits_view(1) && !planes.fits_view(0))
-    throw ShapeError{"out has neither packed pixels nor planes whose rows are dense and run forwards; give a contiguous array"};
+    throw ShapeError{
+        "out has neither packed pixels nor planes whose rows are dense and run forwards; give a contiguous "
+        "array"};
   run(images, pixels.fits_view(1) ? packed_sink(pixels, "out") : planar_sink(planes), stream);
 }
 

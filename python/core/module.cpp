@@ -34,8 +34,8 @@ std::optional<int> common_device(std::optional<int> earlier, std::optional<int> 
   return earlier ? earlier : later;
 }
 
-/// An argument is a text, some Images, or a tuple of an array and whether its numbers were written bare. An array on
-/// the host is dense, and is copied.
+/// An argument is a text, some Images, or a tuple of an array and whether its numbers were written bare. An
+/// array on the host is dense, and is copied.
 Steps make_step(std::string_view name, const nb::dict& given) {
   Arguments arguments;
   std::optional<int> device;
@@ -66,27 +66,30 @@ nb::object default_of(const Argument& argument) {
 
 nb::list list_of_steps() {
   // In the order of Kind.
-  constexpr const char* kinds[] = {"integer",  "real",   "text",   "dtype", "formula", "border", "fill",  "numbers",
-                                   "constant", "number", "matrix", "boxes", "floats",  "table",  "choice"};
+  constexpr const char* kinds[] = {"integer", "real",  "text",    "dtype",    "formula",
+                                   "border",  "fill",  "numbers", "constant", "number",
+                                   "matrix",  "boxes", "floats",  "table",    "choice"};
   nb::list steps;
   for (const detail::StepKind& kind : detail::step_kinds()) {
     nb::list parameters;
     for (const detail::Parameter& each : kind.parameters)
-      parameters.append(nb::make_tuple(each.name, kinds[static_cast<int>(each.kind)], each.by_keyword, !each.otherwise,
-                                       default_of(each.otherwise.value_or(Argument{}))));
+      parameters.append(nb::make_tuple(each.name, kinds[static_cast<int>(each.kind)], each.by_keyword,
+                                       !each.otherwise, default_of(each.otherwise.value_or(Argument{}))));
     if (kind.in_python) steps.append(nb::make_tuple(kind.name, kind.summary, parameters));
   }
   return steps;
 }
 
-/// The extents with no channels, whether all images have them, the channels or None for no such axis, and the type.
+/// The extents with no channels, whether all images have them, the channels or None for no such axis, and the
+/// type.
 nb::tuple form_of(const Images& images) {
   const detail::Shape& shape = images.chain.shape();
   const int channels = images.chain.channels();
   const std::span<const Index> axes = shape.extents();
-  return nb::make_tuple(axes.size() == 2 ? nb::make_tuple(axes[0], axes[1]) : nb::make_tuple(axes[0], axes[1], axes[2]),
-                        shape.uniform() || shape.items() == 0,
-                        images.has_channel_axis || channels > 1 ? std::optional{channels} : std::nullopt, images.chain.dtype());
+  return nb::make_tuple(
+      axes.size() == 2 ? nb::make_tuple(axes[0], axes[1]) : nb::make_tuple(axes[0], axes[1], axes[2]),
+      shape.uniform() || shape.items() == 0,
+      images.has_channel_axis || channels > 1 ? std::optional{channels} : std::nullopt, images.chain.dtype());
 }
 
 }  // namespace
@@ -101,9 +104,11 @@ NB_MODULE(_core, module) {  // NOLINT: the macro's own names
   nb::set_leak_warnings(false);
   module.attr("version") = ISOGRID_VERSION;
 
-  nb::class_<Steps>(module, "Steps").def(nb::init<>()).def("then", [](const Steps& earlier, const Steps& later) {
-    return Steps{earlier.pipeline | later.pipeline, common_device(earlier.device, later.device)};
-  });
+  nb::class_<Steps>(module, "Steps")
+      .def(nb::init<>())
+      .def("then", [](const Steps& earlier, const Steps& later) {
+        return Steps{earlier.pipeline | later.pipeline, common_device(earlier.device, later.device)};
+      });
   nb::class_<Images>(module, "Images")
       .def("form", form_of)
       .def("require_one_size", [](const Images& images) { images.chain.shape().require_uniform(); })
@@ -119,7 +124,11 @@ NB_MODULE(_core, module) {  // NOLINT: the macro's own names
       .def("read_list", read_list)
       .def("read_yuv", read_yuv)
       .def("new_array", new_array)
-      .def("wait", [](int device, std::uintptr_t stream) { executor_on(device, stream).sync(); }, nb::call_guard<nb::gil_scoped_release>())
+      .def(
+          "wait", [](int device, std::uintptr_t stream) { executor_on(device, stream).sync(); },
+          nb::call_guard<nb::gil_scoped_release>())
       .def("look_for_nvrtc_in", detail::look_for_nvrtc_in)
-      .def("compiler_counts", [] { return nb::make_tuple(detail::compiler_counts().compiled, detail::compiler_counts().found_on_disk); });
+      .def("compiler_counts", [] {
+        return nb::make_tuple(detail::compiler_counts().compiled, detail::compiler_counts().found_on_disk);
+      });
 }

@@ -33,7 +33,11 @@ def _is_bare(value: object) -> bool:
 def _kept(step: str, parameter: Parameter, value: Any) -> Any:  # noqa: ANN401
     """What the step keeps of an array or a number: a copy, but for what it reads whenever it runs."""
     framework = framework_of(value)
-    if parameter.kind == "choice" and not _is_bare(value) and (hasattr(value, "getbands") or getattr(value, "ndim", 0) > 1):
+    if (
+        parameter.kind == "choice"
+        and not _is_bare(value)
+        and (hasattr(value, "getbands") or getattr(value, "ndim", 0) > 1)
+    ):
         return value
     if framework.on_gpu and parameter.kind in _BORROWED:
         is_list = getattr(value, "ndim", 0) > {"crop": 1, "warp": 2}.get(step, 0)
@@ -64,7 +68,11 @@ def kept_arguments(step: str, given: dict[str, Any]) -> dict[str, Any]:
         if parameter.kind == "dtype":
             value = dtype_name(value)
         elif not isinstance(value, str):
-            value = formula_of(value, given.get("per")) if parameter.kind == "formula" else _kept(step, parameter, value)
+            value = (
+                formula_of(value, given.get("per"))
+                if parameter.kind == "formula"
+                else _kept(step, parameter, value)
+            )
         if type(value) is not type(parameter.default) or value != parameter.default:
             kept[name] = value
     return kept

@@ -37,6 +37,13 @@ def _stream_handle(stream: Array) -> int:
     return handle
 
 
+def _pixels_of(picture: Array) -> Array:
+    """Of a Pillow image. Its own array has the indexes into a palette, and bools whose byte is 255."""
+    if picture.mode == "1":
+        return np.asarray(picture).view(np.uint8) > 0
+    return picture.convert() if picture.mode == "P" else picture
+
+
 @functools.cache
 def _point_to_nvrtc() -> None:
     """pip puts it where the system does not look."""
@@ -56,13 +63,17 @@ class Framework:
         """What the compiled module can read, or write, with no copy where DLPack allows that."""
         if type(array) is not np.ndarray:
             if hasattr(array, "getbands"):
-                array = array.convert() if array.mode == "P" else array
+                array = _pixels_of(array)
             elif hasattr(array, "__dlpack__") and not isinstance(array, np.ndarray):
                 return array
             elif not hasattr(array, "__array_interface__") and not hasattr(array, "__array__"):
-                raise TypeError(f"an image is an array or a Pillow image, but this is a {type(array).__name__}")
+                raise TypeError(
+                    f"an image is an array or a Pillow image, but this is a {type(array).__name__}"
+                )
             array = np.asarray(array)
-        if not array.dtype.isnative or (not array.flags.aligned and any(s % array.itemsize for s in array.strides)):
+        if not array.dtype.isnative or (
+            not array.flags.aligned and any(s % array.itemsize for s in array.strides)
+        ):
             array = array.astype(array.dtype.newbyteorder("="))
             array.flags.writeable = False
         return array
@@ -93,7 +104,11 @@ class _Torch(Framework):
         self.stream = current.cuda_stream if stream is None else _stream_handle(stream)
         if self.stream != current.cuda_stream:
             cuda = self.torch.cuda
-            self.side = cuda.ExternalStream(self.stream, self.device) if self.stream else cuda.default_stream(self.device)
+            self.side = (
+                cuda.ExternalStream(self.stream, self.device)
+                if self.stream
+                else cuda.default_stream(self.device)
+            )
             self.side.wait_stream(current)
 
     def shared(self, array: Array) -> Array:
@@ -131,7 +146,11 @@ class _CuPy(Framework):
         self.stream = current.ptr if stream is None else _stream_handle(stream)
         if self.stream != current.ptr:
             with self.device:
-                self.side = stream if hasattr(stream, "wait_event") and hasattr(stream, "ptr") else self.cupy.cuda.ExternalStream(self.stream)
+                self.side = (
+                    stream
+                    if hasattr(stream, "wait_event") and hasattr(stream, "ptr")
+                    else self.cupy.cuda.ExternalStream(self.stream)
+                )
                 self.side.wait_event(current.record())
 
     def shared(self, array: Array) -> Array:
@@ -191,7 +210,9 @@ class _Jax(Framework):
     def __init__(self, like: Array, stream: Array) -> None:
         self.jax = sys.modules["jax"]
         if isinstance(like, self.jax.core.Tracer):
-            raise TypeError("isogrid cannot run inside a JAX transformation such as jit; use jax.pure_callback")
+            raise TypeError(
+                "isogrid cannot run inside a JAX transformation such as jit; use jax.pure_callback"
+            )
         self.memory = _OtherGpu(like, stream) if _is_on_gpu(like) else NUMPY
         self.on_gpu, self.stream = self.memory.on_gpu, self.memory.stream
         self.dtypes: dict[int, str] = {}
@@ -220,7 +241,9 @@ NUMPY = Framework()
 
 
 def _is_on_gpu(array: Array) -> bool:
-    return hasattr(array, "__dlpack_device__") and operator.index(array.__dlpack_device__()[0]) in _DLPACK_GPUS
+    return (
+        hasattr(array, "__dlpack_device__") and operator.index(array.__dlpack_device__()[0]) in _DLPACK_GPUS
+    )
 
 
 def is_jax(array: Array) -> bool:

@@ -40,7 +40,7 @@ class Pipeline:
     """
 
     __module__ = "isogrid"
-    __slots__ = ("_compiled", "_steps")
+    __slots__ = ("__weakref__", "_compiled", "_steps")
 
     def __init__(self, *parts: Pipeline) -> None:
         """The parts in a row. With none, it only converts types and layouts."""
@@ -98,14 +98,19 @@ class Pipeline:
         shape, is_uniform, channels, own_dtype = source.form()
         if not is_uniform:
             if out is None and isinstance(images, list | tuple) and shape[0] == len(images) > 1:
-                return [self(image, layout=layout, dtype=dtype, stream=stream, input_layout=input_layout) for image in images]
+                return [
+                    self(image, layout=layout, dtype=dtype, stream=stream, input_layout=input_layout)
+                    for image in images
+                ]
             source.require_one_size()
         channels_first = _channels_first(layout)
         if channels is not None:
             shape = (*shape[:-2], channels, *shape[-2:]) if channels_first else (*shape, channels)
         if out is not None:
             _require_fit(out, shape, dtype)
-        result = framework.empty(shape, own_dtype if dtype is None else dtype_name(dtype)) if out is None else out
+        result = (
+            framework.empty(shape, own_dtype if dtype is None else dtype_name(dtype)) if out is None else out
+        )
         source.write(framework.shared(result), channels_first, framework.stream)
         return framework.finished(result)
 
@@ -141,7 +146,10 @@ class Pipeline:
     ) -> Array:
         """Runs the steps and reduces their values in the same pass. See `isogrid.reduce`."""
         if not isinstance(reducer, str):
-            return tuple(self.reduce(images, name, each_item=each_item, stream=stream, input_layout=input_layout) for name in reducer)
+            return tuple(
+                self.reduce(images, name, each_item=each_item, stream=stream, input_layout=input_layout)
+                for name in reducer
+            )
         framework, source = self._read(images, input_layout, stream)
         shape, _, channels, _ = source.form()
         shape = (*(shape[:-2] if each_item else ()), *(() if channels is None else (channels,)))
@@ -167,7 +175,9 @@ class Pipeline:
             return framework, _core.read_yuv(first.format, planes, is_list, self._compiled)
         framework = framework_of(first, stream)
         if is_list:
-            return framework, _core.read_list([*map(framework.shared, images)], _channels_first(layout), self._compiled)
+            return framework, _core.read_list(
+                [*map(framework.shared, images)], _channels_first(layout), self._compiled
+            )
         return framework, _core.read_images(framework.shared(images), _channels_first(layout), self._compiled)
 
 

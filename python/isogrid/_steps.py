@@ -1,2 +1,359 @@
-Numbers = float
-__all__ = []
+"""A function for each step. tools/list_steps.py writes this file."""
+
+from collections.abc import Callable, Sequence
+from typing import Any, Protocol
+
+from ._pipeline import Pipeline, step
+
+
+class HasDLPack(Protocol):
+    def __dlpack_device__(self) -> object: ...
+
+
+Numbers = float | Sequence[Any] | HasDLPack
+
+__all__ = [
+    "absolute",
+    "add",
+    "add_alpha",
+    "box_blur",
+    "cast",
+    "clamp",
+    "color_matrix",
+    "compare",
+    "convolve",
+    "crop",
+    "dilate",
+    "divide",
+    "drop_alpha",
+    "erode",
+    "flip_left_right",
+    "flip_up_down",
+    "gaussian",
+    "gray",
+    "letterbox",
+    "lookup",
+    "map",
+    "median3x3",
+    "multiply",
+    "normalize",
+    "pad",
+    "quantize",
+    "quarter_turns",
+    "remap",
+    "reorder",
+    "resize",
+    "select",
+    "separable",
+    "sobel_magnitude",
+    "sobel_x",
+    "sobel_y",
+    "subtract",
+    "swap_rb",
+    "threshold",
+    "transpose",
+    "warp",
+]
+
+
+def crop(boxes: Numbers, border: Numbers | str = 0) -> Pipeline:
+    """The box of x, y, width and height. Rows of boxes give an item each: all from one image, or each
+    from its own.
+    """
+    return step("crop", boxes=boxes, border=border)
+
+
+def resize(
+    *,
+    width: int,
+    height: int,
+    mode: str = "linear",
+) -> Pipeline:
+    """Resamples by linear, cubic, area, linear_antialiased or cubic_antialiased, to floats; or by
+    nearest or nearest_floor, which keep the type.
+    """
+    return step(
+        "resize",
+        width=width,
+        height=height,
+        mode=mode,
+    )
+
+
+def letterbox(
+    *,
+    width: int,
+    height: int,
+    fill: Numbers = 0,
+    placement: str = "center",
+) -> Pipeline:
+    """A linear resize that keeps the aspect, at the center or the top_left, to floats."""
+    return step(
+        "letterbox",
+        width=width,
+        height=height,
+        fill=fill,
+        placement=placement,
+    )
+
+
+def pad(
+    *,
+    left: int = 0,
+    top: int = 0,
+    right: int = 0,
+    bottom: int = 0,
+    border: Numbers | str = 0,
+) -> Pipeline:
+    """Adds margins of the border."""
+    return step(
+        "pad",
+        left=left,
+        top=top,
+        right=right,
+        bottom=bottom,
+        border=border,
+    )
+
+
+def flip_left_right() -> Pipeline:
+    """Mirrors each row."""
+    return step("flip_left_right")
+
+
+def flip_up_down() -> Pipeline:
+    """Mirrors each column."""
+    return step("flip_up_down")
+
+
+def transpose() -> Pipeline:
+    """Exchanges rows and columns."""
+    return step("transpose")
+
+
+def quarter_turns(turns: int) -> Pipeline:
+    """Turns clockwise."""
+    return step("quarter_turns", turns=turns)
+
+
+def warp(
+    matrix: Numbers,
+    *,
+    width: int,
+    height: int,
+    mode: str = "linear",
+    border: Numbers | str = 0,
+) -> Pipeline:
+    """Samples where a 2 x 3 or 3 x 3 matrix takes each position of the output, to floats. A list of
+    matrices gives an item each.
+    """
+    return step(
+        "warp",
+        matrix=matrix,
+        width=width,
+        height=height,
+        mode=mode,
+        border=border,
+    )
+
+
+def remap(positions: Numbers, border: Numbers | str = 0) -> Pipeline:
+    """Samples at the x and y that the map holds for each pixel of the output, to floats."""
+    return step("remap", positions=positions, border=border)
+
+
+def add(operand: Numbers) -> Pipeline:
+    """The sum. Two integers give an int32 or wider, and saturate; all else gives floats."""
+    return step("add", operand=operand)
+
+
+def subtract(operand: Numbers) -> Pipeline:
+    """The difference, in the types of `add`."""
+    return step("subtract", operand=operand)
+
+
+def multiply(operand: Numbers) -> Pipeline:
+    """The product, in the types of `add`."""
+    return step("multiply", operand=operand)
+
+
+def divide(operand: Numbers) -> Pipeline:
+    """The correctly rounded quotient, to floats."""
+    return step("divide", operand=operand)
+
+
+def absolute() -> Pipeline:
+    """The magnitude."""
+    return step("absolute")
+
+
+def normalize(mean: Numbers, std: Numbers) -> Pipeline:
+    """(value - mean) / std, to floats."""
+    return step("normalize", mean=mean, std=std)
+
+
+def threshold(
+    limit: Numbers,
+    above: Numbers = 255,
+    otherwise: Numbers = 0,
+) -> Pipeline:
+    """Chooses by whether a value is greater than the limit."""
+    return step(
+        "threshold",
+        limit=limit,
+        above=above,
+        otherwise=otherwise,
+    )
+
+
+def compare(
+    comparator: str,
+    limit: Numbers,
+    if_true: Numbers = 255,
+    if_false: Numbers = 0,
+) -> Pipeline:
+    """Chooses by less, less_equal, greater, greater_equal, equal_to or not_equal_to."""
+    return step(
+        "compare",
+        comparator=comparator,
+        limit=limit,
+        if_true=if_true,
+        if_false=if_false,
+    )
+
+
+def clamp(low: Numbers, high: Numbers) -> Pipeline:
+    """Keeps each value between the two."""
+    return step("clamp", low=low, high=high)
+
+
+def lookup(table: Numbers) -> Pipeline:
+    """The entry for each integer. A table of rows is a color map."""
+    return step("lookup", table=table)
+
+
+def swap_rb() -> Pipeline:
+    """BGR to RGB, and back."""
+    return step("swap_rb")
+
+
+def reorder(channels: Numbers) -> Pipeline:
+    """The pixel that is made of those channels."""
+    return step("reorder", channels=channels)
+
+
+def add_alpha(alpha: Numbers) -> Pipeline:
+    """Appends a channel with that value."""
+    return step("add_alpha", alpha=alpha)
+
+
+def drop_alpha() -> Pipeline:
+    """The first three of four channels."""
+    return step("drop_alpha")
+
+
+def gray() -> Pipeline:
+    """The BT.601 luma of RGB."""
+    return step("gray")
+
+
+def color_matrix(matrix: Numbers, offset: Numbers = 0) -> Pipeline:
+    """The matrix times the pixel, plus the offset, to floats."""
+    return step("color_matrix", matrix=matrix, offset=offset)
+
+
+def cast(dtype: object) -> Pipeline:
+    """Converts. To integers it rounds to the nearest even one, and saturates."""
+    return step("cast", dtype=dtype)
+
+
+def quantize(
+    dtype: object,
+    scale: Numbers,
+    zero_point: Numbers = 0,
+) -> Pipeline:
+    """ONNX's QuantizeLinear."""
+    return step(
+        "quantize",
+        dtype=dtype,
+        scale=scale,
+        zero_point=zero_point,
+    )
+
+
+def map(function: Callable[..., Any] | str, per: str = "channel") -> Pipeline:
+    """An operation of your own, on each channel or on each pixel, fused as the others are."""
+    return step("map", function=function, per=per)
+
+
+def select(if_true: Numbers, if_false: Numbers) -> Pipeline:
+    """Takes the values as a mask, and chooses between two constants or images."""
+    return step("select", if_true=if_true, if_false=if_false)
+
+
+def convolve(weights: Numbers, border: Numbers | str = "reflect_101") -> Pipeline:
+    """Rows of weights, laid over the image unmirrored, to floats."""
+    return step("convolve", weights=weights, border=border)
+
+
+def separable(
+    across: Numbers,
+    down: Numbers,
+    border: Numbers | str = "reflect_101",
+) -> Pipeline:
+    """A filter along the rows and one down the columns, to floats."""
+    return step(
+        "separable",
+        across=across,
+        down=down,
+        border=border,
+    )
+
+
+def gaussian(
+    side: int,
+    sigma: float = 0,
+    border: Numbers | str = "reflect_101",
+) -> Pipeline:
+    """A Gaussian blur, to floats. A sigma of 0 is the one that OpenCV picks for that side."""
+    return step(
+        "gaussian",
+        side=side,
+        sigma=sigma,
+        border=border,
+    )
+
+
+def box_blur(side: int, border: Numbers | str = "reflect_101") -> Pipeline:
+    """The mean of a square, to floats."""
+    return step("box_blur", side=side, border=border)
+
+
+def sobel_x(border: Numbers | str = "reflect_101") -> Pipeline:
+    """The derivative along the rows, to floats."""
+    return step("sobel_x", border=border)
+
+
+def sobel_y(border: Numbers | str = "reflect_101") -> Pipeline:
+    """The derivative down the columns, to floats."""
+    return step("sobel_y", border=border)
+
+
+def sobel_magnitude(border: Numbers | str = "reflect_101") -> Pipeline:
+    """The length of those two, to floats."""
+    return step("sobel_magnitude", border=border)
+
+
+def erode(side: int, border: Numbers | str = "replicate") -> Pipeline:
+    """The least value of a square."""
+    return step("erode", side=side, border=border)
+
+
+def dilate(side: int, border: Numbers | str = "replicate") -> Pipeline:
+    """The largest value of a square."""
+    return step("dilate", side=side, border=border)
+
+
+def median3x3(border: Numbers | str = "replicate") -> Pipeline:
+    """The median of a square of nine."""
+    return step("median3x3", border=border)

@@ -82,12 +82,18 @@ class _Operators:
 
     def __array_ufunc__(self, ufunc: np.ufunc, method: str, *operands: Operand, **options: object) -> Operand:
         if method != "__call__" or options or ufunc.__name__ not in _UFUNCS:
-            raise UntraceableError(f"ig.map cannot trace numpy.{ufunc.__name__}; it has ig.where, ig.exp and others")
+            raise UntraceableError(
+                f"ig.map cannot trace numpy.{ufunc.__name__}; it has ig.where, ig.exp and others"
+            )
         return _apply(_UFUNCS[ufunc.__name__], *operands)
 
-    def __array_function__(self, function: Callable[..., Any], _: object, operands: Sequence[Operand], options: object) -> Operand:
+    def __array_function__(
+        self, function: Callable[..., Any], _: object, operands: Sequence[Operand], options: object
+    ) -> Operand:
         if function.__name__ not in ("where", "clip") or len(operands) != 3 or options:
-            raise UntraceableError(f"ig.map cannot trace numpy.{function.__name__}; it has ig.where, ig.exp and others")
+            raise UntraceableError(
+                f"ig.map cannot trace numpy.{function.__name__}; it has ig.where, ig.exp and others"
+            )
         return _call("where" if function.__name__ == "where" else "clamp", *operands)
 
     # For the type checker. The loops below replace them.
@@ -104,13 +110,33 @@ for _name, _sign in _INFIX.items():
     setattr(_Operators, f"__r{_name}__", _binary(f"({{}} {_sign} {{}})", reflected=True))
 
 _UFUNCS = {
-    **{name: f"{name}({{}})" for name in ("exp", "exp2", "log", "log2", "sqrt", "floor", "rint", "negative", "invert")},
+    **{
+        name: f"{name}({{}})"
+        for name in ("exp", "exp2", "log", "log2", "sqrt", "floor", "rint", "negative", "invert")
+    },
     **{
         name: f"{name}({{}}, {{}})"
-        for name in ("add", "subtract", "multiply", "divide", "floor_divide", "less", "less_equal", "greater", "greater_equal", "equal", "not_equal")
+        for name in (
+            "add",
+            "subtract",
+            "multiply",
+            "divide",
+            "floor_divide",
+            "less",
+            "less_equal",
+            "greater",
+            "greater_equal",
+            "equal",
+            "not_equal",
+        )
     },
     **{"absolute": "abs({})", "minimum": "min({}, {})", "maximum": "max({}, {})", "power": "pow({}, {})"},
-    **{"remainder": "({} % {})", "bitwise_and": "({} & {})", "bitwise_or": "({} | {})", "bitwise_xor": "({} ^ {})"},
+    **{
+        "remainder": "({} % {})",
+        "bitwise_and": "({} & {})",
+        "bitwise_or": "({} | {})",
+        "bitwise_xor": "({} ^ {})",
+    },
 }
 
 
@@ -141,7 +167,9 @@ class Pixel(_Operators):
 
 
 def _has_channels(operand: Operand) -> bool:
-    return isinstance(operand, Pixel | tuple | list) or (isinstance(operand, np.ndarray) and operand.ndim == 1)
+    return isinstance(operand, Pixel | tuple | list) or (
+        isinstance(operand, np.ndarray) and operand.ndim == 1
+    )
 
 
 def _value_of(operand: Operand) -> Value:
@@ -262,7 +290,9 @@ def _line(names: Sequence[str], results: Sequence[Value]) -> str:
     statements: list[str] = []
     for serial, value in sorted(needed.items()):
         is_infix = value.template.startswith("(")
-        texts[serial] = value.template.format(*(texts[each.serial] if is_infix else bare(each) for each in value.operands))
+        texts[serial] = value.template.format(
+            *(texts[each.serial] if is_infix else bare(each) for each in value.operands)
+        )
         if value.operands and (uses[serial] > 1 or len(texts[serial]) > 100):
             statements.append(f"t{len(statements)} = {bare(value)}; ")
             texts[serial] = f"t{len(statements) - 1}"
@@ -282,11 +312,15 @@ def _trace(function: Callable[..., Operand], channels: int, *, as_pixel: bool) -
 def formula_of(function: Callable[..., Operand], per: object) -> str:
     """It has a line for each number of channels, from 1 to 4, that a function of a pixel takes."""
     if not callable(function):
-        raise TypeError(f"map takes a function or the text of a formula, but gets a {type(function).__name__}")
+        raise TypeError(
+            f"map takes a function or the text of a formula, but gets a {type(function).__name__}"
+        )
     if per != "pixel":
         return _trace(function, 1, as_pixel=False)
     parameters = inspect.signature(function).parameters.values()
-    required = sum(each.default is each.empty and each.kind <= each.POSITIONAL_OR_KEYWORD for each in parameters)
+    required = sum(
+        each.default is each.empty and each.kind <= each.POSITIONAL_OR_KEYWORD for each in parameters
+    )
     if required > 1:
         return _trace(function, required, as_pixel=False)
     lines, errors = [], []

@@ -22,7 +22,9 @@ class YuvFrame:
 
 
 class _SemiPlanar(YuvFrame):
-    def __init__(self, luma: Array, chroma: Array, *, matrix: Matrix = "bt601", range: Range = "limited") -> None:
+    def __init__(
+        self, luma: Array, chroma: Array, *, matrix: Matrix = "bt601", range: Range = "limited"
+    ) -> None:
         super().__init__((luma, chroma), matrix, range)
 
 
@@ -49,7 +51,9 @@ class I420(YuvFrame):
 
     format = "I420"
 
-    def __init__(self, luma: Array, u: Array, v: Array, *, matrix: Matrix = "bt601", range: Range = "limited") -> None:
+    def __init__(
+        self, luma: Array, u: Array, v: Array, *, matrix: Matrix = "bt601", range: Range = "limited"
+    ) -> None:
         super().__init__((luma, u, v), matrix, range)
 
 

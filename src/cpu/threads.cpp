@@ -19,8 +19,8 @@ namespace isogrid::detail {
 
 namespace {
 
-/// A process that forks once oneTBB has started leaves its child no workers, and perhaps locks that are held for
-/// ever. The child then works on the calling thread.
+/// A process that forks once oneTBB has started leaves its child no workers, and perhaps locks that are held
+/// for ever. The child then works on the calling thread.
 bool has_lost_workers = false;
 
 /// ThreadSanitizer cannot see how an uninstrumented oneTBB orders its tasks, and would report correct code.

@@ -46,7 +46,9 @@ const std::array<FillKernel, 3>& kernels(int device) {
   const std::scoped_lock lock{mutex};
   if (const auto found = loaded.find(device); found != loaded.end()) return found->second;
   CUlibrary library = nullptr;
-  check(driver().cuLibraryLoadData(&library, code_of_kernels(device).data(), nullptr, nullptr, 0, nullptr, nullptr, 0), "fill");
+  check(driver().cuLibraryLoadData(&library, code_of_kernels(device).data(), nullptr, nullptr, 0, nullptr,
+                                   nullptr, 0),
+        "fill");
   std::array<FillKernel, 3> all{{{16, nullptr}, {4, nullptr}, {1, nullptr}}};
   for (auto& [word_bytes, handle] : all)
     check(driver().cuLibraryGetKernel(&handle, library, text("isogrid_fill_", word_bytes).c_str()), "fill");
@@ -58,10 +60,11 @@ const std::array<FillKernel, 3>& kernels(int device) {
 void fill_on(const Stream& stream, const Rows& to, std::span<const std::byte> element) {
   const auto layout =
       reinterpret_cast<std::uintptr_t>(to.data) | static_cast<std::uintptr_t>(to.bytes | to.pitch);
-  const auto [word_bytes, kernel] = *std::ranges::find_if(kernels(stream.context.device), [&](const FillKernel& candidate) {
-    const auto [smaller, larger] = std::minmax({element.size(), candidate.word_bytes});
-    return layout % candidate.word_bytes == 0 && larger % smaller == 0;
-  });
+  const auto [word_bytes, kernel] =
+      *std::ranges::find_if(kernels(stream.context.device), [&](const FillKernel& candidate) {
+        const auto [smaller, larger] = std::minmax({element.size(), candidate.word_bytes});
+        return layout % candidate.word_bytes == 0 && larger % smaller == 0;
+      });
 
   const std::size_t period_bytes = std::max(element.size(), word_bytes);
   FillJob job{{}, static_cast<unsigned>(period_bytes / word_bytes), to.data, to.count, to.bytes, to.pitch};

@@ -1,4 +1,5 @@
-// Compiled to a fat binary, which fill.cpp holds and hands to the driver; or by NVRTC, in a build without nvcc.
+// Compiled to a fat binary, which fill.cpp holds and hands to the driver; or by NVRTC, in a build without
+// nvcc.
 #include "cuda/fill_job.hpp"
 
 using isogrid::detail::FillJob;

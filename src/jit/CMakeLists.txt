@@ -1,6 +1,6 @@
 # Kernels include the device code, which is in every layer up to the patterns' grid bodies.
 file(GLOB_RECURSE headers CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/include/isogrid/*.hpp)
-list(FILTER headers INCLUDE REGEX "/include/isogrid/(core|planner|ops|memory|kernel|chain|patterns/grid)/|_definition")
+list(FILTER headers INCLUDE REGEX "/include/isogrid/(core|planner|ops|memory|kernel|chain|patterns/grid)/|_definition|/geometry/(axis_scale|matrices)")
 list(APPEND headers ${PROJECT_SOURCE_DIR}/src/cuda/fill.cu ${PROJECT_SOURCE_DIR}/src/cuda/fill_job.hpp)
 string(REPLACE ${PROJECT_SOURCE_DIR}/include/ "" names "${headers}")
 string(REPLACE ${PROJECT_SOURCE_DIR}/src/ "" names "${names}")
@@ -15,6 +15,11 @@ set_property(SOURCE ${embedded} TARGET_DIRECTORY isogrid PROPERTY GENERATED ON)
 
 target_sources(isogrid PRIVATE compiler.cpp disk_cache.cpp host_compiler.cpp launch.cpp nvrtc.cpp ${embedded})
 target_link_libraries(isogrid PRIVATE ${CMAKE_DL_LIBS})
+# The emulator's kernels are shared libraries that call back into the program.
+foreach(symbols _ZN7isogrid6detail6engine* _ZN7isogrid6detail*throw_*)
+  target_link_options(isogrid INTERFACE
+    $<$<STREQUAL:$<TARGET_PROPERTY:TYPE>,EXECUTABLE>:$<HOST_LINK:LINKER:--export-dynamic-symbol=${symbols}>>)
+endforeach()
 if(ISOGRID_CUDA)
   find_package(CUDAToolkit REQUIRED)
 else()

@@ -23,8 +23,8 @@ struct Compiler {
   std::function<std::string(const std::string& source)> compile;
 };
 
-/// Gives a cubin for that compute capability, such as 90. `driver` is the major version of CUDA that is to load
-/// it. Throws DeviceError if there is no such NVRTC.
+/// Gives a cubin for that compute capability, such as 90. `driver` is the major version of CUDA that is to
+/// load it. Throws DeviceError if there is no such NVRTC.
 Compiler nvrtc_compiler(int capability, int driver);
 
 /// Has NVRTC looked for in a folder, before the system's. It has no effect once one has been found.

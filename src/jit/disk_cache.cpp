@@ -45,10 +45,12 @@ DiskCache DiskCache::from_environment() {
   if (const std::string_view limit = variable("ISOGRID_CACHE_MEGABYTES"); !limit.empty()) {
     const auto [end, error] = std::from_chars(limit.data(), limit.data() + limit.size(), megabytes);
     if (error != std::errc{} || end != limit.data() + limit.size())
-      throw ValueError{text("ISOGRID_CACHE_MEGABYTES is '", limit, "'; give a whole number, or 0 for no cache")};
+      throw ValueError{
+          text("ISOGRID_CACHE_MEGABYTES is '", limit, "'; give a whole number, or 0 for no cache")};
   }
   fs::path folder = variable("ISOGRID_CACHE_DIR");
-  if (folder.empty() && !variable("XDG_CACHE_HOME").empty()) folder = fs::path{variable("XDG_CACHE_HOME")} / "isogrid";
+  if (folder.empty() && !variable("XDG_CACHE_HOME").empty())
+    folder = fs::path{variable("XDG_CACHE_HOME")} / "isogrid";
   if (folder.empty() && !variable("HOME").empty()) folder = fs::path{variable("HOME")} / ".cache/isogrid";
   return {folder, folder.empty() ? 0 : std::min(megabytes, std::uintmax_t{1} << 40) << 20};
 }
@@ -92,7 +94,8 @@ void DiskCache::trim() const {
   };
   std::vector<Entry> entries;
   std::error_code failure, gone;
-  for (fs::directory_iterator next{folder_, failure}; !failure && next != fs::directory_iterator{}; next.increment(failure)) {
+  for (fs::directory_iterator next{folder_, failure}; !failure && next != fs::directory_iterator{};
+       next.increment(failure)) {
     const Entry entry{next->last_write_time(gone), next->file_size(gone), next->path()};
     if (!gone && entry.file.filename().string().starts_with(prefix)) entries.push_back(entry);
   }

@@ -8,11 +8,12 @@
 
 namespace isogrid::detail {
 
-/// Compiled code, in a file for each key. A file appears whole or not at all, so processes may share the folder.
-/// Nothing here fails: what cannot be read is not found, and what cannot be written is not kept.
+/// Compiled code, in a file for each key. A file appears whole or not at all, so processes may share the
+/// folder. Nothing here fails: what cannot be read is not found, and what cannot be written is not kept.
 class DiskCache {
  public:
-  DiskCache(std::filesystem::path folder, std::uintmax_t most_bytes) : folder_{std::move(folder)}, most_bytes_{most_bytes} {}
+  DiskCache(std::filesystem::path folder, std::uintmax_t most_bytes)
+      : folder_{std::move(folder)}, most_bytes_{most_bytes} {}
 
   /// As ISOGRID_CACHE_DIR and ISOGRID_CACHE_MEGABYTES say. Throws ValueError if the latter is no number.
   static DiskCache from_environment();

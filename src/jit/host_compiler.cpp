@@ -26,7 +26,8 @@ class TemporaryFolder {
  public:
   TemporaryFolder() {
     std::string name = fs::temp_directory_path() / "isogrid-XXXXXX";
-    if (mkdtemp(name.data()) == nullptr) throw DeviceError{text("Pipeline: cannot make ", name, ": ", std::strerror(errno))};
+    if (mkdtemp(name.data()) == nullptr)
+      throw DeviceError{text("Pipeline: cannot make ", name, ": ", std::strerror(errno))};
     path = name;
   }
   TemporaryFolder(const TemporaryFolder&) = delete;
@@ -60,12 +61,14 @@ std::string run(std::vector<std::string> command, const TemporaryFolder& folder)
   const int failure = posix_spawnp(&child, words[0], &actions, nullptr, words.data(), environ);
   posix_spawn_file_actions_destroy(&actions);
   if (failure != 0)
-    throw DeviceError{text("Pipeline: the emulator's kernels need a C++ compiler, but '", command[0], "' does not start (",
-                           std::strerror(failure), "); name one in ISOGRID_CXX, or use Cpu")};
+    throw DeviceError{text("Pipeline: the emulator's kernels need a C++ compiler, but '", command[0],
+                           "' does not start (", std::strerror(failure),
+                           "); name one in ISOGRID_CXX, or use Cpu")};
   int status = 0;
   while (waitpid(child, &status, 0) < 0 && errno == EINTR) {
   }
-  if (status != 0) throw DeviceError{text("Pipeline: ", command[0], " failed:\n", content_of(log).substr(0, 4000))};
+  if (status != 0)
+    throw DeviceError{text("Pipeline: ", command[0], " failed:\n", content_of(log).substr(0, 4000))};
   return content_of(log);
 }
 
@@ -73,9 +76,18 @@ std::string run(std::vector<std::string> command, const TemporaryFolder& folder)
 
 Compiler host_compiler() {
   const char* const named = std::getenv("ISOGRID_CXX");
-  const std::vector<std::string> command{named != nullptr ? named : "c++", "-std=c++20", "-O0", "-g1", "-w", "-shared", "-fPIC",
-                                         "-ffp-contract=off", "-fvisibility-inlines-hidden", "-Wl,-Bsymbolic"};
-  return {text(listed(command), '\n', run({command[0], "-v"}, TemporaryFolder{})), [command](const std::string& source) {
+  const std::vector<std::string> command{named != nullptr ? named : "c++",
+                                         "-std=c++20",
+                                         "-O0",
+                                         "-g1",
+                                         "-w",
+                                         "-shared",
+                                         "-fPIC",
+                                         "-ffp-contract=off",
+                                         "-fvisibility-inlines-hidden",
+                                         "-Wl,-Bsymbolic"};
+  return {text(listed(command), '\n', run({command[0], "-v"}, TemporaryFolder{})),
+          [command](const std::string& source) {
             const TemporaryFolder folder;
             for (const EmbeddedHeader& header : embedded_headers()) folder.write(header.name, header.text);
             const fs::path library = folder.path / "kernel.so";

@@ -31,9 +31,10 @@ extern "C" void isogrid_kernel(const void* body, const engine::Row& row) {
 )";
 
 std::string source_of(const DeviceValue& body) {
-  return text("#include \"isogrid/pipeline/kernel_definition.hpp\"\nnamespace isogrid::detail {\n", body.declarations,
-              "using Body = ", body.type, ";\nstatic_assert(sizeof(Body) == ", body.bytes.size(), " && StartsEarly<Body>);",
-              entry_points, "}\n");
+  return text("#include \"isogrid/pipeline/kernel_definition.hpp\"\nnamespace isogrid::detail {\n",
+              body.declarations, "using Body = ", body.type,
+              ";\nstatic_assert(sizeof(Body) == ", body.bytes.size(), " && StartsEarly<Body>);", entry_points,
+              "}\n");
 }
 
 void* load_host_kernel(const std::string& library) {
@@ -45,7 +46,8 @@ void* load_host_kernel(const std::string& library) {
   if (loaded != nullptr) return dlsym(loaded, "isogrid_kernel");
   const std::string reason = dlerror();
   close(file);
-  throw DeviceError{text("Pipeline: the emulator's kernel does not load: ", reason, "; link the program with -rdynamic")};
+  throw DeviceError{text("Pipeline: the emulator's kernel does not load: ", reason,
+                         "; link with -rdynamic, and load a library that holds isogrid with RTLD_GLOBAL")};
 }
 
 /// The kernels of this process. While one thread compiles a kernel, others may launch the rest.
@@ -97,14 +99,15 @@ Kernels& kernels() {
 
 void launch_compiled(const Executor& exec, std::string_view call, const Grid& grid, const DeviceValue& body) {
   if (body.bytes.size() > most_body_bytes)
-    throw LaunchError{text(call, ": the lists of these steps take ", body.bytes.size(), " bytes of a kernel's ",
-                           most_body_bytes, "; run the steps as two pipelines")};
+    throw LaunchError{text(call, ": the lists of these steps take ", body.bytes.size(),
+                           " bytes of a kernel's ", most_body_bytes, "; run the steps as two pipelines")};
   if (!check_shape(call, grid, 0)) return;
   if (exec.name() == "cuda") {
     const Cuda gpu{SameStream{exec}};
     launch_gpu_kernel(gpu, call, grid, kernels().find(gpu.device(), body), body.bytes.data());
   } else {
-    emulate(Emulator{SameStream{exec}}, {call, grid, body.bytes.data(), reinterpret_cast<engine::RunRow>(kernels().find(-1, body))},
+    emulate(Emulator{SameStream{exec}},
+            {call, grid, body.bytes.data(), reinterpret_cast<engine::RunRow>(kernels().find(-1, body))},
             body.bytes.size());
   }
   finish_launch(exec, call);

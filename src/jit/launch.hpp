@@ -12,7 +12,8 @@ namespace isogrid::detail {
 /// `launch_grid`, for a body whose type is known only now. Each type is compiled once.
 void launch_compiled(const Executor& exec, std::string_view call, const Grid& grid, const DeviceValue& body);
 
-/// The source of each kernel that has been launched so far. Any of them compiles for a GPU and for the emulator.
+/// The source of each kernel that has been launched so far. Any of them compiles for a GPU and for the
+/// emulator.
 std::vector<std::string> launched_sources();
 
 // What the back end of `Cuda` does for it.
@@ -28,6 +29,7 @@ GpuTarget target_of(int device);
 void* load_gpu_kernel(const std::string& cubin);
 
 /// The kernel's one parameter is `body`, which starts early.
-void launch_gpu_kernel(const Cuda& exec, std::string_view call, const Grid& grid, void* kernel, const void* body);
+void launch_gpu_kernel(const Cuda& exec, std::string_view call, const Grid& grid, void* kernel,
+                       const void* body);
 
 }  // namespace isogrid::detail

@@ -46,8 +46,8 @@ PixelType pixel_of(DType type, int channels) {
 }
 
 std::string pixel_text(const PixelType& pixel) {
-  return text(pixel.channels, pixel.channels == 1 ? " channel of " : " channels of ", name_of(dtype_of(pixel)),
-              pixel.masked ? " under a mask" : "");
+  return text(pixel.channels, pixel.channels == 1 ? " channel of " : " channels of ",
+              name_of(dtype_of(pixel)), pixel.masked ? " under a mask" : "");
 }
 
 Scalar Scalar::at(const Array& array, Index place) {
@@ -113,7 +113,8 @@ Array Array::with_axis_moved(int from, int to) const {
 
 Region Array::region(int inner_axes) const {
   Region view{data, space, rank - inner_axes};
-  Index inner = std::accumulate(extents + view.rank, extents + rank, Index{bytes_of(type)}, std::multiplies{});
+  Index inner =
+      std::accumulate(extents + view.rank, extents + rank, Index{bytes_of(type)}, std::multiplies{});
   for (int axis = view.rank - 1; axis >= 0; --axis) {
     // Libraries put any stride on an axis that is never stepped along.
     view.extents[axis] = extents[axis];

@@ -30,11 +30,13 @@ Array converted(const Array& array, DType to) {
 /// Bare integers get the narrowest of uint8, int32 and int64 that holds them all, and bare floats float64.
 Argument settled(const Argument& argument) {
   const Array* const array = argument.array();
-  if (array == nullptr || array->is_view || (!array->is_weak && array->type != DType::uint64)) return argument;
+  if (array == nullptr || array->is_view || (!array->is_weak && array->type != DType::uint64))
+    return argument;
   DType type = is_floating(array->type) ? DType::float64 : DType::uint8;
   for (Index i = 0; i < array->count() && is_integral(type); ++i) {
     const auto number = Scalar::at(*array, i).as<Index>();
-    if (!std::in_range<std::uint8_t>(number)) type = max(type, std::in_range<int>(number) ? DType::int32 : DType::int64);
+    if (!std::in_range<std::uint8_t>(number))
+      type = max(type, std::in_range<int>(number) ? DType::int32 : DType::int64);
   }
   return converted(*array, array->is_weak ? type : DType::int64);
 }
@@ -65,7 +67,9 @@ Array item_of(const Array& array, Index item) {
 
 std::string given_text(const Argument& argument) {
   if (const Array* const array = argument.array())
-    return array->rank == 0 ? "a number" : text(array->is_view ? "a view of " : "an array of ", shape_text(array->shape()));
+    return array->rank == 0
+               ? "a number"
+               : text(array->is_view ? "a view of " : "an array of ", shape_text(array->shape()));
   return argument.image() != nullptr ? "an image" : text('\'', argument.text(), '\'');
 }
 
@@ -86,7 +90,8 @@ Call::Call(const StepKind& kind, const Arguments& arguments) : kind_{&kind}, val
   for (const auto& [parameter, value] : arguments) {
     const auto found = std::ranges::find(kind.parameters, parameter, &Parameter::name);
     if (found == kind.parameters.end())
-      throw TypeError{text(name(), ": it has no parameter '", parameter, "'; it has ", names_in(kind.parameters))};
+      throw TypeError{
+          text(name(), ": it has no parameter '", parameter, "'; it has ", names_in(kind.parameters))};
     values_[found - kind.parameters.begin()] = settled(value);
   }
   for (std::size_t i = 0; i < values_.size(); ++i) {
@@ -123,8 +128,9 @@ void Call::find_items() {
     if (array == nullptr || array->is_view || array->rank != rank_with_items(parameter.kind)) continue;
     if (!items) items.emplace(array->extents[0], whole);
     if (std::ssize(*items) != array->extents[0])
-      throw ShapeError{text(about(parameter.name), "is for ", array->extents[0], " items, but the parameter before it for ",
-                            items->size(), "; give both for as many")};
+      throw ShapeError{text(about(parameter.name), "is for ", array->extents[0],
+                            " items, but the parameter before it for ", items->size(),
+                            "; give both for as many")};
     for (Index item = 0; item < array->extents[0]; ++item) (*items)[item].values_[i] = item_of(*array, item);
     values_[i] = item_of(*array, 0);
   }
@@ -134,12 +140,14 @@ void Call::find_items() {
 std::string Call::about(std::string_view parameter) const { return text(name(), ": ", parameter, ' '); }
 
 const Argument& Call::operator[](std::string_view parameter) const {
-  return values_.at(std::ranges::find(kind_->parameters, parameter, &Parameter::name) - kind_->parameters.begin());
+  return values_.at(std::ranges::find(kind_->parameters, parameter, &Parameter::name) -
+                    kind_->parameters.begin());
 }
 
 const Array& Call::array(std::string_view parameter) const {
   const Argument& argument = (*this)[parameter];
-  if (argument.array() == nullptr) throw TypeError{text(about(parameter), "takes numbers, but is ", given_text(argument))};
+  if (argument.array() == nullptr)
+    throw TypeError{text(about(parameter), "takes numbers, but is ", given_text(argument))};
   return *argument.array();
 }
 
@@ -148,8 +156,9 @@ const Array& Call::numbers(std::string_view parameter, int least, int most) cons
   if (given.is_view) throw TypeError{about(parameter) + "takes numbers that it can copy, but is a view"};
   if (given.rank < least || given.rank > most) {
     constexpr const char* forms[] = {"a number", "a list of numbers", "a list of rows", "a list of matrices"};
-    throw ShapeError{text(about(parameter), "takes ", forms[least], most > least ? text(" or ", forms[most]) : "",
-                          ", but is ", given_text((*this)[parameter]))};
+    throw ShapeError{text(about(parameter), "takes ", forms[least],
+                          most > least ? text(" or ", forms[most]) : "", ", but is ",
+                          given_text((*this)[parameter]))};
   }
   return given;
 }
@@ -176,7 +185,8 @@ std::vector<int> Call::integers(std::string_view parameter, int least, int most)
 Size Call::size() const {
   const Size size{.width = integer("width"), .height = integer("height")};
   if (size.width < 0 || size.height < 0)
-    throw ShapeError{text(name(), ": a width of ", size.width, " and a height of ", size.height, "; neither can be negative")};
+    throw ShapeError{text(name(), ": a width of ", size.width, " and a height of ", size.height,
+                          "; neither can be negative")};
   return size;
 }
 
@@ -189,7 +199,8 @@ DType Call::dtype(std::string_view parameter) const {
 int Call::choice(std::string_view parameter, std::span<const std::string_view> names) const {
   const auto found = std::ranges::find(names, (*this)[parameter].text());
   if (found == names.end())
-    throw ValueError{text(about(parameter), "is ", given_text((*this)[parameter]), "; give one of ", listed(names))};
+    throw ValueError{
+        text(about(parameter), "is ", given_text((*this)[parameter]), "; give one of ", listed(names))};
   return static_cast<int>(found - names.begin());
 }
 

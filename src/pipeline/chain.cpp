@@ -16,7 +16,9 @@ PipelineChain& PipelineChain::operator=(const PipelineChain&) = default;
 PipelineChain& PipelineChain::operator=(PipelineChain&&) noexcept = default;
 PipelineChain::~PipelineChain() = default;
 
-const detail::Shape& PipelineChain::shape() const { return links_.empty() ? source_->shape : links_.back().shape; }
+const detail::Shape& PipelineChain::shape() const {
+  return links_.empty() ? source_->shape : links_.back().shape;
+}
 
 const detail::PixelType& PipelineChain::type() const {
   return links_.empty() ? source_->type : links_.back().step->declared.gives;
@@ -38,14 +40,16 @@ void PipelineChain::add(const Pipeline& later, bool numbered) {
   try {
     for (const auto& [step, call] : steps) {
       if (numbered) number = number_ + 1 + call;
-      for (const PipelineChain& other : step->joined) taps_.insert(taps_.end(), other.taps_.begin(), other.taps_.end());
+      for (const PipelineChain& other : step->joined)
+        taps_.insert(taps_.end(), other.taps_.begin(), other.taps_.end());
       if (step->tap)
         add_tap(*this, *step->tap);
       else
         links_.push_back({step, step->shape ? step->shape(shape()) : shape(), number});
     }
   } catch (const ShapeError& error) {
-    const std::string input = shape().uniform() ? detail::shape_text(shape().extents()) : text(shape().items(), " images of several sizes");
+    const std::string input = shape().uniform() ? detail::shape_text(shape().extents())
+                                                : text(shape().items(), " images of several sizes");
     links_.erase(links_.begin() + links, links_.end());
     taps_.resize(taps);
     throw ShapeError{text("step ", number, " gets ", input, ": ", error.what())};
@@ -58,7 +62,8 @@ void PipelineChain::add_tap(PipelineChain values, const detail::Array& view) {
   const detail::Region pixels = view.region(1);
   if (pixels.count() == 0) return;
   if (!values.shape().uniform() && pixels.rank >= 3)
-    values.add(crop({.width = pixels.extents[pixels.rank - 1], .height = pixels.extents[pixels.rank - 2]}), false);
+    values.add(crop({.width = pixels.extents[pixels.rank - 1], .height = pixels.extents[pixels.rank - 2]}),
+               false);
   values.shape().require_fit(pixels.shape(), 0, "tap");
   values.taps_.clear();
   taps_.push_back(std::make_shared<const Tap>(Tap{std::move(values), view}));
@@ -66,10 +71,13 @@ void PipelineChain::add_tap(PipelineChain values, const detail::Array& view) {
 
 PipelineChain PipelineChain::converted(const detail::PixelType& wanted) const {
   if (wanted.channels != channels())
-    throw TypeError{text("as: ", pixel_text(wanted), " are wanted, but step ", number_, " gives ", pixel_text(type()))};
+    throw TypeError{
+        text("as: ", pixel_text(wanted), " are wanted, but step ", number_, " gives ", pixel_text(type()))};
   PipelineChain chain = *this;
   if (dtype_of(wanted) != dtype_of(type()))
-    chain.links_.push_back({std::make_shared<const detail::ResolvedStep>(resolved_cast(type(), dtype_of(wanted))), shape(), number_});
+    chain.links_.push_back(
+        {std::make_shared<const detail::ResolvedStep>(resolved_cast(type(), dtype_of(wanted))), shape(),
+         number_});
   return chain;
 }
 

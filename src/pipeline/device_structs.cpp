@@ -12,7 +12,8 @@ std::string_view type_in_signature(std::string_view signature) {
   return signature.substr(0, std::min(signature.find(';'), signature.rfind(']')));
 }
 
-DeviceValue device_value(std::string_view type, const void* object, std::size_t bytes, std::size_t alignment) {
+DeviceValue device_value(std::string_view type, const void* object, std::size_t bytes,
+                         std::size_t alignment) {
   const auto* const first = static_cast<const std::byte*>(object);
   return {std::string{type}, {first, first + bytes}, alignment};
 }
@@ -52,7 +53,8 @@ DeviceValue struct_of(std::string type, std::initializer_list<DeviceValue> membe
 
 DeviceValue instance_of(std::string_view name, std::initializer_list<DeviceValue> members) {
   std::string arguments;
-  for (const DeviceValue& member : members) arguments.append(arguments.empty() ? "" : ", ").append(member.type);
+  for (const DeviceValue& member : members)
+    arguments.append(arguments.empty() ? "" : ", ").append(member.type);
   return struct_of(instance(name, {arguments}), members);
 }
 
@@ -63,8 +65,9 @@ DeviceValue view_of(const Region& region, int rank) {
     numbers[axis] = axis < added ? 1 : region.extents[axis - added];
     numbers[rank + axis] = axis < added ? region.span_bytes() : region.strides[axis - added];
   }
-  return struct_of("", {device_value(region.data), device_value("", numbers, 2 * sizeof(Index) * rank, alignof(Index)),
-                        device_value(region.space)});
+  return struct_of(
+      "", {device_value(region.data), device_value("", numbers, 2 * sizeof(Index) * rank, alignof(Index)),
+           device_value(region.space)});
 }
 
 DeviceValue bound_list(const ListEntries& entries, Binding& binding, std::string_view entry_name) {

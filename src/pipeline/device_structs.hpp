@@ -8,8 +8,8 @@
 #include "isogrid/pipeline/device_value.hpp"
 #include "pipeline/scalar.hpp"
 
-// Puts together the definitions whose types depend on a pixel that only the running program knows. Their members
-// are given in the order of the headers, and each kernel's source asserts the size that results.
+// Puts together the definitions whose types depend on a pixel that only the running program knows. Their
+// members are given in the order of the headers, and each kernel's source asserts the size that results.
 namespace isogrid::detail {
 
 /// "Name<first, second>"
@@ -26,8 +26,8 @@ DeviceValue instance_of(std::string_view name, std::initializer_list<DeviceValue
 
 DeviceValue device_value(const Scalar& number);
 
-/// A View of `rank` axes, with no type of its own: it is only ever a member. Leading axes of length 1 are added
-/// to make the rank.
+/// A View of `rank` axes, with no type of its own: it is only ever a member. Leading axes of length 1 are
+/// added to make the rank.
 DeviceValue view_of(const Region& region, int rank);
 
 /// The entries of a BoundList. `borrowed` ones are read where they lie when the kernel runs.

@@ -19,7 +19,9 @@ NamedStep sized(std::string_view name, Size size, Arguments others) {
   return {name, std::move(others)};
 }
 
-NamedStep named(const Flip& flip) { return {flip.definition.left_right ? "flip_left_right" : "flip_up_down"}; }
+NamedStep named(const Flip& flip) {
+  return {flip.definition.left_right ? "flip_left_right" : "flip_up_down"};
+}
 
 NamedStep named(const Turn& turn) {
   const auto [flip, exchanged] = turn.definition;
@@ -42,7 +44,8 @@ Pipeline step_for_each_item(const NamedStep& model, const std::vector<NamedStep>
 }
 
 void throw_operations_in_view() {
-  throw TypeError{"per_item: a Pipeline takes a list of operations, and not a view; put this step before the pipeline"};
+  throw TypeError{
+      "per_item: a Pipeline takes a list of operations, and not a view; put this step before the pipeline"};
 }
 
 }  // namespace isogrid::detail

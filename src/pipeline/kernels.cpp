@@ -23,7 +23,8 @@ void launch_transform(const Executor& exec, const Fusion& fusion, const Share& s
   if (kernel.scheme == Scheme::resampling) {
     const int core = segment.core();
     const Kernel halving = halving_kernel(segment);
-    if (halving.scheme == Scheme::halving && is_half_of(fusion.chain[core].shape, fusion.chain[core - 1].shape)) {
+    if (halving.scheme == Scheme::halving &&
+        is_half_of(fusion.chain[core].shape, fusion.chain[core - 1].shape)) {
       kernel.scheme = Scheme::halving;
       sized = halving;
     } else {
@@ -33,9 +34,12 @@ void launch_transform(const Executor& exec, const Fusion& fusion, const Share& s
     }
   }
   const PatchLaunch planned = plan_patches(share, sized, sink.ending);
-  const std::string type = instance("TransformBody", {fusion.steps.type, sink.definition.type, std::to_string(kernel.rows),
-                                     std::to_string(kernel.cols), "Scheme{" + std::to_string(static_cast<int>(kernel.scheme)) + "}"});
-  launch_compiled(exec, "transform", planned.grid, struct_of(type, {device_value(planned.layout), sink.definition, fusion.steps}));
+  const std::string type =
+      instance("TransformBody", {fusion.steps.type, sink.definition.type, std::to_string(kernel.rows),
+                                 std::to_string(kernel.cols),
+                                 "Scheme{" + std::to_string(static_cast<int>(kernel.scheme)) + "}"});
+  launch_compiled(exec, "transform", planned.grid,
+                  struct_of(type, {device_value(planned.layout), sink.definition, fusion.steps}));
 }
 
 Fusion fuse(const Executor& exec, const Nodes& chain);
@@ -58,11 +62,13 @@ void store(const Executor& exec, Fusion& fusion) {
   const int end = static_cast<int>(fusion.declared.size());
   const Node& node = fusion.chain[end - 1];
   const auto images = [&](std::string_view name) {
-    return struct_of(instance(name, {spelling_of(node.declared.gives), may_be_ragged(fusion.declared, end - 1) ? "true" : "false"}),
+    return struct_of(instance(name, {spelling_of(node.declared.gives),
+                                     may_be_ragged(fusion.declared, end - 1) ? "true" : "false"}),
                      {device_value(node.stored)});
   };
   if (!node.shape.empty() && !node.stored_already)
-    launch_transform(exec, fusion, {node.shape, node.stored.items}, {images("Storing"), ending_of(fusion.declared, end, {}, false)});
+    launch_transform(exec, fusion, {node.shape, node.stored.items},
+                     {images("Storing"), ending_of(fusion.declared, end, {}, false)});
   fusion.first = end;
   fusion.steps = images("Stored");
 }
@@ -88,7 +94,8 @@ void each_part(const Executor& exec, Nodes& chain, const Ending& ending, bool in
                FunctionRef<void(const Fusion&, Items)> finish) {
   const Plan plan = plan_for_grid(chain, ending, in_parts);
   WorkspaceLease workspace{exec};
-  std::byte* const memory = plan.workspace_bytes > 0 ? workspace.intermediates(plan.workspace_bytes) : nullptr;
+  std::byte* const memory =
+      plan.workspace_bytes > 0 ? workspace.intermediates(plan.workspace_bytes) : nullptr;
   const Index items = chain.back().shape.items();
   Items part;
   do {
@@ -110,18 +117,22 @@ void transform_on_grid(const Executor& exec, Nodes& chain, const GridSink& sink,
 void reduce_on_grid(const Executor& exec, std::string_view call, Nodes& chain, const Reduction& reduction,
                     const GridFold& fold) {
   each_part(exec, chain, InFold::ending, false, [&](const Fusion& last, Items) {
-    const bool resamples = last.segment().lineage_before(last.segment().end).resamples, across = reduction.crosses_lines;
+    const bool resamples = last.segment().lineage_before(last.segment().end).resamples,
+               across = reduction.crosses_lines;
     const int run = RunCosts{fold.value_bytes, fold.state_bytes, fold.any_order, resamples}.run(across);
     const Teams teams = across ? Teams::across_lines(reduction, run, fold.team_bytes, fold.state_bytes)
                                : Teams::along_lines(reduction, run, fold.state_bytes);
-    const std::string stage = instance(across ? "AcrossLines" : "AlongLines", {last.steps.type, fold.fold.type});
-    const DeviceValue first = across ? struct_of(stage, {last.steps})
-                                     : struct_of(stage, {device_value(run_bits_for(reduction.cols, run)), last.steps});
+    const std::string stage =
+        instance(across ? "AcrossLines" : "AlongLines", {last.steps.type, fold.fold.type});
+    const DeviceValue first =
+        across ? struct_of(stage, {last.steps})
+               : struct_of(stage, {device_value(run_bits_for(reduction.cols, run)), last.steps});
     WorkspaceLease workspace{exec};
     const LaunchScratch scratch = scratch_for(teams, fold.state_bytes, workspace);
     launch_compiled(exec, call, teams.grid(fold.team_bytes, fold.state_bytes),
                     struct_of(instance("ReduceBody", {stage, fold.fold.type, fold.output.type}),
-                              {device_value(reduction), device_value(teams), device_value(scratch), fold.output, fold.fold, first}));
+                              {device_value(reduction), device_value(teams), device_value(scratch),
+                               fold.output, fold.fold, first}));
   });
 }
 

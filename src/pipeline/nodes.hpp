@@ -11,8 +11,8 @@ Nodes declared_nodes(const PipelineChain& chain);
 /// With their definitions. Checks the memory that the chain reads.
 Nodes grid_nodes(const PipelineChain& chain, Binding& binding);
 
-/// Nodes with their stages, but for the point operations at their end: more may yet join those. It is OpenLoop,
-/// for types that are known at run time.
+/// Nodes with their stages, but for the point operations at their end: more may yet join those. It is
+/// OpenLoop, for types that are known at run time.
 class OpenNodes {
  public:
   /// Checks the memory that the chain reads.

@@ -41,7 +41,8 @@ void transform_pipeline(const Executor& exec, const PipelineChain& chain, const 
 
 PipelineJob::PipelineJob(const PipelineChain& chain, Binding& binding)
     : chain_{chain},
-      nodes_{binding.keep<Nodes>(binding.on_host() ? std::move(OpenNodes{chain, binding}.close()) : grid_nodes(chain, binding))} {
+      nodes_{binding.keep<Nodes>(binding.on_host() ? std::move(OpenNodes{chain, binding}.close())
+                                                   : grid_nodes(chain, binding))} {
   note_taps(chain, binding);
 }
 

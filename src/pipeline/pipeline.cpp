@@ -11,7 +11,8 @@ using Placed = PipelineSteps::Placed;
 
 std::vector<ResolvedStep> resolve(const Call& call, const PixelType& input, int number) {
   const auto refusal = [&](std::string_view takes) {
-    return TypeError{text("step ", number, " (", call.name(), ") takes ", takes, ", but gets ", pixel_text(input))};
+    return TypeError{
+        text("step ", number, " (", call.name(), ") takes ", takes, ", but gets ", pixel_text(input))};
   };
   if (input.masked && call.name() != "where") throw refusal("values with no mask");
   if (dtype_of(input) == DType::uint64) throw refusal("any type but uint64");
@@ -25,7 +26,8 @@ std::vector<ResolvedStep> resolve(const Call& call, const PixelType& input, int 
   }
 }
 
-std::vector<Placed> rewritten(const PipelineSteps& pipeline, const PixelType& input, const std::vector<Placed>& all) {
+std::vector<Placed> rewritten(const PipelineSteps& pipeline, const PixelType& input,
+                              const std::vector<Placed>& all) {
   std::vector<Declaration> declared{{{.name = "", .footprint = Footprint::source}, input}};
   for (const Placed& each : all) declared.push_back(each.step->declared);
   const Rewriting order = rewrite(declared);
@@ -36,7 +38,8 @@ std::vector<Placed> rewritten(const PipelineSteps& pipeline, const PixelType& in
     if (on_square) next.step = std::make_shared<const ResolvedStep>(next.step->on_square());
     // A swap that has moved gets another type.
     if (step < place && next.step->declared.traits.channels == ChannelUse::permuted)
-      next.step = std::make_shared<const ResolvedStep>(resolve(*pipeline.calls[next.call], kept.back().step->declared.gives, 0)[0]);
+      next.step = std::make_shared<const ResolvedStep>(
+          resolve(*pipeline.calls[next.call], kept.back().step->declared.gives, 0)[0]);
     kept.push_back(next);
   }
   return kept;
@@ -53,7 +56,8 @@ const std::vector<Placed>& PipelineSteps::resolved(const PixelType& input, int f
     if (known->input == input) return known->steps;
   std::vector<Placed> all;
   for (int call = 0; call < std::ssize(calls); ++call) {
-    for (ResolvedStep& made : resolve(*calls[call], all.empty() ? input : all.back().step->declared.gives, first_number + call))
+    for (ResolvedStep& made :
+         resolve(*calls[call], all.empty() ? input : all.back().step->declared.gives, first_number + call))
       all.push_back({std::make_shared<const ResolvedStep>(std::move(made)), call});
     if (std::ssize(all) >= max_steps)
       throw ValueError{text("a chain may have ", max_steps, " steps, of which a separable filter is two")};

@@ -17,11 +17,13 @@ SinkPtr sink_from(Bind bind) {
 /// `channels` is 0 for a sink that takes any number of them.
 void require_pixels(const SinkInput& input, std::string_view name, Index channels, DType stored) {
   if (stored == DType::uint64 || dtype_of(input.type) == DType::uint64)
-    throw TypeError{text("step ", input.number, " (", name, "): a Pipeline has no pixels of uint64; use int64")};
+    throw TypeError{
+        text("step ", input.number, " (", name, "): a Pipeline has no pixels of uint64; use int64")};
   if (input.type.masked || (channels > 0 && channels != input.type.channels))
-    throw TypeError{text("step ", input.number, " (", name, ") takes ",
-                         input.type.masked ? "values with no mask" : text("the ", channels, " channels of its view"),
-                         ", but gets ", pixel_text(input.type))};
+    throw TypeError{
+        text("step ", input.number, " (", name, ") takes ",
+             input.type.masked ? "values with no mask" : text("the ", channels, " channels of its view"),
+             ", but gets ", pixel_text(input.type))};
 }
 
 /// For a template of an element and a rank, whose one member is such a View.
@@ -38,7 +40,10 @@ CheckedSink bind_planar(const Array& planes, Binding& binding, const SinkInput& 
   return {[&view, type = planes.type](OpenNodes& nodes) {
             nodes.convert_to(type);
             nodes.close();
-            return memory_sink({view, find_planes}, /*packed=*/false);
+            const auto find = [](const Region& of, Index item, MemoryRows* rows) {
+              find_planes(of, item, rows);
+            };
+            return memory_sink({view, find}, /*packed=*/false);
           },
           [&view, element = pixel_of(planes.type)] {
             return GridSink{writing("WritingPlanar", element, view, 4), {.element_bytes = element.bytes}};
@@ -79,11 +84,14 @@ SinkPtr packed_sink(Array pixels, std::string_view name) {
     return CheckedSink{[&view, type = pixels.type](OpenNodes& nodes) {
                          nodes.convert_to(type);
                          nodes.close();
-                         const auto find = [](const Region& of, Index item, MemoryRows* rows) { *rows = rows_of(of, 2, item); };
+                         const auto find = [](const Region& of, Index item, MemoryRows* rows) {
+                           *rows = rows_of(of, 2, item);
+                         };
                          return memory_sink({view, find}, /*packed=*/true);
                        },
                        [&view, element = with_dtype_of(input.type, pixels.type)] {
-                         return GridSink{writing("Writing", element, view, 3), {.element_bytes = element.bytes}};
+                         return GridSink{writing("Writing", element, view, 3),
+                                         {.element_bytes = element.bytes}};
                        }};
   });
 }
@@ -103,54 +111,61 @@ SinkPtr planes_sink(std::vector<Array> planes) {
       input.shape.require_fit(views.emplace_back(plane.region(0)).shape(), 0, "write_planes");
       binding.writes(views.back());
     }
-    return CheckedSink{
-        [&views, type](OpenNodes& nodes) {
-          nodes.convert_to(type);
-          nodes.close();
-          const auto find = [](const std::vector<Region>& of, Index item, MemoryRows* rows) {
-            for (const Region& view : of) *rows++ = rows_of(view, 2, item);
-          };
-          return memory_sink({views, find}, /*packed=*/false);
-        },
-        [&views, element = pixel_of(type)] {
-          std::vector<DeviceValue> members;
-          for (const Region& view : views) members.push_back(view_of(view, view.rank));
-          const std::string name = instance("WritingPlanes", {spelling_of(element), std::to_string(views[0].rank), std::to_string(views.size())});
-          return GridSink{struct_of(name, members), {.element_bytes = element.bytes}};
-        }};
+    return CheckedSink{[&views, type](OpenNodes& nodes) {
+                         nodes.convert_to(type);
+                         nodes.close();
+                         const auto find = [](const std::vector<Region>& of, Index item, MemoryRows* rows) {
+                           for (const Region& view : of) *rows++ = rows_of(view, 2, item);
+                         };
+                         return memory_sink({views, find}, /*packed=*/false);
+                       },
+                       [&views, element = pixel_of(type)] {
+                         std::vector<DeviceValue> members;
+                         for (const Region& view : views) members.push_back(view_of(view, view.rank));
+                         const std::string name =
+                             instance("WritingPlanes", {spelling_of(element), std::to_string(views[0].rank),
+                                                        std::to_string(views.size())});
+                         return GridSink{struct_of(name, members), {.element_bytes = element.bytes}};
+                       }};
   });
 }
 
 SinkPtr nv12_planes_sink(Array luma, Array chroma, const RgbToYuv& to_yuv) {
-  return sink_from([luma = std::move(luma), chroma = std::move(chroma), to_yuv](Binding& binding, const SinkInput& input) {
+  return sink_from([luma = std::move(luma), chroma = std::move(chroma), to_yuv](Binding& binding,
+                                                                                const SinkInput& input) {
     require_pixels(input, "write_nv12", 3, DType::uint8);
     const auto& planes = binding.keep<Nv12Planes>(Nv12Planes{luma.region(1), chroma.region(1), to_yuv});
     input.shape.require_fit(planes.luma.shape(), 0, "write_nv12");
     binding.writes(planes.luma);
     binding.writes(planes.chroma);
-    return CheckedSink{
-        [&planes](OpenNodes& nodes) {
-          if (dtype_of(nodes.type()) != DType::uint8) nodes.convert_to(DType::float32);
-          nodes.close();
-          return nv12_sink({planes, [](const Nv12Planes& of, Index item) {
-                              const MemoryRows y = rows_of(of.luma, 2, item), uv = rows_of(of.chroma, 2, item);
-                              return Nv12Output{{{y.first, y.pitch}}, {{uv.first, uv.pitch}}, of.to_yuv, of.luma.extents[of.luma.rank - 2]};
-                            }});
-        },
-        [&planes] {
-          const int rank = max(planes.luma.rank, 3);
-          return GridSink{struct_of(instance("WritingNv12", {std::to_string(rank)}),
-                                    {view_of(planes.luma, rank), view_of(planes.chroma, rank), device_value(planes.to_yuv)}),
-                          InSink<WritingNv12<3>>::ending};
-        }};
+    return CheckedSink{[&planes](OpenNodes& nodes) {
+                         if (dtype_of(nodes.type()) != DType::uint8) nodes.convert_to(DType::float32);
+                         nodes.close();
+                         return nv12_sink({planes, [](const Nv12Planes& of, Index item) {
+                                             const MemoryRows y = rows_of(of.luma, 2, item),
+                                                              uv = rows_of(of.chroma, 2, item);
+                                             return Nv12Output{{{y.first, y.pitch}},
+                                                               {{uv.first, uv.pitch}},
+                                                               of.to_yuv,
+                                                               of.luma.extents[of.luma.rank - 2]};
+                                           }});
+                       },
+                       [&planes] {
+                         const int rank = max(planes.luma.rank, 3);
+                         return GridSink{struct_of(instance("WritingNv12", {std::to_string(rank)}),
+                                                   {view_of(planes.luma, rank), view_of(planes.chroma, rank),
+                                                    device_value(planes.to_yuv)}),
+                                         InSink<WritingNv12<3>>::ending};
+                       }};
   });
 }
 
 SinkPtr forked_sink(SinkPtr first, SinkPtr second) {
-  return sink_from([first = std::move(first), second = std::move(second)](Binding& binding, const SinkInput& input) {
-    const CheckedSink one = first->bind(binding, input);
-    return fork_of(one, second->bind(binding, input), binding);
-  });
+  return sink_from(
+      [first = std::move(first), second = std::move(second)](Binding& binding, const SinkInput& input) {
+        const CheckedSink one = first->bind(binding, input);
+        return fork_of(one, second->bind(binding, input), binding);
+      });
 }
 
 SinkPtr sink_through(const Pipeline& operation, SinkPtr next) {
@@ -164,8 +179,9 @@ SinkPtr sink_through(const Pipeline& operation, SinkPtr next) {
                        [&step, &binding, shape = input.shape, rest] {
                          GridSink sink = rest.on_grid();
                          const DeviceValue applying = step.definition(binding, shape);
-                         sink.definition = struct_of(instance("Passing", {applying.type + "::Operation", sink.definition.type}),
-                                                     {applying, sink.definition});
+                         sink.definition = struct_of(
+                             instance("Passing", {applying.type + "::Operation", sink.definition.type}),
+                             {applying, sink.definition});
                          return sink;
                        }};
   });

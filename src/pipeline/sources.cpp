@@ -18,7 +18,8 @@ namespace {
 /// A source of one node.
 class ArraySource : public Source {
  public:
-  ArraySource(const StepTraits& traits, const PixelType& pixel, const Shape& images, std::shared_ptr<void> owner)
+  ArraySource(const StepTraits& traits, const PixelType& pixel, const Shape& images,
+              std::shared_ptr<void> owner)
       : Source{pixel, images, 0}, traits_{traits}, owner_{std::move(owner)} {}
 
   Nodes nodes(Binding* binding) const final {
@@ -43,9 +44,13 @@ class ArraySource : public Source {
   std::shared_ptr<void> owner_;
 };
 
-Extents<2> image_extents(const Region& view) { return {view.extents[view.rank - 2], view.extents[view.rank - 1]}; }
+Extents<2> image_extents(const Region& view) {
+  return {view.extents[view.rank - 2], view.extents[view.rank - 1]};
+}
 
-PixelType pixel_in(const Array& pixels) { return pixel_of(pixels.type, static_cast<int>(pixels.extents[pixels.rank - 1])); }
+PixelType pixel_in(const Array& pixels) {
+  return pixel_of(pixels.type, static_cast<int>(pixels.extents[pixels.rank - 1]));
+}
 
 Shape shape_in(const Array& pixels) { return Shape{pixels.shape().first(pixels.rank - 1)}; }
 
@@ -53,7 +58,8 @@ Shape shape_in(const Array& pixels) { return Shape{pixels.shape().first(pixels.r
 class ViewSource final : public ArraySource {
  public:
   ViewSource(const Array& pixels, const Region& view, bool is_planar)
-      : ArraySource{is_planar ? PlanarSource<float, 3>::traits : traits_of_read, pixel_in(pixels), shape_in(pixels), pixels.owner},
+      : ArraySource{is_planar ? PlanarSource<float, 3>::traits : traits_of_read, pixel_in(pixels),
+                    shape_in(pixels), pixels.owner},
         view_{view},
         is_planar_{is_planar} {}
 
@@ -73,7 +79,8 @@ class ViewSource final : public ArraySource {
 
   DeviceValue definition(Binding&) const override {
     if (!is_planar_) return struct_of(instance("Reading", {spelling_of(type), "3"}), {view_of(view_, 3)});
-    return struct_of(instance("ReadingPlanar", {spelling_of(pixel_of(dtype_of(type))), "4", std::to_string(type.channels)}),
+    return struct_of(instance("ReadingPlanar",
+                              {spelling_of(pixel_of(dtype_of(type))), "4", std::to_string(type.channels)}),
                      {view_of(view_, 4)});
   }
 
@@ -83,8 +90,10 @@ class ViewSource final : public ArraySource {
 
 class ListSource final : public ArraySource {
  public:
-  ListSource(const PixelType& pixel, const Shape& images, std::vector<Region> frames, std::shared_ptr<void> owner)
-      : ArraySource{ReadFrameList<View<float, 2>>::traits, pixel, images, std::move(owner)}, frames_{std::move(frames)} {}
+  ListSource(const PixelType& pixel, const Shape& images, std::vector<Region> frames,
+             std::shared_ptr<void> owner)
+      : ArraySource{ReadFrameList<View<float, 2>>::traits, pixel, images, std::move(owner)},
+        frames_{std::move(frames)} {}
 
  private:
   void note_reads(Binding& binding) const override {
@@ -104,7 +113,8 @@ class ListSource final : public ArraySource {
     // The layout of a View does not depend on its element.
     using Frame = View<const std::byte, 2>;
     const std::vector<Frame> views{frames_.begin(), frames_.end()};
-    const ListEntries entries{reinterpret_cast<const std::byte*>(views.data()), std::ssize(views), sizeof(Frame), alignof(Frame)};
+    const ListEntries entries{reinterpret_cast<const std::byte*>(views.data()), std::ssize(views),
+                              sizeof(Frame), alignof(Frame)};
     return struct_of(instance("ReadingFrameList", {instance("View", {"const " + spelling_of(type), "2"})}),
                      {bound_list(entries, binding, "frames")});
   }
@@ -127,13 +137,18 @@ class StridedSource final : public ArraySource {
  public:
   /// One array, which may be a batch; or a list of images.
   StridedSource(std::span<const Array> arrays, const Shape& images, bool is_list, std::shared_ptr<void> owner)
-      : ArraySource{{.name = "read strided", .footprint = Footprint::source, .cost = 8,
+      : ArraySource{{.name = "read strided",
+                     .footprint = Footprint::source,
+                     .cost = 8,
                      .sizing = is_list ? Sizing::ragged : Sizing::as_before},
-                    pixel_in(arrays[0]), images, std::move(owner)},
+                    pixel_in(arrays[0]),
+                    images,
+                    std::move(owner)},
         item_stride_{arrays[0].rank > 3 ? arrays[0].strides[0] : 0},
         is_list_{is_list} {
     for (const Array& array : arrays) {
-      const Index *const extents = array.extents + array.rank - 3, *const strides = array.strides + array.rank - 3;
+      const Index *const extents = array.extents + array.rank - 3, *const strides =
+                                                                       array.strides + array.rank - 3;
       layouts_.push_back({array.data, extents[0], extents[1], strides[0], strides[1], strides[2]});
       spans_.push_back(span_of(array));
     }
@@ -165,10 +180,12 @@ class StridedSource final : public ArraySource {
 };
 
 void require_pixels(const Array& pixels) {
-  if (pixels.type == DType::uint64) throw TypeError{"read: a Pipeline has no pixels of uint64; convert them to int64"};
+  if (pixels.type == DType::uint64)
+    throw TypeError{"read: a Pipeline has no pixels of uint64; convert them to int64"};
   if (const Index channels = pixels.extents[pixels.rank - 1]; channels < 1 || channels > max_channels)
-    throw ShapeError{text("read: an image of ", shape_text(pixels.shape()), " has ", channels, " channels, but a pixel has 1 to ",
-                          max_channels, "; say so if the channels come first")};
+    throw ShapeError{text("read: an image of ", shape_text(pixels.shape()), " has ", channels,
+                          " channels, but a pixel has 1 to ", max_channels,
+                          "; say so if the channels come first")};
   double numbers = 1;
   for (const Index extent : pixels.shape()) numbers *= static_cast<double>(max(extent, Index{1}));
   if (numbers > static_cast<double>(max_elements)) throw_too_many_elements(pixels.shape());
@@ -192,7 +209,8 @@ const Pipeline& reversal_of_three() {
 std::shared_ptr<const Source> view_source(const Array& pixels) {
   if (pixels.fits_view(1)) return std::make_shared<ViewSource>(pixels, pixels.region(1), false);
   const Array planes = pixels.with_axis_moved(pixels.rank - 1, pixels.rank - 3);
-  if (pixel_in(pixels).channels > 1 && planes.fits_view(0)) return std::make_shared<ViewSource>(pixels, planes.region(0), true);
+  if (pixel_in(pixels).channels > 1 && planes.fits_view(0))
+    return std::make_shared<ViewSource>(pixels, planes.region(0), true);
   return nullptr;
 }
 
@@ -207,7 +225,8 @@ MemoryRows rows_of(const Region& view, int item_rank, Index item) {
 
 void find_planes(const Region& view, Index item, MemoryRows* planes) {
   const MemoryRows first = rows_of(view, 3, item);
-  for (Index c = 0; c < view.extents[view.rank - 3]; ++c) planes[c] = {first.first + c * view.strides[view.rank - 3], first.pitch};
+  for (Index c = 0; c < view.extents[view.rank - 3]; ++c)
+    planes[c] = {first.first + c * view.strides[view.rank - 3], first.pitch};
 }
 
 PipelineChain read_array(Array pixels) {
@@ -222,7 +241,8 @@ PipelineChain read_array(Array pixels) {
     source = view_source(pixels);
   }
   if (source == nullptr)
-    return PipelineChain{std::make_shared<StridedSource>(std::span{&given, 1}, shape_in(given), false, given.owner)};
+    return PipelineChain{
+        std::make_shared<StridedSource>(std::span{&given, 1}, shape_in(given), false, given.owner)};
   PipelineChain chain{source};
   if (transposes) chain.add_unnumbered(transpose);
   if (mirrors) chain.add_unnumbered(flip_left_right);
@@ -232,22 +252,25 @@ PipelineChain read_array(Array pixels) {
 }
 
 PipelineChain read_arrays(std::span<const Array> images) {
-  if (images.empty()) throw ShapeError{"read: the list of images is empty, and so has no type; give an empty batch"};
+  if (images.empty())
+    throw ShapeError{"read: the list of images is empty, and so has no type; give an empty batch"};
   const auto owners = std::make_shared<std::vector<std::shared_ptr<void>>>();
   std::vector<Extents<2>> sizes;
   std::vector<Region> frames;
   for (const Array& image : images) {
     require_pixels(image);
     if (pixel_in(image) != pixel_in(images[0]))
-      throw TypeError{text("read: image 0 has ", pixel_text(pixel_in(images[0])), ", but image ", sizes.size(), " has ",
-                           pixel_text(pixel_in(image)), "; convert them to one kind of pixel")};
+      throw TypeError{text("read: image 0 has ", pixel_text(pixel_in(images[0])), ", but image ",
+                           sizes.size(), " has ", pixel_text(pixel_in(image)),
+                           "; convert them to one kind of pixel")};
     owners->push_back(image.owner);
     sizes.emplace_back(image.extents[0], image.extents[1]);
     if (image.fits_view(1)) frames.push_back(image.region(1));
   }
   if (frames.size() < images.size())
     return PipelineChain{std::make_shared<StridedSource>(images, shape_of_frames(sizes), true, owners)};
-  return PipelineChain{std::make_shared<ListSource>(pixel_in(images[0]), shape_of_frames(sizes), std::move(frames), owners)};
+  return PipelineChain{
+      std::make_shared<ListSource>(pixel_in(images[0]), shape_of_frames(sizes), std::move(frames), owners)};
 }
 
 }  // namespace isogrid::detail

@@ -54,6 +54,9 @@ void place_edges(Nodes& chain, Ending ending, bool is_joined) {
     const Node& node = chain[step];
     choices[step] = settled(choices[step], node);
     volumes[step] = volume_of(node, chain[std::max(step - 1, 0)].shape);
+    // Small images would save a launch by a kernel that repeats work, and that takes NVRTC many seconds. So
+    // they get the plan of large ones.
+    if (chain[0].compiles_at_run_time) volumes[step].values *= 1e9;
     for (Nodes& input : chain[step].inputs) place_edges(input, {}, true);
   }
   choices = cheapest_edges(steps, choices, volumes, ending);

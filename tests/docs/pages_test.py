@@ -12,12 +12,14 @@ from extract import CHECKOUT, FENCE, files_of, samples_of, topic_of
 
 PAGES = {Path(name).resolve(): Path(name).read_text(encoding="utf-8") for name in sys.argv[1:]}
 NEED_NO_TEST = {"sh", "console", "text", "yaml"}
-PRODUCT = ("include", "src", "cuda_on_cpu", "cmake", "bench")
+PRODUCT = ("include", "python", "src", "cuda_on_cpu", "cmake", "bench")
 
 
 def text_under(*folders: str) -> str:
     files = (path for folder in folders for path in (CHECKOUT / folder).rglob("*") if path.is_file())
-    return "\n".join(path.read_text(encoding="utf-8", errors="replace") for path in files)
+    return "\n".join(
+        path.read_text(encoding="utf-8", errors="replace") for path in files if path.suffix != ".pyc"
+    )
 
 
 def words_of(text: str) -> set[str]:

@@ -19,7 +19,9 @@ ISOGRID_PIPELINE_SUITE(PipelineKernels);
 TYPED_TEST(PipelineKernels, NewValuesAndSizesCompileNothing) {
   const auto run = [&](int side, float number) {
     const Images<Rgb> frames{this->exec(), {side / 10, side, side + 3}};
-    EXPECT_TRUE(equals_compiled(this->exec(), frames, resize({.width = side / 2, .height = 9}) | pad({.left = side}, number) | multiply(number) | threshold(side)));
+    EXPECT_TRUE(equals_compiled(this->exec(), frames,
+                                resize({.width = side / 2, .height = 9}) | pad({.left = side}, number) |
+                                    multiply(number) | threshold(side)));
     return detail::launched_sources().size();
   };
   const std::size_t before = detail::launched_sources().size(), first = run(20, 0.5f);
@@ -32,11 +34,13 @@ TYPED_TEST(PipelineKernels, NewValuesAndSizesCompileNothing) {
 TYPED_TEST(PipelineKernels, WhatTheEmulatorRunsCompilesForAGpu) {
   if (this->exec().name() != "emulator") return;
   const Images<Rgb> frames{this->exec(), {2, 30, 40}};
-  const PipelineChain chain = read(frames.view()) | step("map", {{"function", "v -> int64(v) * 3"}}) | gaussian<5> | gray;
+  const PipelineChain chain =
+      read(frames.view()) | step("map", {{"function", "v -> int64(v) * 3"}}) | gaussian<5> | gray;
   EXPECT_GT(reduce(this->exec(), chain.as<float>(), variance).get(), 0);
   const std::vector<std::string> sources = detail::launched_sources();
   ASSERT_GE(sources.size(), 2);
-  for (const std::string& source : sources) EXPECT_TRUE(code_for(detail::nvrtc_compiler(90, 13), source).starts_with("\177ELF"));
+  for (const std::string& source : sources)
+    EXPECT_TRUE(code_for(detail::nvrtc_compiler(90, 13), source).starts_with("\177ELF"));
   EXPECT_TRUE(code_for(detail::nvrtc_compiler(75, 13), "#include \"cuda/fill.cu\"\n").starts_with("\177ELF"));
 }
 #endif
@@ -75,7 +79,8 @@ TEST_F(KernelCache, DropsWhatWasUsedLongestAgoAndNoOtherFile) {
   cache.keep("first", std::string(4000, 'x'));
   cache.keep("second", std::string(4000, 'x'));
   std::ofstream{folder / "notes"} << std::string(20'000, 'x');
-  for (const fs::path& file : files()) fs::last_write_time(file, fs::last_write_time(file) - std::chrono::hours{1});
+  for (const fs::path& file : files())
+    fs::last_write_time(file, fs::last_write_time(file) - std::chrono::hours{1});
   cache.find("first");
   cache.keep("third", std::string(4000, 'x'));
   EXPECT_TRUE(cache.find("first") && cache.find("third"));

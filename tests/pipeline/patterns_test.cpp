@@ -12,12 +12,14 @@ struct Outputs {
   explicit Outputs(const Executor& of) : exec{of} {}
 
   auto sinks() {
-    return to_all(planar(tensor.view()), through(gray, write(grays.view())), write_nv12(luma.view(), chroma.view(), {YuvMatrix::bt709}),
+    return to_all(planar(tensor.view()), through(gray, write(grays.view())),
+                  write_nv12(luma.view(), chroma.view(), {YuvMatrix::bt709}),
                   write_planes(planes.view()[2], planes.view()[0], planes.view()[1]));
   }
 
   auto contents() const {
-    return std::tuple{download(exec, grays.view()), download(exec, luma.view()), download(exec, chroma.view()), download(exec, planes.view())};
+    return std::tuple{download(exec, grays.view()), download(exec, luma.view()),
+                      download(exec, chroma.view()), download(exec, planes.view())};
   }
 
   Executor exec;
@@ -35,7 +37,8 @@ TYPED_TEST(PipelinePatterns, EverySink) {
   transform(this->exec(), read(frames.view()) | Pipeline{multiply(0.9f)}, actual.sinks());
   transform(cpu, read(frames.on_host) | multiply(0.9f), expected.sinks());
   EXPECT_EQ(actual.contents(), expected.contents());
-  EXPECT_TRUE(gives_the_same(this->exec(), read_planar<3>(std::as_const(actual.tensor).view()) | Pipeline{}, read_planar<3>(expected.tensor.view())));
+  EXPECT_TRUE(gives_the_same(this->exec(), read_planar<3>(std::as_const(actual.tensor).view()) | Pipeline{},
+                             read_planar<3>(expected.tensor.view())));
 }
 
 TYPED_TEST(PipelinePatterns, RingsTapsAndWorkInPlace) {
@@ -43,7 +46,8 @@ TYPED_TEST(PipelinePatterns, RingsTapsAndWorkInPlace) {
   Buffer<float, 3> before{this->exec(), {1, 18, 26}}, after{this->exec(), {1, 18, 26}};
   FrameRing<float> ring{this->exec(), 2, {1, 18, 26}};
   const Pipeline doubling = multiply(2);
-  transform(this->exec(), read(frame.view()) | tap(before.view()) | doubling | tap(after.view()) | doubling, ring.next());
+  transform(this->exec(), read(frame.view()) | tap(before.view()) | doubling | tap(after.view()) | doubling,
+            ring.next());
   transform(this->exec(), read(frame.view()) | doubling, write(frame.there.view()));
   EXPECT_EQ(download(this->exec(), before.view()), frame.values);
   for (float& value : frame.values) value *= 2;
@@ -59,7 +63,8 @@ TYPED_TEST(PipelinePatterns, Reducers) {
   const auto steps = gaussian<3> | multiply(0.3f);
   const PipelineChain chain = read(frames.view()) | Pipeline{steps};
   const auto compiled = read(frames.on_host) | steps;
-  EXPECT_EQ(reduce(this->exec(), chain.as<Rgbf>(), sum, variance, nan_max).get(), reduce(cpu, compiled, sum, variance, nan_max).get());
+  EXPECT_EQ(reduce(this->exec(), chain.as<Rgbf>(), sum, variance, nan_max).get(),
+            reduce(cpu, compiled, sum, variance, nan_max).get());
   EXPECT_EQ(reduce(this->exec(), (chain | gray).as<int>(), each_item, best<3>(greater)).get(),
             reduce(cpu, compiled | gray | cast<int>, each_item, best<3>(greater)).get());
   Buffer<int, 2> rows{this->exec(), {2, 300}}, expected{cpu, {2, 300}};
@@ -70,9 +75,16 @@ TYPED_TEST(PipelinePatterns, Reducers) {
 
 TYPED_TEST(PipelinePatterns, ReducersUnderMasks) {
   const Images<std::uint8_t> frames{this->exec(), batch}, mask{this->exec(), {1, 18, 26}, 2};
-  const auto masked = [](auto of, auto by) { return where(read(by) | threshold(99)) | where(read(of) | threshold(9)); };
-  EXPECT_EQ(reduce(this->exec(), (read(frames.view()) | Pipeline{masked(frames.view(), mask.view())}).template as<float>(), mean, count).get(),
-            reduce(Cpu{}, read(frames.on_host) | cast<float> | masked(frames.on_host, mask.on_host), mean, count).get());
+  const auto masked = [](auto of, auto by) {
+    return where(read(by) | threshold(99)) | where(read(of) | threshold(9));
+  };
+  EXPECT_EQ(
+      reduce(this->exec(),
+             (read(frames.view()) | Pipeline{masked(frames.view(), mask.view())}).template as<float>(), mean,
+             count)
+          .get(),
+      reduce(Cpu{}, read(frames.on_host) | cast<float> | masked(frames.on_host, mask.on_host), mean, count)
+          .get());
 }
 
 TYPED_TEST(PipelinePatterns, TheManualsSample) {
@@ -89,7 +101,9 @@ TYPED_TEST(PipelinePatterns, TheManualsSample) {
   const auto compiled = read(frames.on_host) | prepare | gaussian<5>(config.sigma);
   EXPECT_TRUE(gives_the_same(exec, read_planar<3>(tensor) | Pipeline{}, compiled));
 #include "pipelines/by_name.inc"
-  EXPECT_TRUE(gives_the_same(exec, read(frame) | listed, read(frames.on_host) | resize({.width = 64, .height = 48}, area) | divide(255) | normalize(Rgbf{0.5f, 0.4f, 0.3f}, Rgbf{0.25f, 0.25f, 0.25f})));
+  EXPECT_TRUE(gives_the_same(exec, read(frame) | listed,
+                             read(frames.on_host) | resize({.width = 64, .height = 48}, area) | divide(255) |
+                                 normalize(Rgbf{0.5f, 0.4f, 0.3f}, Rgbf{0.25f, 0.25f, 0.25f})));
 #include "pipelines/reduce.inc"
   EXPECT_EQ(brightness, reduce(Cpu{}, compiled | gray, mean).get());
 }

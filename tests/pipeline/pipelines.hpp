@@ -34,7 +34,8 @@ struct Images {
 
 /// Whether the chain gives the type and the bits that the compiled one gives on `Cpu`.
 template <class Compiled>
-::testing::AssertionResult gives_the_same(const Executor& exec, const PipelineChain& chain, const Compiled& compiled) {
+::testing::AssertionResult gives_the_same(const Executor& exec, const PipelineChain& chain,
+                                          const Compiled& compiled) {
   using Value = typename Compiled::Value;
   if (chain.type() != detail::pixel_type_of<Value>)
     return ::testing::AssertionFailure() << "it gives " << chain.channels() << " of " << chain.dtype();
@@ -46,7 +47,8 @@ template <class Compiled>
 }
 
 template <class T, class Steps>
-::testing::AssertionResult equals_compiled(const Executor& exec, const Images<T>& images, const Steps& steps) {
+::testing::AssertionResult equals_compiled(const Executor& exec, const Images<T>& images,
+                                           const Steps& steps) {
   return gives_the_same(exec, read(images.view()) | Pipeline{steps}, read(images.on_host) | steps);
 }
 

@@ -1,8 +1,9 @@
-// Seeded pipelines of any steps, on any types and sizes. Fused on each executor, they have to give the bits of
-// their steps run one at a time on `Cpu`.
+// Seeded pipelines of any steps, on any types and sizes. Fused on each executor, they have to give the bits
+// of their steps run one at a time on `Cpu`.
 
 #include <cstdlib>
 #include <random>
+#include <sstream>
 
 #include "pipeline/pipelines.hpp"
 #include "pipeline/scalar.hpp"
@@ -19,7 +20,10 @@ using detail::Array, detail::DType;
 struct Batch {
   Batch(const Executor& exec, const Extents<3>& extents, const detail::PixelType& pixel)
       : bytes{exec, {extents.count() * pixel.bytes}},
-        array{array_of({bytes.view().data(), bytes.space(), 3, {extents[0], extents[1], extents[2]},
+        array{array_of({bytes.view().data(),
+                        bytes.space(),
+                        3,
+                        {extents[0], extents[1], extents[2]},
                         {extents[1] * extents[2] * pixel.bytes, extents[2] * pixel.bytes, pixel.bytes}},
                        dtype_of(pixel), {pixel.channels})} {}
 
@@ -49,8 +53,13 @@ class Dice {
 
   int from(int least, int most) { return least + static_cast<int>(engine_() % (most - least + 1)); }
   double real(double least, double most) { return least + (most - least) * from(0, 9999) / 1e4; }
-  const char* one_of(std::initializer_list<const char*> all) { return all.begin()[from(0, static_cast<int>(all.size()) - 1)]; }
-  const char* dtype() { return one_of({"uint8", "uint8", "uint8", "uint16", "float32", "float32", "int8", "int16", "int32", "uint32", "int64", "float16", "bfloat16", "float64", "bool"}); }
+  const char* one_of(std::initializer_list<const char*> all) {
+    return all.begin()[from(0, static_cast<int>(all.size()) - 1)];
+  }
+  const char* dtype() {
+    return one_of({"uint8", "uint8", "uint8", "uint16", "float32", "float32", "int8", "int16", "int32",
+                   "uint32", "int64", "float16", "bfloat16", "float64", "bool"});
+  }
 
   std::vector<double> reals(Index count, double least, double most) {
     std::vector<double> all(count);
@@ -60,7 +69,7 @@ class Dice {
 
   /// A step that takes those images.
   Pipeline step_for(const Array& images) {
-    items_ = images.extents[0];
+    items_ = images.extents[0] == 1 ? from(1, 3) : images.extents[0];
     channels_ = static_cast<int>(images.extents[3]);
     const int kind = from(0, 9);
     if (kind < 3) return geometry(static_cast<int>(images.extents[2]), static_cast<int>(images.extents[1]));
@@ -73,9 +82,8 @@ class Dice {
       case 0: return reals(channels_, least, most);
       case 1: return static_cast<int>(most);
       case 2: {
-        std::vector<std::vector<double>> rows(items_ == 1 ? from(1, 2) : items_);
+        std::vector<std::vector<double>> rows(items_);
         for (auto& row : rows) row = reals(channels_, least, most);
-        items_ = std::ssize(rows);
         return rows;
       }
       default: return real(least, most);
@@ -90,29 +98,42 @@ class Dice {
 
   Pipeline geometry(int cols, int rows) {
     const bool halves = from(0, 3) == 0;
-    const std::pair<std::string, Argument> width{"width", halves ? (cols + 1) / 2 : from(1, 150)}, height{"height", halves ? (rows + 1) / 2 : from(1, 50)};
-    const auto box = [&] { return std::vector{from(-3, cols), from(-3, rows), from(1, cols), from(1, rows)}; };
+    const std::pair<std::string, Argument> width{"width", halves ? (cols + 1) / 2 : from(1, 150)},
+        height{"height", halves ? (rows + 1) / 2 : from(1, 50)};
+    const auto box = [&] {
+      return std::vector{from(-3, cols), from(-3, rows), from(1, cols), from(1, rows)};
+    };
     switch (from(0, 7)) {
       case 0: return step("crop", {{"boxes", box()}, {"border", border()}});
       case 1: {
-        std::vector<std::vector<int>> boxes(items_ == 1 ? 3 : items_);
+        std::vector<std::vector<int>> boxes(items_);
         std::ranges::generate(boxes, box);
         return step("crop", {{"boxes", boxes}}) | step("resize", {width, height});
       }
       case 2: return step("pad", {{"left", from(0, 9)}, {"bottom", from(0, 4)}, {"border", border()}});
       case 3: return step(one_of({"flip_left_right", "flip_up_down", "transpose"}));
       case 4: return step("letterbox", {width, height, {"fill", from(0, 255)}});
-      case 5: return step("warp", {{"matrix", std::vector{reals(3, -0.3, 1), reals(3, 0, 1)}}, width, height, {"border", border()}});
+      case 5:
+        return step("warp", {{"matrix", std::vector{reals(3, -0.3, 1), reals(3, 0, 1)}},
+                             width,
+                             height,
+                             {"border", border()}});
       default:
-        return step("resize", {width, height, {"mode", one_of({"linear", "linear", "nearest", "nearest_floor", "cubic", "area", "linear_antialiased", "cubic_antialiased"})}});
+        return step("resize", {width,
+                               height,
+                               {"mode", one_of({"linear", "linear", "nearest", "nearest_floor", "cubic",
+                                                "area", "linear_antialiased", "cubic_antialiased"})}});
     }
   }
 
   Pipeline stencil() {
     const int kind = from(0, 3);
     if (kind == 0) return step(one_of({"sobel_x", "sobel_magnitude", "median3x3"}), {{"border", border()}});
-    if (kind == 1) return step("convolve", {{"weights", std::vector{reals(5, -1, 1), reals(5, 0, 1), reals(5, 0, 1)}}, {"border", border()}});
-    return step(one_of({"gaussian", "box_blur", "erode", "dilate"}), {{"side", 2 * from(0, 6) + 1}, {"border", border()}});
+    if (kind == 1)
+      return step("convolve", {{"weights", std::vector{reals(5, -1, 1), reals(5, 0, 1), reals(5, 0, 1)}},
+                               {"border", border()}});
+    return step(one_of({"gaussian", "box_blur", "erode", "dilate"}),
+                {{"side", 2 * from(0, 6) + 1}, {"border", border()}});
   }
 
   Pipeline point(bool of_integers) {
@@ -122,18 +143,24 @@ class Dice {
       case 1: return step("normalize", {{"mean", constant(0, 100)}, {"std", constant(1, 3)}});
       case 2: return step("threshold", {{"limit", constant(0, 200)}});
       case 3: return step("clamp", {{"low", constant(0, 50)}, {"high", 200}});
-      case 4: return is_color ? step(one_of({"swap_rb", "swap_rb", "gray"})) : step("add_alpha", {{"alpha", 9}});
-      case 5: return step("color_matrix", {{"matrix", std::vector{reals(channels_, 0, 1), reals(channels_, -1, 1), reals(channels_, 0, 1)}}});
+      case 4:
+        return is_color ? step(one_of({"swap_rb", "swap_rb", "gray"})) : step("add_alpha", {{"alpha", 9}});
+      case 5:
+        return step("color_matrix", {{"matrix", std::vector{reals(channels_, 0, 1), reals(channels_, -1, 1),
+                                                            reals(channels_, 0, 1)}}});
       case 6: return of_integers ? step("lookup", {{"table", reals(200, 0, 255)}}) : step("absolute");
       case 7:
-        return step("map", {{"function", one_of({"v -> v / 255", "v -> t = v * 0.5 + 1; t * t - t * 3 + 2", "v -> where(v % 7 < 3, v // 2, 9 - v)",
-                                                 "v -> uint8(255 * (abs(v) / 255) ** 0.45)", "v -> 4", "v -> v"})}});
-      default: return step(one_of({"add", "subtract", "multiply", "divide"}), {{"operand", constant(0.5, 3)}});
+        return step("map",
+                    {{"function", one_of({"v -> v / 255", "v -> t = v * 0.5 + 1; t * t - t * 3 + 2",
+                                          "v -> where(v % 7 < 3, v // 2, 9 - v)",
+                                          "v -> uint8(255 * (abs(v) / 255) ** 0.45)", "v -> 4", "v -> v"})}});
+      default:
+        return step(one_of({"add", "subtract", "multiply", "divide"}), {{"operand", constant(0.5, 3)}});
     }
   }
 
   std::mt19937 engine_;
-  Index items_ = 1;
+  Index items_ = 1;  ///< Of a list of parameters. A single image serves any number.
   int channels_ = 1;
 };
 
@@ -143,7 +170,8 @@ void check(const Executor& exec, unsigned seed) {
   const Extents<3> extents{dice.from(1, 2), dice.from(1, 70), dice.from(1, seed % 5 == 0 ? 1200 : 140)};
   const int channels = std::array{1, 1, 2, 3, 3, 3, 4, 5}.at(dice.from(0, 7));
   std::vector<float> values = noise<float>(extents.count() * channels, seed);
-  const Array floats = Array::copied(DType::float32, Extents{extents[0], extents[1], extents[2], channels}, values.data());
+  const Array floats =
+      Array::copied(DType::float32, Extents{extents[0], extents[1], extents[2], channels}, values.data());
   Batch alone = run(cpu, read_array(floats) | step("cast", {{"dtype", dice.dtype()}}));
   Batch input{exec, extents, pixel_of(alone.array.type, channels)};
   copy(exec, alone.bytes.view(), input.bytes.view());
@@ -155,13 +183,16 @@ void check(const Executor& exec, unsigned seed) {
     alone = run(cpu, read_array(alone.array) | next);
   }
   const PipelineChain chain = read_array(input.array) | whole;
-  EXPECT_TRUE(same_bits(numbers_in(exec, run(exec, chain)), numbers_in(cpu, alone))) << "seed " << seed << '\n' << describe(chain);
+  EXPECT_TRUE(same_bits(numbers_in(exec, run(exec, chain)), numbers_in(cpu, alone)))
+      << "seed " << seed << '\n'
+      << describe(chain);
 }
 
 /// ISOGRID_TEST_SEEDS="FIRST COUNT" tries others.
 TYPED_TEST(RandomPipelines, EqualTheirStepsRunOneAtATime) {
   unsigned first = 1, count = this->exec().name() == "cpu" ? 1500 : 16;
-  if (const char* const seeds = std::getenv("ISOGRID_TEST_SEEDS")) std::istringstream{seeds} >> first >> count;
+  if (const char* const seeds = std::getenv("ISOGRID_TEST_SEEDS"))
+    std::istringstream{seeds} >> first >> count;
   for (unsigned seed = first; seed < first + count; ++seed) check(this->exec(), seed);
 }
 

@@ -7,7 +7,7 @@ source_dir=$(realpath "$(dirname "$0")/../..")
 scratch=$(realpath "$(mktemp -d)")
 trap 'rm -rf "$scratch"' EXIT
 checkout="$scratch/my chéckout"
-mkdir -p "$scratch/bin" "$scratch/elsewhere" "$checkout/build/release/bin"
+mkdir -p "$scratch/bin" "$scratch/elsewhere" "$checkout"/build/{release,python-tests}/bin
 cp -r "$source_dir/run" "$source_dir/tools" "$checkout"
 for program in bash dirname env grep nproc realpath; do ln -s "$(command -v "$program")" "$scratch/bin"; done
 ln -s "$(python3 -c 'import sys; print(sys.executable)')" "$scratch/bin/python3"
@@ -18,7 +18,8 @@ stand_in() {
   { echo '#!/bin/sh' && cat; } >"$1"
   chmod +x "$1"
 }
-for program in "$scratch"/bin/{cmake,ctest} "$checkout"/build/release/bin/isogrid-{demo,bench,bench-checked}; do
+for program in "$scratch"/bin/{cmake,ctest} "$checkout"/build/release/bin/isogrid-{demo,bench,bench-checked} \
+  "$checkout/build/python-tests/bin/pip"; do
   stand_in "$program" <<'END'
 printf '%s in %s:' "${0##*/}" "${PWD##*/}"; printf ' [%s]' "$@"; echo
 END
@@ -87,4 +88,5 @@ says "no command 'tset'"
 rm "$scratch/bin/apt-get"
 when "libgtest-dev" 0 test
 says "equivalents of these Debian packages: libgtest-dev"
+says "[pytest]"
 says "ctest in elsewhere"

@@ -6,7 +6,7 @@
 namespace bench::letterbox {
 namespace {
 
-template <Device device, int side>
+template <Device device, int side, bool at_run_time = false>
 Trial fused() {
   std::vector<ig::Nv12> batch;
   for (int n = 0; n < frame_count(device); ++n) {
@@ -16,18 +16,22 @@ Trial fused() {
   }
   Output<float>& output = tensor(device, side);
   const ig::View<float, 4> planes{output.data(device), {batch.size(), 3, side, side}, space_of(device)};
+  const auto steps = erased_if<at_run_time>(ig::letterbox({.width = side, .height = side}, padding) |
+                                            ig::multiply(1 / 255.0f));
   return output.written_by(device, float_tolerance, [=, exec = executor_for<device>()] {
-    const auto chain =
-        ig::read(batch) | ig::letterbox({.width = side, .height = side}, padding) | ig::multiply(1 / 255.0f);
-    ig::transform(exec, chain, ig::planar(planes));
+    ig::transform(exec, ig::read(batch) | steps, ig::planar(planes));
   });
 }
 
 const Case on_cpu[] = {{"letterbox608/cpu/isogrid", fused<Device::cpu, 608>},
-                       {"letterbox640/cpu/isogrid", fused<Device::cpu, 640>}};
+                       {"letterbox640/cpu/isogrid", fused<Device::cpu, 640>},
+                       {"pipeline_letterbox/cpu/compiled", fused<Device::cpu, 608>},
+                       {"pipeline_letterbox/cpu/isogrid", fused<Device::cpu, 608, true>}};
 #ifdef __CUDACC__
 const Case on_gpu[] = {{"letterbox608/cuda/isogrid", fused<Device::cuda, 608>},
-                       {"letterbox640/cuda/isogrid", fused<Device::cuda, 640>}};
+                       {"letterbox640/cuda/isogrid", fused<Device::cuda, 640>},
+                       {"pipeline_letterbox/cuda/compiled", fused<Device::cuda, 608>},
+                       {"pipeline_letterbox/cuda/isogrid", fused<Device::cuda, 608, true>}};
 #endif
 
 }  // namespace

@@ -40,7 +40,8 @@ class Binding {
   /// Makes a T that lasts until the launch is in the stream.
   template <class T, class... Arguments>
   T& keep(Arguments&&... arguments) {
-    return *static_cast<T*>(kept_.emplace_back(std::make_shared<T>(std::forward<Arguments>(arguments)...)).get());
+    return *static_cast<T*>(
+        kept_.emplace_back(std::make_shared<T>(std::forward<Arguments>(arguments)...)).get());
   }
 
   void count_on_success(Index& counter) { counters_.push_back(&counter); }

@@ -183,7 +183,7 @@ inline constexpr bool is_source<View<T, Rank>> = true;
 template <class First, class Second>
   requires(std::is_class_v<First> && std::is_class_v<Second> && !is_source<First> && !is_source<Second> &&
            !std::derived_from<First, RunTimeSteps> && !std::derived_from<Second, RunTimeSteps> &&
- (LibraryStep<First> || LibraryStep<Second>))
+           (LibraryStep<First> || LibraryStep<Second>))
 Composed<First, Second> operator|(First first, Second second) {
   return {std::move(first), std::move(second)};
 }

@@ -5,6 +5,7 @@
 #include <cstdint>
 #include <memory>
 #include <span>
+#include <type_traits>
 #include <vector>
 
 #include "isogrid/chain/pitched.hpp"
@@ -31,6 +32,7 @@ class PerItem {
  public:
   /// `ask` is a lambda with no captures.
   template <class Definition, class Ask>
+    requires std::is_empty_v<Ask>
   PerItem(const Definition& definition, Ask)
       : definition_{&definition}, ask_{[](const void* erased, Index item, Arguments... arguments) -> Answer {
           return Ask{}(*static_cast<const Definition*>(erased), item, arguments...);

@@ -1,9 +1,7 @@
 #pragma once
 
-#include <cstdint>
-#include <limits>
-
 #include "isogrid/core/math.hpp"
+#include "isogrid/core/standard.hpp"
 
 // Exponentials, logarithms and powers of floats, from nothing but exactly rounded steps and selects. So they
 // vectorise, and give the same bits on every processor. Results under 2^-126 are 0. Otherwise zeros,

@@ -170,8 +170,8 @@ struct numeric_limits<T> {
     return static_cast<T>(sizeof(T) == 4 ? 0x1.fffffep127 : 0x1.fffffffffffffp1023);
   }
   static constexpr T lowest() { return -max(); }
-  static constexpr T infinity() { return static_cast<T>(__builtin_huge_valf()); }
-  static constexpr T quiet_NaN() { return static_cast<T>(__builtin_nanf("")); }
+  static constexpr T infinity() { return static_cast<T>(__builtin_bit_cast(float, 0x7f800000)); }
+  static constexpr T quiet_NaN() { return static_cast<T>(__builtin_bit_cast(float, 0x7fc00000)); }
 };
 
 template <class To, class From>

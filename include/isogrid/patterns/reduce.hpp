@@ -131,7 +131,8 @@ auto reduce(const Exec& exec, const detail::Chain<Steps, Length>& chain, const W
   using Value = detail::Unmasked<typename Steps::Value>;
   if constexpr (detail::NeedsWidening<Value, Reducers...>) {
     return isogrid::reduce(exec, chain | detail::Widened{}, which, reducers...);
-  } else if constexpr (detail::can_launch<Exec, Steps::compiles_at_run_time>() && detail::check_reducers<Value, Reducers...>()) {
+  } else if constexpr (detail::can_launch<Exec, Steps::compiles_at_run_time>() &&
+                       detail::check_reducers<Value, Reducers...>()) {
     const auto fold = detail::fold_for_all<Value>(reducers...);
     using Result = detail::FinishedOf<decltype(fold)>;
     detail::Binding binding{exec, "reduce"};
@@ -181,7 +182,8 @@ void reduce_into(const Exec& exec, const detail::Chain<Steps, Length>& chain, co
   using Value = detail::Unmasked<typename Steps::Value>;
   if constexpr (detail::NeedsWidening<Value, Reducers...>) {
     isogrid::reduce_into(exec, chain | detail::Widened{}, target, which, reducers...);
-  } else if constexpr (detail::can_launch<Exec, Steps::compiles_at_run_time>() && detail::check_reducers<Value, Reducers...>()) {
+  } else if constexpr (detail::can_launch<Exec, Steps::compiles_at_run_time>() &&
+                       detail::check_reducers<Value, Reducers...>()) {
     const auto fold = detail::fold_for_all<Value>(reducers...);
     using Result = detail::FinishedOf<decltype(fold)>;
     if constexpr (detail::takes_results<Result, Target>) {

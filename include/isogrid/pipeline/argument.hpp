@@ -12,8 +12,8 @@ namespace isogrid {
 
 class PipelineChain;
 
-/// The value of one parameter of `step`, as a configuration file gives it: a number, a text, a list of numbers
-/// or a list of such lists.
+/// The value of one parameter of `step`, as a configuration file gives it: a number, a text, a list of
+/// numbers or a list of such lists.
 class Argument {
  public:
   /// None: the parameter keeps its default.

@@ -11,8 +11,8 @@
 
 namespace isogrid::detail {
 
-/// An object of device code, as the host knows it when the kernel is compiled at run time: the spelling of its
-/// type goes into the source, and its bytes into the kernel's parameters.
+/// An object of device code, as the host knows it when the kernel is compiled at run time: the spelling of
+/// its type goes into the source, and its bytes into the kernel's parameters.
 struct DeviceValue {
   std::string type;
   std::vector<std::byte> bytes;

@@ -159,8 +159,9 @@ NamedStep named(const Remap<B>& remap) {
 
 template <int Rows, int Cols, class B>
 NamedStep named(const Stencil<WeightedSum<Rows, Cols>, Rows, Cols, B>& filter) {
-  return {"convolve",
-          {{"weights", copy_of(filter.function.weights, {Rows, Cols})}, {"border", argument_of(filter.border)}}};
+  return {
+      "convolve",
+      {{"weights", copy_of(filter.function.weights, {Rows, Cols})}, {"border", argument_of(filter.border)}}};
 }
 template <int Rows, int Cols, class B>
 NamedStep named(const TwoPasses<WeightedSum<Rows, 1>, Rows, WeightedSum<1, Cols>, Cols, B>& filter) {
@@ -294,9 +295,10 @@ Pipeline erased(const AnyStep& typed) {
     const NamedStep call = named(typed);
     return isogrid::step(call.name, call.arguments);
   } else {
-    static_assert(never<AnyStep>,
-                  "isogrid: a Pipeline takes built-in steps only, since no compiler sees your code at run time; "
-                  "write the operation as a formula for ig::step(\"map\", ...), or put it before the pipeline");
+    static_assert(
+        never<AnyStep>,
+        "isogrid: a Pipeline takes built-in steps only, since no compiler sees your code at run time; "
+        "write the operation as a formula for ig::step(\"map\", ...), or put it before the pipeline");
     return {};
   }
 }

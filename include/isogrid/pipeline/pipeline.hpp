@@ -63,8 +63,8 @@ class Pipeline : public detail::RunTimeSteps {
   std::shared_ptr<const detail::PipelineSteps> steps_;
 };
 
-/// The step of that name in the manual's table, as in `step("gaussian", {{"side", 5}, {"sigma", 1.2}})`. Throws
-/// ValueError, TypeError or ShapeError for a name or an argument that it does not take.
+/// The step of that name in the manual's table, as in `step("gaussian", {{"side", 5}, {"sigma", 1.2}})`.
+/// Throws ValueError, TypeError or ShapeError for a name or an argument that it does not take.
 Pipeline step(std::string_view name, const Arguments& arguments = {});
 
 /// A chain with a Pipeline in it. Its `|` throws TypeError or ShapeError if a step cannot take what it gets.
@@ -91,14 +91,16 @@ class PipelineChain {
   ~PipelineChain();
 
   PipelineChain& operator|=(const Pipeline& later);
-  friend PipelineChain operator|(PipelineChain chain, const Pipeline& later) { return std::move(chain |= later); }
+  friend PipelineChain operator|(PipelineChain chain, const Pipeline& later) {
+    return std::move(chain |= later);
+  }
 
   /// What it gives: the type of the channels, by NumPy's name, and their number.
   std::string_view dtype() const { return name_of(dtype_of(type())); }
   int channels() const { return type().channels; }
 
-  /// The same values for `reduce` and `reduce_into`, converted as by a sink. Throws TypeError unless they have
-  /// the channels of `Value`.
+  /// The same values for `reduce` and `reduce_into`, converted as by a sink. Throws TypeError unless they
+  /// have the channels of `Value`.
   template <detail::Pixel Value>
   auto as() const {
     return detail::Chain<detail::ValuesOfPipeline<Value, true>>{{converted(detail::pixel_type_of<Value>)}};

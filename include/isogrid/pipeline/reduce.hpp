@@ -6,8 +6,8 @@
 #include "isogrid/patterns/reduce.hpp"
 #include "isogrid/pipeline/pipeline.hpp"
 
-// Reductions of a chain with a Pipeline in it. `as<Value>()` gives the values a type, so the folds are those of
-// any other chain: compiled with the program for the CPU, and named in a kernel's source for a grid.
+// Reductions of a chain with a Pipeline in it. `as<Value>()` gives the values a type, so the folds are those
+// of any other chain: compiled with the program for the CPU, and named in a kernel's source for a grid.
 namespace isogrid {
 namespace detail {
 
@@ -57,27 +57,31 @@ void run_reduction(const Exec& exec, [[maybe_unused]] std::string_view call, con
                    const Job<ValuesOfPipeline<Value, may_be_masked>>& job, const Fold& fold,
                    const Output& output) {
   if (reduction.results == 0) return;
-  if constexpr (std::derived_from<Exec, Cpu>) {
-    constexpr bool may_cross_lines = std::same_as<Which, Along>;
-    job.with_values(exec, reduction.walk(), [&](const CpuValues& values) {
-      if constexpr (may_be_masked)
-        if (job.is_masked())
-          return reduce_on_cpu<may_cross_lines, Masked<Value>>(exec, reduction, values, fold, output);
-      reduce_on_cpu<may_cross_lines, Value>(exec, reduction, values, fold, output);
-    });
-  } else {
-    job.reduce_on_grid(exec, call, reduction,
-                       {device_value(fold), device_value(output), sizeof(Value), sizeof(StateOf<Fold>),
-                        sizeof(TeamMemory<Fold>), Fold::any_order});
+  if constexpr (!std::same_as<Exec, Cuda> && !std::same_as<Exec, Emulator>) {
+    if (exec.name() == "cpu") {
+      constexpr bool may_cross_lines = std::same_as<Which, Along>;
+      const Cpu cpu{SameStream{exec}};
+      job.with_values(cpu, reduction.walk(), [&](const CpuValues& values) {
+        if constexpr (may_be_masked)
+          if (job.is_masked())
+            return reduce_on_cpu<may_cross_lines, Masked<Value>>(cpu, reduction, values, fold, output);
+        reduce_on_cpu<may_cross_lines, Value>(cpu, reduction, values, fold, output);
+      });
+      return;
+    }
   }
+  job.reduce_on_grid(exec, call, reduction,
+                     {device_value(fold), device_value(output), sizeof(Value), sizeof(StateOf<Fold>),
+                      sizeof(TeamMemory<Fold>), Fold::any_order});
 }
 
 }  // namespace detail
 
 template <class... Reducers>
 detail::NoResult reduce(const Executor&, const PipelineChain&, const Reducers&...) {
-  static_assert(detail::never<Reducers...>,
-                "isogrid: the type of a Pipeline's values is not known yet; reduce chain.as<float>() or the like");
+  static_assert(
+      detail::never<Reducers...>,
+      "isogrid: the type of a Pipeline's values is not known yet; reduce chain.as<float>() or the like");
   return {};
 }
 

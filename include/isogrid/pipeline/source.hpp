@@ -49,7 +49,8 @@ void add_definition(const std::tuple<BoundChain<Others>...>& others, Node& join,
 template <class Steps>
 void add_definitions(const BoundChain<Steps>& chain, Nodes& nodes, Binding& binding) {
   auto node = nodes.begin();
-  with_elements(chain.definitions, [&](const auto&... each) { (add_definition(each, *node++, binding), ...); });
+  with_elements(chain.definitions,
+                [&](const auto&... each) { (add_definition(each, *node++, binding), ...); });
 }
 
 /// A chain whose types are known. Its loops for the CPU are compiled with the program.

@@ -51,6 +51,7 @@ struct Node {
   std::shared_ptr<const StageRecipe> stage;
   /// For a kernel that is compiled at run time. See pipeline/device_value.hpp.
   const DeviceValue* definition = nullptr;
+  bool compiles_at_run_time = false;  ///< Said of the whole chain, by its source.
 
   // What the planner decides.
   Edge edge = Edge::inlined;

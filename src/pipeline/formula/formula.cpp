@@ -8,7 +8,9 @@ namespace {
 
 int planes_in(const PixelType& pixel) { return pixel.channels + (pixel.masked ? 1 : 0); }
 
-bool compares(Primitive primitive) { return primitive >= Primitive::less && primitive <= Primitive::not_equal; }
+bool compares(Primitive primitive) {
+  return primitive >= Primitive::less && primitive <= Primitive::not_equal;
+}
 
 }  // namespace
 
@@ -26,19 +28,22 @@ TermId Formula::input(int plane, int pixel) const {
 }
 
 TermId Formula::constant(const Scalar& number) {
-  terms.push_back({.primitive = Primitive::constant, .type = number.type, .place = static_cast<int>(constants.size())});
+  terms.push_back(
+      {.primitive = Primitive::constant, .type = number.type, .place = static_cast<int>(constants.size())});
   constants.push_back(number);
   return static_cast<TermId>(terms.size()) - 1;
 }
 
 /// A term of constants alone is worked out here, and becomes one.
 TermId Formula::add(const Term& term, Loop loop) {
-  if (loop == nullptr || !std::ranges::all_of(term.operands, [&](TermId of) { return of < 0 || is_constant(of); })) {
+  if (loop == nullptr ||
+      !std::ranges::all_of(term.operands, [&](TermId of) { return of < 0 || is_constant(of); })) {
     terms.push_back(term);
     return static_cast<TermId>(terms.size()) - 1;
   }
   std::byte* operands[3]{};
-  for (int i = 0; i < 3 && term.operands[i] >= 0; ++i) operands[i] = constants[terms[term.operands[i]].place].bytes;
+  for (int i = 0; i < 3 && term.operands[i] >= 0; ++i)
+    operands[i] = constants[terms[term.operands[i]].place].bytes;
   Scalar result{.type = term.type};
   std::byte* const output = result.bytes;
   loop(InstructionSet::baseline, {nullptr, 0, 0, 0, 1, operands, &output});
@@ -69,7 +74,8 @@ TermId Formula::apply(Primitive primitive, TermId a, TermId b, TermId c) {
   }
   if ((primitive == Primitive::add || primitive == Primitive::multiply) && is_constant(operands[0]))
     std::swap(operands[0], operands[1]);
-  const TermId result = add({primitive, compares(primitive) ? DType::boolean : type, operands}, loop_of(primitive, type));
+  const TermId result =
+      add({primitive, compares(primitive) ? DType::boolean : type, operands}, loop_of(primitive, type));
   return compares(primitive) ? result : cast(result, given);
 }
 

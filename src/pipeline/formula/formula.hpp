@@ -17,7 +17,7 @@ enum class Primitive {
 #define ISOGRID_NAME(name, operands) name,
   ISOGRID_PRIMITIVES(ISOGRID_NAME)
 #undef ISOGRID_NAME
-  cast,
+      cast,
   input,
   constant,
   entry,  ///< Of the operation's table, at an index that is inside it.

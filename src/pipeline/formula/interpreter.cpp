@@ -1,5 +1,5 @@
-// Runs formulas on the CPU with no compiler. Each term is one precompiled loop over a part of a strip that stays
-// in the first cache, so the cost of choosing the loop is shared by hundreds of values.
+// Runs formulas on the CPU with no compiler. Each term is one precompiled loop over a part of a strip that
+// stays in the first cache, so the cost of choosing the loop is shared by hundreds of values.
 
 #include <algorithm>
 
@@ -31,7 +31,9 @@ struct Parameters {
   Index entry_bytes = 0;
 };
 
-const Parameters& parameters_of(const LoopCall& call) { return *static_cast<const Parameters*>(call.parameters); }
+const Parameters& parameters_of(const LoopCall& call) {
+  return *static_cast<const Parameters*>(call.parameters);
+}
 
 /// Sums and products with constants, a few in a row. Each is exactly one fused multiply-add, and most
 /// preprocessing has no other point operations.
@@ -51,7 +53,8 @@ struct Linear {
 
   ISOGRID_INLINE float operator()(int i) const {
     auto value = static_cast<float>(input(i));
-    unrolled<Parameters::stages>([&](int stage) { value = isogrid::fma(value, factors[stage], offsets[stage]); });
+    unrolled<Parameters::stages>(
+        [&](int stage) { value = isogrid::fma(value, factors[stage], offsets[stage]); });
     return value;
   }
 };
@@ -61,7 +64,8 @@ struct Filled {
   using Value = T;
   T value;
 
-  ISOGRID_INLINE explicit Filled(const LoopCall& call) : value{parameters_of(call).offsets[0].of<T>(call.item)} {}
+  ISOGRID_INLINE explicit Filled(const LoopCall& call)
+      : value{parameters_of(call).offsets[0].of<T>(call.item)} {}
   ISOGRID_INLINE T operator()(int) const { return value; }
 };
 
@@ -116,7 +120,8 @@ class Program {
   /// Whether each of its loops goes straight from the input to the output.
   bool can_stream() const {
     return scratch_planes_ == 0 && std::ranges::all_of(each_part_, [&](TermId id) {
-             return all_[id].streaming_loop != nullptr && all_[all_[id].term.operands[0]].slot.kind == Slot::input;
+             return all_[id].streaming_loop != nullptr &&
+                    all_[all_[id].term.operands[0]].slot.kind == Slot::input;
            });
   }
 
@@ -137,8 +142,9 @@ class Program {
     return std::ranges::all_of(each_part_, [&](TermId id) {
       const Instruction& next = all_[id];
       const int from = all_[next.term.operands[0]].slot.place;
-      return next.streaming_loop(set, {&next.parameters, call.item, call.row, call.col, call.count, call.input + from,
-                                       call.output + next.slot.place, blends_ ? call.lower + from : nullptr, call.weight});
+      return next.streaming_loop(
+          set, {&next.parameters, call.item, call.row, call.col, call.count, call.input + from,
+                call.output + next.slot.place, blends_ ? call.lower + from : nullptr, call.weight});
     });
   }
 
@@ -199,7 +205,8 @@ class Program {
   }
 
   bool is_linear(const Term& term) const {
-    return term.type == DType::float32 && (term.primitive == Primitive::add || term.primitive == Primitive::multiply) &&
+    return term.type == DType::float32 &&
+           (term.primitive == Primitive::add || term.primitive == Primitive::multiply) &&
            all_[term.operands[1]].term.primitive == Primitive::constant;
   }
 
@@ -214,16 +221,19 @@ class Program {
     else if (term.primitive == Primitive::cast)
       next.loop = loop_of_cast(all_[term.operands[0]].term.type, term.type);
     else if (term.primitive != Primitive::input)
-      next.loop = loop_of(term.primitive, all_[term.operands[term.primitive == Primitive::select ? 1 : 0]].term.type);
+      next.loop =
+          loop_of(term.primitive, all_[term.operands[term.primitive == Primitive::select ? 1 : 0]].term.type);
   }
 
-  /// Takes in the linear terms before it that nothing else uses, and the blend or the cast of bytes before those.
+  /// Takes in the linear terms before it that nothing else uses, and the blend or the cast of bytes before
+  /// those.
   void make_linear(Instruction& last) {
     // A product with 1 and a sum with -0 change no float.
     static const Scalar one = Scalar::of(1.0f), zero = Scalar::of(0.0f), minus_zero = Scalar::of(-0.0f);
     Instruction* first = &last;
     for (int stage = Parameters::stages - 1; stage >= 0; --stage) {
-      Constant &factor = last.parameters.factors[stage] = {&one}, &offset = last.parameters.offsets[stage] = {&minus_zero};
+      Constant &factor = last.parameters.factors[stage] = {&one},
+               &offset = last.parameters.offsets[stage] = {&minus_zero};
       if (!is_linear(first->term) || (first != &last && first->uses > 1)) continue;
       Instruction& constant = all_[first->term.operands[1]];
       --constant.uses;
@@ -237,7 +247,8 @@ class Program {
     const bool converts = first->term.primitive == Primitive::cast && all_[below].term.type == DType::uint8;
     if ((blends || converts) && first != &last && --first->uses > 0) ++all_[below].uses;
     last.term.operands = {blends || converts ? below : static_cast<TermId>(first - all_.data()), -1, -1};
-    last.loop = converts ? run_loop_of<Linear<PlaneReader<std::uint8_t>>> : run_loop_of<Linear<PlaneReader<float>>>;
+    last.loop =
+        converts ? run_loop_of<Linear<PlaneReader<std::uint8_t>>> : run_loop_of<Linear<PlaneReader<float>>>;
     if (!blends) return;
     last.loop = run_loop_of<Linear<BlendReader<float>>>;
     last.streaming_loop = stream_planes<Linear<BlendReader<float>>>;
@@ -249,7 +260,8 @@ class Program {
     for (TermId id = 0; id < std::ssize(all_); ++id) {
       Instruction& next = all_[id];
       if (next.uses == 0 || next.loop == nullptr) continue;
-      const bool is_filled_once = next.term.primitive == Primitive::constant && next.slot.kind == Slot::scratch;
+      const bool is_filled_once =
+          next.term.primitive == Primitive::constant && next.slot.kind == Slot::scratch;
       (is_filled_once ? once_ : each_part_).push_back(id);
       if (next.slot.kind == Slot::scratch) {
         if (is_filled_once || free.empty()) free.push_back(static_cast<int>(scratch_planes_++));
@@ -273,7 +285,8 @@ class Program {
     for (int i = 0; i < 3 && next.term.operands[i] >= 0; ++i)
       operands[i] = address(all_[next.term.operands[i]].slot, call.input);
     if (next.streaming_loop != nullptr) lower = address(all_[next.term.operands[0]].slot, call.lower);
-    next.loop(set, {&next.parameters, call.item, call.row, call.col, count, operands, &output, &lower, call.weight});
+    next.loop(set, {&next.parameters, call.item, call.row, call.col, count, operands, &output, &lower,
+                    call.weight});
   }
 
   bool blends_;
@@ -288,10 +301,12 @@ const Program& program_of(const LoopCall& call) { return *static_cast<const Prog
 
 PointLoop interpreted_loop(std::span<const PointFunction* const> functions, bool by_channel, bool blends) {
   const auto program = std::make_shared<const Program>(functions, by_channel, blends);
-  PointLoop loop{program, [](InstructionSet set, const LoopCall& call) { program_of(call).run(set, call); }, nullptr,
-                 by_channel, blends};
+  PointLoop loop{program, [](InstructionSet set, const LoopCall& call) { program_of(call).run(set, call); },
+                 nullptr, by_channel, blends};
   if (program->can_stream())
-    loop.streaming_loop = [](InstructionSet set, const LoopCall& call) { return program_of(call).stream(set, call); };
+    loop.streaming_loop = [](InstructionSet set, const LoopCall& call) {
+      return program_of(call).stream(set, call);
+    };
   return loop;
 }
 

@@ -14,7 +14,8 @@ struct Applied {
 
   Tuple<PlaneAccess<Operands>...> planes;
 
-  ISOGRID_INLINE explicit Applied(const LoopCall& call) : planes{JoinReader<Tuple<Operands...>>{call}.inputs} {}
+  ISOGRID_INLINE explicit Applied(const LoopCall& call)
+      : planes{JoinReader<Tuple<Operands...>>{call}.inputs} {}
 
   ISOGRID_INLINE Value operator()(int i) const {
     return with_elements(planes, [i](const auto&... each) { return Function{}(each(i)...); });
@@ -41,20 +42,21 @@ Loop loop_for(DType type) {
   });
 }
 
-#define ISOGRID_FUNCTION(name, operands)                                          \
-  struct name##_function {                                                        \
-    template <class... T>                                                         \
+#define ISOGRID_FUNCTION(name, operands)                                                        \
+  struct name##_function {                                                                      \
+    template <class... T>                                                                       \
     ISOGRID_INLINE auto operator()(T... values) const -> decltype(primitive::name(values...)) { \
-      return primitive::name(values...);                                          \
-    }                                                                             \
+      return primitive::name(values...);                                                        \
+    }                                                                                           \
   };
 ISOGRID_PRIMITIVES(ISOGRID_FUNCTION)  // NOLINT(readability-identifier-naming)
 #undef ISOGRID_FUNCTION
 
 /// For the loops that only move numbers, and so need not know their types.
 template <class T>
-using SameSize = std::conditional_t<sizeof(T) <= 2, std::conditional_t<sizeof(T) == 1, std::uint8_t, std::uint16_t>,
-                                    std::conditional_t<sizeof(T) == 4, std::int32_t, std::int64_t>>;
+using SameSize =
+    std::conditional_t<sizeof(T) <= 2, std::conditional_t<sizeof(T) == 1, std::uint8_t, std::uint16_t>,
+                       std::conditional_t<sizeof(T) == 4, std::int32_t, std::int64_t>>;
 
 /// Reads the bools as bytes, which compilers vectorize better.
 struct SelectByByte {
@@ -65,15 +67,18 @@ struct SelectByByte {
 };
 
 template <class From, class To>
-concept OneCast = primitive::Computed<From> || (TunedChannel<From> && std::same_as<To, float>) ||
-                  std::same_as<To, std::conditional_t<is_float16<From>, float,
-                                                      std::conditional_t<sizeof(From) <= 2, std::int32_t, std::int64_t>>>;
+concept OneCast =
+    primitive::Computed<From> || (TunedChannel<From> && std::same_as<To, float>) ||
+    std::same_as<To, std::conditional_t<is_float16<From>, float,
+                                        std::conditional_t<sizeof(From) <= 2, std::int32_t, std::int64_t>>>;
 
 }  // namespace
 
 Loop loop_of(Primitive primitive, DType operands) {
   if (primitive == Primitive::select)
-    return with_dtype(operands, []<class T>(T) { return loop_if_taken<SelectByByte, std::uint8_t, SameSize<T>, SameSize<T>>(); });
+    return with_dtype(operands, []<class T>(T) {
+      return loop_if_taken<SelectByByte, std::uint8_t, SameSize<T>, SameSize<T>>();
+    });
 #define ISOGRID_LOOPS(name, count) loop_for<name##_function, count>,
   constexpr Loop (*loops[])(DType) = {ISOGRID_PRIMITIVES(ISOGRID_LOOPS)};
 #undef ISOGRID_LOOPS

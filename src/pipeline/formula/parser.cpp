@@ -25,17 +25,19 @@ struct Infix {
 constexpr int precedence_of_prefix = 8;
 
 /// A sign comes before any shorter one that it starts with.
-constexpr Infix infixes[] = {{"**", "pow", 9},          {"//", "floor_divide", 7},   {"<<", "shift_left", 5},
-                             {">>", "shift_right", 5},  {"<=", "less_equal", 1},     {">=", "greater_equal", 1},
-                             {"==", "equal", 1},        {"!=", "not_equal", 1},      {"<", "less", 1},
-                             {">", "greater", 1},       {"|", "bit_or", 2},          {"^", "bit_xor", 3},
-                             {"&", "bit_and", 4},       {"+", "add", 6},             {"-", "subtract", 6},
-                             {"*", "multiply", 7},      {"/", "divide", 7},          {"%", "modulo", 7}};
+constexpr Infix infixes[] = {{"**", "pow", 9},         {"//", "floor_divide", 7}, {"<<", "shift_left", 5},
+                             {">>", "shift_right", 5}, {"<=", "less_equal", 1},   {">=", "greater_equal", 1},
+                             {"==", "equal", 1},       {"!=", "not_equal", 1},    {"<", "less", 1},
+                             {">", "greater", 1},      {"|", "bit_or", 2},        {"^", "bit_xor", 3},
+                             {"&", "bit_and", 4},      {"+", "add", 6},           {"-", "subtract", 6},
+                             {"*", "multiply", 7},     {"/", "divide", 7},        {"%", "modulo", 7}};
 
 constexpr int deepest_nesting = 200;
 constexpr std::size_t most_terms = 1 << 16;
 
-bool is_in_name(char letter) { return std::isalnum(static_cast<unsigned char>(letter)) != 0 || letter == '_'; }
+bool is_in_name(char letter) {
+  return std::isalnum(static_cast<unsigned char>(letter)) != 0 || letter == '_';
+}
 
 class Line {
  public:
@@ -69,11 +71,13 @@ class Line {
 
  private:
   [[noreturn]] void refuse(std::string_view expected) const {
-    throw ValueError{text("map: expected ", expected, " at column ", source_.size() - rest_.size() + 1, " of \"",
-                          source_.substr(0, 200), "\"; a formula reads like \"v -> v / 255\"")};
+    throw ValueError{text("map: expected ", expected, " at column ", source_.size() - rest_.size() + 1,
+                          " of \"", source_.substr(0, 200), "\"; a formula reads like \"v -> v / 255\"")};
   }
 
-  std::string_view& skip_spaces() { return rest_ = rest_.substr(std::min(rest_.find_first_not_of(" \t\r"), rest_.size())); }
+  std::string_view& skip_spaces() {
+    return rest_ = rest_.substr(std::min(rest_.find_first_not_of(" \t\r"), rest_.size()));
+  }
 
   bool take(std::string_view sign) {
     if (!skip_spaces().starts_with(sign)) return false;
@@ -109,7 +113,8 @@ class Line {
     const auto [known, is_new] = literals_.try_emplace(first);
     if (is_new) {
       const std::from_chars_result as_integer = std::from_chars(first, end, whole);
-      Scalar number = as_integer.ptr == after && as_integer.ec == std::errc{} ? Scalar::of(whole) : Scalar::of(real);
+      Scalar number =
+          as_integer.ptr == after && as_integer.ec == std::errc{} ? Scalar::of(whole) : Scalar::of(real);
       if (number.type == DType::int64 && number.as<int>() == whole) number = number.cast(DType::int32);
       known->second = formula_->constant(number);
     }
@@ -147,11 +152,12 @@ class Line {
   /// As far as its operators bind more tightly than `weakest`.
   Operand expression(int weakest, int depth) {
     if (depth > deepest_nesting || formula_->terms.size() > most_terms)
-      throw ValueError{text("map: a formula may nest ", deepest_nesting, " deep, and have ", most_terms, " terms")};
+      throw ValueError{
+          text("map: a formula may nest ", deepest_nesting, " deep, and have ", most_terms, " terms")};
     Operand left = primary(depth + 1);
     while (true) {
-      const Infix* const infix =
-          std::ranges::find_if(infixes, [&](const Infix& each) { return skip_spaces().starts_with(each.sign); });
+      const Infix* const infix = std::ranges::find_if(
+          infixes, [&](const Infix& each) { return skip_spaces().starts_with(each.sign); });
       if (infix == std::end(infixes) || infix->precedence <= weakest) return left;
       take(infix->sign);
       left = call_function(*formula_, infix->function,
@@ -193,7 +199,8 @@ bool parse_formula(std::string_view source, bool per_pixel, Formula& formula) {
   for (int first = 0; first < channels; first += line->channels()) {
     const std::vector<Operand> results = line->evaluate(formula, first);
     if (!per_pixel && results.size() > 1)
-      throw ValueError{text("map: a function of one channel gives ", results.size(), " values; give per=\"pixel\"")};
+      throw ValueError{
+          text("map: a function of one channel gives ", results.size(), " values; give per=\"pixel\"")};
     for (const Operand& result : results) formula.outputs.push_back(result.term);
   }
   return true;

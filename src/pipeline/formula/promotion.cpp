@@ -12,7 +12,8 @@ DType common_type(const Formula& formula, std::span<const Operand> operands) {
   std::optional<DType> common;
   for (const Operand& operand : operands) {
     const DType type = formula.type_of(operand.term);
-    if (!operand.is_literal) common = common.value_or(type) == type ? type : widened(common.value_or(type), type);
+    if (!operand.is_literal)
+      common = common.value_or(type) == type ? type : widened(common.value_or(type), type);
   }
   DType type = common.value_or(DType::int32);
   for (const Operand& operand : operands) {
@@ -38,8 +39,8 @@ Operand call_primitive(Formula& formula, Primitive primitive, std::vector<Operan
   const std::span alike = std::span{operands}.subspan(primitive == Primitive::select ? 1 : 0);
   const DType type = working_type(primitive, common_type(formula, alike));
   if (is_floating(type) && loop_of(primitive, type) == nullptr)
-    throw TypeError{text("map: ", primitive_names[static_cast<int>(primitive)].name, " takes integers, but gets ",
-                         name_of(type), "; cast first")};
+    throw TypeError{text("map: ", primitive_names[static_cast<int>(primitive)].name,
+                         " takes integers, but gets ", name_of(type), "; cast first")};
   for (Operand& operand : alike) operand.term = formula.cast(operand.term, type);
   if (primitive == Primitive::select) operands[0].term = formula.cast(operands[0].term, DType::boolean);
   operands.resize(3, {-1});

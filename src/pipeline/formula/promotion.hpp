@@ -15,8 +15,8 @@ struct Operand {
 /// Converts the operands to the type that they have in common.
 void make_alike(Formula& formula, std::span<Operand> operands);
 
-/// A primitive, `greater`, `greater_equal`, `clamp` or the name of a type. Throws ValueError for any other name
-/// or number of operands, and TypeError for operands that it cannot take.
+/// A primitive, `greater`, `greater_equal`, `clamp` or the name of a type. Throws ValueError for any other
+/// name or number of operands, and TypeError for operands that it cannot take.
 Operand call_function(Formula& formula, std::string_view name, std::vector<Operand> operands);
 
 }  // namespace isogrid::detail

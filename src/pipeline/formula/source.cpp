@@ -34,7 +34,8 @@ OperationSource source_of(const Formula& formula, std::size_t constants) {
   std::string body;
   for (std::size_t i = 0; i < constants; ++i)
     body += text("  ", spelling_of(pixel_of(formula.constants[i].type)), " k", i, ";\n");
-  body += "  template <class Given>\n  ISOGRID_HD ISOGRID_INLINE auto operator()(const Given& given) const {\n";
+  body +=
+      "  template <class Given>\n  ISOGRID_HD ISOGRID_INLINE auto operator()(const Given& given) const {\n";
   const std::vector<std::string> planes = planes_of_parameter(formula.inputs);
   for (std::size_t id = 0; id < formula.terms.size(); ++id) {
     const Term& term = formula.terms[id];
@@ -44,7 +45,9 @@ OperationSource source_of(const Formula& formula, std::size_t constants) {
       case Primitive::input: body += planes[term.place]; break;
       case Primitive::constant: body += text('k', term.place); break;
       case Primitive::cast: body += text("saturate_cast<", type, ">(", operands, ')'); break;
-      default: body += text("primitive::", primitive_names[static_cast<int>(term.primitive)].name, '(', operands, ')');
+      default:
+        body +=
+            text("primitive::", primitive_names[static_cast<int>(term.primitive)].name, '(', operands, ')');
     }
     body += ";\n";
   }
@@ -56,7 +59,8 @@ OperationSource source_of(const Formula& formula, std::size_t constants) {
                "};\n  }\n");
   // Steps of one form share a name, and a kernel may have several of them.
   const std::string name = "Formula_" + digest_of(body);
-  return {name, text("#ifndef HAS_", name, "\n#define HAS_", name, "\nstruct ", name, " {\n", body, "};\n#endif\n")};
+  return {name, text("#ifndef HAS_", name, "\n#define HAS_", name, "\nstruct ", name, " {\n", body,
+                     "};\n#endif\n")};
 }
 
 }  // namespace isogrid::detail

@@ -4,7 +4,8 @@
 
 namespace isogrid::detail {
 
-BorderArgument::BorderArgument(const Call& call, std::string_view parameter) : constant_{*Argument{0}.array()} {
+BorderArgument::BorderArgument(const Call& call, std::string_view parameter)
+    : constant_{*Argument{0}.array()} {
   if (call[parameter].text().empty())
     constant_ = call.numbers(parameter, 0, 1);
   else

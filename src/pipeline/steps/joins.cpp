@@ -17,7 +17,8 @@ std::vector<PixelType> joined_pixels(const PixelType& input, const std::vector<P
 }
 
 /// See Join.
-ResolvedStep join_of(const PixelType& input, const std::vector<PipelineChain>& others, Shape (*common)(std::span<const Shape>)) {
+ResolvedStep join_of(const PixelType& input, const std::vector<PipelineChain>& others,
+                     Shape (*common)(std::span<const Shape>)) {
   StepTraits traits = Join<>::traits;
   traits.cost = 4 * static_cast<int>(others.size());
   int bytes = 0;
@@ -38,32 +39,40 @@ constexpr std::string_view choices[] = {"if_true", "if_false"};
 PixelType pixel_of_choice(const Call& call, std::string_view choice, DType mask) {
   if (const PipelineChain* const image = call[choice].image()) return image->type();
   const Array& numbers = call.numbers(choice, 0, 1);
-  return pixel_of(is_floating(numbers.type) ? type_beside(numbers, mask) : numbers.type, static_cast<int>(numbers.count()));
+  return pixel_of(is_floating(numbers.type) ? type_beside(numbers, mask) : numbers.type,
+                  static_cast<int>(numbers.count()));
 }
 
 /// See `Select::Result`.
 PixelType result_of_select(const Call& call, const PixelType& mask) {
-  const PixelType a = pixel_of_choice(call, choices[0], dtype_of(mask)), b = pixel_of_choice(call, choices[1], dtype_of(mask));
+  const PixelType a = pixel_of_choice(call, choices[0], dtype_of(mask)),
+                  b = pixel_of_choice(call, choices[1], dtype_of(mask));
   const int channels = a.channels != 1 ? a.channels : b.channels;
   if (channels == 0 || (b.channels != 1 && b.channels != channels) || a.masked || b.masked)
     throw TypeError{text("select: it cannot choose between ", pixel_text(a), " and ", pixel_text(b))};
   if (mask.channels != 1 && mask.channels != channels)
     throw WrongPixel{text("a mask of one channel, or of the ", channels, " of its choices")};
   const bool first_is_image = call[choices[0]].image() != nullptr;
-  if (first_is_image != (call[choices[1]].image() != nullptr)) return pixel_of(dtype_of(first_is_image ? a : b), channels);
+  if (first_is_image != (call[choices[1]].image() != nullptr))
+    return pixel_of(dtype_of(first_is_image ? a : b), channels);
   return pixel_of(dtype_of(a) == dtype_of(b) ? dtype_of(a) : widened(dtype_of(a), dtype_of(b)), channels);
 }
 
 void write_select(const Call& call, Formula& formula) {
   const PixelType result = result_of_select(call, formula.takes());
-  const auto plane = [&](int pixel, int c) { return formula.input(formula.inputs[pixel].channels == 1 ? 0 : c, pixel); };
+  const auto plane = [&](int pixel, int c) {
+    return formula.input(formula.inputs[pixel].channels == 1 ? 0 : c, pixel);
+  };
   for (int c = 0; c < result.channels; ++c) {
     std::vector<TermId> values;
     for (int pixel = 0; const std::string_view choice : choices) {
-      const TermId value = call[choice].image() != nullptr ? plane(++pixel, c) : formula.constant(for_channels(call.array(choice), result)[c]);
+      const TermId value = call[choice].image() != nullptr
+                               ? plane(++pixel, c)
+                               : formula.constant(for_channels(call.array(choice), result)[c]);
       values.push_back(formula.cast(value, dtype_of(result)));
     }
-    formula.outputs.push_back(formula.apply(Primitive::select, formula.cast(plane(0, c), DType::boolean), values[0], values[1]));
+    formula.outputs.push_back(
+        formula.apply(Primitive::select, formula.cast(plane(0, c), DType::boolean), values[0], values[1]));
   }
 }
 
@@ -73,8 +82,10 @@ Resolver make_select(const Call& call) {
   for (const std::string_view choice : choices)
     if (call[choice].image() != nullptr) images.push_back(*call[choice].image());
   return [call, images](const PixelType& input) {
-    const ResolvedStep picking = resolved_formula(call, PickByMask<float, int, int>::traits, write_select, joined_pixels(input, images));
-    return images.empty() ? std::vector{picking} : std::vector{join_of(input, images, shape_of_select), picking};
+    const ResolvedStep picking = resolved_formula(call, PickByMask<float, int, int>::traits, write_select,
+                                                  joined_pixels(input, images));
+    return images.empty() ? std::vector{picking}
+                          : std::vector{join_of(input, images, shape_of_select), picking};
   };
 }
 
@@ -82,13 +93,15 @@ void write_where(const Call&, Formula& formula) {
   const PixelType& input = formula.takes();
   for (int c = 0; c < input.channels; ++c) formula.outputs.push_back(formula.input(c));
   const TermId kept = formula.cast(formula.input(0, 1), DType::boolean);
-  formula.outputs.push_back(input.masked ? formula.apply(Primitive::bit_and, formula.input(input.channels), kept) : kept);
+  formula.outputs.push_back(
+      input.masked ? formula.apply(Primitive::bit_and, formula.input(input.channels), kept) : kept);
   formula.masks = true;
 }
 
 Resolver make_where(const Call& call) {
   const PipelineChain* const mask = call["mask"].image();
-  if (mask == nullptr || mask->channels() != 1) throw TypeError{call.about("mask") + "takes an image of one channel"};
+  if (mask == nullptr || mask->channels() != 1)
+    throw TypeError{call.about("mask") + "takes an image of one channel"};
   return [call, masks = std::vector{*mask}](const PixelType& input) {
     return std::vector{join_of(input, masks, shape_under_mask),
                        resolved_formula(call, Masking::traits, write_where, joined_pixels(input, masks))};
@@ -102,7 +115,8 @@ Resolver make_tap(const Call& call) {
     if (const Index channels = view.extents[view.rank - 1]; channels != input.channels)
       throw WrongPixel{text("the ", channels, " channels of its view")};
     // No rewrite moves a step past one that mixes channels.
-    return std::vector{ResolvedStep{.declared = {{.name = "tap", .channels = ChannelUse::mixed}, input}, .tap = view}};
+    return std::vector{
+        ResolvedStep{.declared = {{.name = "tap", .channels = ChannelUse::mixed}, input}, .tap = view}};
   };
 }
 
@@ -110,8 +124,10 @@ Resolver make_tap(const Call& call) {
 
 std::vector<StepKind> joining_steps() {
   return {
-      {"select", {{"if_true", Kind::choice}, {"if_false", Kind::choice}},
-       "Takes the values as a mask, and chooses between two constants or images.", make_select},
+      {"select",
+       {{"if_true", Kind::choice}, {"if_false", Kind::choice}},
+       "Takes the values as a mask, and chooses between two constants or images.",
+       make_select},
       {"where", {{"mask", Kind::choice}}, "What `ig::where` of a mask makes.", make_where, false},
       {"tap", {{"view", Kind::table}}, "What `ig::tap` makes.", make_tap, false},
   };

@@ -39,9 +39,11 @@ class LazyOperations {
 };
 
 DeviceValue applying_each(const DeviceValue& all, Index items, Binding& binding, const Shape& input) {
-  const ListEntries entries{all.bytes.data(), items, std::ssize(all.bytes) / max(items, Index{1}), all.alignment};
-  DeviceValue each = struct_of(instance("ApplyingEach", {all.type}),
-                               {bound_list(entries, binding, "operations"), device_value(input.items() == 1)});
+  const ListEntries entries{all.bytes.data(), items, std::ssize(all.bytes) / max(items, Index{1}),
+                            all.alignment};
+  DeviceValue each =
+      struct_of(instance("ApplyingEach", {all.type}),
+                {bound_list(entries, binding, "operations"), device_value(input.items() == 1)});
   each.declarations = all.declarations;
   return each;
 }
@@ -53,7 +55,8 @@ bool shares_constants(const Formula& formula) {
     for (const TermId operand : term.operands)
       if (operand >= 0) ++uses[operand];
   for (std::size_t id = 0; id < uses.size(); ++id)
-    if (formula.terms[id].primitive == Primitive::constant && uses[id] < formula.takes().channels) return false;
+    if (formula.terms[id].primitive == Primitive::constant && uses[id] < formula.takes().channels)
+      return false;
   return true;
 }
 
@@ -62,9 +65,11 @@ bool shares_constants(const Formula& formula) {
 ResolvedStep resolved_function(StepTraits traits, PointFunction given) {
   const auto function = std::make_shared<const PointFunction>(std::move(given));
   ResolvedStep made{.declared = {traits, function->formula.gives()}, .function = function};
-  made.definition = [function, lazy = std::make_shared<LazyOperations>()](Binding& binding, const Shape& input) {
+  made.definition = [function, lazy = std::make_shared<LazyOperations>()](Binding& binding,
+                                                                          const Shape& input) {
     const DeviceValue& operations = lazy->of(*function);
-    return function->items ? applying_each(operations, *function->items, binding, input) : instance_of("Applying", {operations});
+    return function->items ? applying_each(operations, *function->items, binding, input)
+                           : instance_of("Applying", {operations});
   };
   if (!function->items) return made;
   made.shape = [name = traits.name, items = *function->items](const Shape& input) {
@@ -87,7 +92,8 @@ ResolvedStep resolved_cast(const PixelType& input, DType to) {
   return resolved_function(traits, {std::move(formula)});
 }
 
-ResolvedStep resolved_formula(const Call& call, StepTraits traits, WriteFormula write, std::vector<PixelType> inputs) {
+ResolvedStep resolved_formula(const Call& call, StepTraits traits, WriteFormula write,
+                              std::vector<PixelType> inputs) {
   const auto formula_of = [&](const Call& item) {
     Formula formula{inputs};
     write(item, formula);
@@ -95,7 +101,8 @@ ResolvedStep resolved_formula(const Call& call, StepTraits traits, WriteFormula 
     return formula;
   };
   PointFunction function{formula_of(call)};
-  if (traits.channels == ChannelUse::alike && !shares_constants(function.formula)) traits.channels = ChannelUse::apart;
+  if (traits.channels == ChannelUse::alike && !shares_constants(function.formula))
+    traits.channels = ChannelUse::apart;
   if (call.items()) {
     function.items = std::ssize(*call.items());
     for (Index item = 1; item < *function.items; ++item) {

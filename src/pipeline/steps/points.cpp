@@ -1,4 +1,5 @@
-// The point operations of a Pipeline: the formula of each operation in ops/, which the tests hold to its bits.
+// The point operations of a Pipeline: the formula of each operation in ops/, which the tests hold to its
+// bits.
 
 #include <algorithm>
 
@@ -34,7 +35,9 @@ std::vector<TermId> constants_from(const Array& numbers, Formula& formula, DType
 
 /// See Joint.
 DType joint_type(DType a, DType b) {
-  const auto is_unsigned = [](DType type) { return pixel_of(type).kind != ChannelType::signed_integer && is_integral(type); };
+  const auto is_unsigned = [](DType type) {
+    return pixel_of(type).kind != ChannelType::signed_integer && is_integral(type);
+  };
   return is_unsigned(a) && is_unsigned(b) && max(a, b) == DType::uint32 ? DType::uint32 : widened(a, b);
 }
 
@@ -43,7 +46,8 @@ void write_arithmetic(const Call& call, Formula& formula) {
   const Array& operand = call.numbers("operand", 0, 1);
   const DType pixel = channel_type(formula), constant = type_beside(operand, pixel);
   DType type = pixel == DType::float64 ? pixel : DType::float32;
-  if (is_integral(pixel) && is_integral(constant) && Kind != Arithmetic::divide) type = joint_type(pixel, constant);
+  if (is_integral(pixel) && is_integral(constant) && Kind != Arithmetic::divide)
+    type = joint_type(pixel, constant);
   // The operation adds 0 - k, which is not -k for a k of 0.
   const bool adds_negative = Kind == Arithmetic::subtract && is_floating(type);
   const std::vector<TermId> terms = constants_from(operand, formula, [&](const Scalar& number) {
@@ -51,7 +55,9 @@ void write_arithmetic(const Call& call, Formula& formula) {
   });
   static_assert(static_cast<int>(Primitive::divide) == static_cast<int>(Arithmetic::divide));
   const Primitive primitive = adds_negative ? Primitive::add : static_cast<Primitive>(Kind);
-  each_output(formula, [&](TermId value, int c) { return formula.apply(primitive, formula.cast(value, type), terms[c]); });
+  each_output(formula, [&](TermId value, int c) {
+    return formula.apply(primitive, formula.cast(value, type), terms[c]);
+  });
 }
 
 template <Arithmetic Kind>
@@ -65,14 +71,15 @@ void write_absolute(const Call&, Formula& formula) {
 
 void write_normalize(const Call& call, Formula& formula) {
   for (const float deviation : call.floats("std", 0, 1)) reciprocal_of_deviation(deviation);
-  const std::vector<TermId> means = constants_from(call.numbers("mean", 0, 1), formula, [](const Scalar& mean) {
-    return Scalar::of(-mean.as<float>());
-  });
-  const std::vector<TermId> scales = constants_from(call.numbers("std", 0, 1), formula, [](const Scalar& deviation) {
-    return Scalar::of(reciprocal_of_deviation(deviation.as<float>()));
-  });
+  const std::vector<TermId> means = constants_from(
+      call.numbers("mean", 0, 1), formula, [](const Scalar& mean) { return Scalar::of(-mean.as<float>()); });
+  const std::vector<TermId> scales = constants_from(
+      call.numbers("std", 0, 1), formula,
+      [](const Scalar& deviation) { return Scalar::of(reciprocal_of_deviation(deviation.as<float>())); });
   each_output(formula, [&](TermId value, int c) {
-    return formula.apply(Primitive::multiply, formula.apply(Primitive::add, formula.cast(value, DType::float32), means[c]), scales[c]);
+    return formula.apply(Primitive::multiply,
+                         formula.apply(Primitive::add, formula.cast(value, DType::float32), means[c]),
+                         scales[c]);
   });
 }
 
@@ -90,8 +97,8 @@ void write_clamp(const Call& call, Formula& formula) {
   });
 }
 
-constexpr std::string_view comparators[] = {"less",    "less_equal",   "equal_to", "not_equal_to",
-                                            "greater", "greater_equal"};
+constexpr std::string_view comparators[] = {"less",         "less_equal", "equal_to",
+                                            "not_equal_to", "greater",    "greater_equal"};
 constexpr int greater_than = 4;
 
 /// What `compare` and `threshold` have in common.
@@ -102,12 +109,15 @@ struct Comparison {
   static Comparison of(const Call& call) {
     const bool is_threshold = call.name() == "threshold";
     return {is_threshold ? greater_than : call.choice("comparator", comparators), call.numbers("limit", 0, 1),
-            call.numbers(is_threshold ? "above" : "if_true", 0, 0), call.numbers(is_threshold ? "otherwise" : "if_false", 0, 0)};
+            call.numbers(is_threshold ? "above" : "if_true", 0, 0),
+            call.numbers(is_threshold ? "otherwise" : "if_false", 0, 0)};
   }
 
   /// See Chosen. Bare integers keep the narrowest type that holds both.
   DType result_type(DType pixel) const {
-    const auto type = [&](const Array& choice) { return is_floating(choice.type) ? type_beside(choice, pixel) : choice.type; };
+    const auto type = [&](const Array& choice) {
+      return is_floating(choice.type) ? type_beside(choice, pixel) : choice.type;
+    };
     const DType first = type(if_true), second = type(if_false);
     if (is_integral(first) && (is_floating(second) || if_true.is_weak)) return max(first, second);
     return first;
@@ -115,11 +125,14 @@ struct Comparison {
 
   void write(Formula& formula, const std::vector<TermId>& limits) const {
     const DType type = result_type(channel_type(formula));
-    const TermId yes = formula.constant(Scalar::at(if_true, 0).cast(type)), no = formula.constant(Scalar::at(if_false, 0).cast(type));
-    const auto primitive = static_cast<Primitive>(static_cast<int>(Primitive::less) + comparator % greater_than);
+    const TermId yes = formula.constant(Scalar::at(if_true, 0).cast(type)),
+                 no = formula.constant(Scalar::at(if_false, 0).cast(type));
+    const auto primitive =
+        static_cast<Primitive>(static_cast<int>(Primitive::less) + comparator % greater_than);
     each_output(formula, [&](TermId value, int c) {
       value = formula.cast(value, formula.type_of(limits[c]));
-      const TermId holds = comparator < greater_than ? formula.apply(primitive, value, limits[c]) : formula.apply(primitive, limits[c], value);
+      const TermId holds = comparator < greater_than ? formula.apply(primitive, value, limits[c])
+                                                     : formula.apply(primitive, limits[c], value);
       return formula.apply(Primitive::select, holds, yes, no);
     });
   }
@@ -145,7 +158,8 @@ void write_comparison_of_squares(const Call& call, Formula& formula) {
 Resolver make_comparison(const Call& call) {
   const Comparison comparison = Comparison::of(call);
   StepTraits traits = Choose<Less, float, float>::traits;
-  if (comparison.comparator == greater_than && comparison.limit.count() == 1) traits = Choose<Greater, float, float>::traits;
+  if (comparison.comparator == greater_than && comparison.limit.count() == 1)
+    traits = Choose<Greater, float, float>::traits;
   return [call, traits, resolver = formula_step(call, traits, write_comparison)](const PixelType& input) {
     std::vector<ResolvedStep> made = resolver(input);
     made[0].on_square = [=] { return resolved_formula(call, traits, write_comparison_of_squares, {input}); };
@@ -173,7 +187,8 @@ void write_reorder(const Call& call, Formula& formula) {
 
 void write_add_alpha(const Call& call, Formula& formula) {
   each_output(formula, [](TermId value, int) { return value; });
-  formula.outputs.push_back(formula.constant(Scalar::at(call.numbers("alpha", 0, 0), 0).cast(channel_type(formula))));
+  formula.outputs.push_back(
+      formula.constant(Scalar::at(call.numbers("alpha", 0, 0), 0).cast(channel_type(formula))));
 }
 
 void write_drop_alpha(const Call&, Formula& formula) {
@@ -188,7 +203,8 @@ void write_gray(const Call&, Formula& formula) {
   const TermId green = formula.cast(formula.input(1), real);
   const auto step_to = [&](int c, double weight, TermId from) {
     return formula.apply(Primitive::fma, formula.constant(Scalar::of(weight).cast(real)),
-                         formula.apply(Primitive::subtract, formula.cast(formula.input(c), real), green), from);
+                         formula.apply(Primitive::subtract, formula.cast(formula.input(c), real), green),
+                         from);
   };
   formula.outputs = {formula.cast(step_to(0, Gray::red, step_to(2, Gray::blue, green)), pixel)};
 }
@@ -206,22 +222,28 @@ void write_color_matrix(const Call& call, Formula& formula) {
   for (Index row = 0; row < rows; ++row) {
     TermId total = formula.constant(Scalar::of(offsets[offsets.size() == 1 ? 0 : row]));
     for (int c = 0; c < cols; ++c)
-      total = formula.apply(Primitive::fma, formula.constant(Scalar::of(matrix[row * cols + c])), floats[c], total);
+      total = formula.apply(Primitive::fma, formula.constant(Scalar::of(matrix[row * cols + c])), floats[c],
+                            total);
     formula.outputs.push_back(total);
   }
 }
 
 Resolver make_cast(const Call& call) {
-  return [type = call.dtype("dtype")](const PixelType& input) { return std::vector{resolved_cast(input, type)}; };
+  return [type = call.dtype("dtype")](const PixelType& input) {
+    return std::vector{resolved_cast(input, type)};
+  };
 }
 
 void write_quantize(const Call& call, Formula& formula) {
   const DType type = call.dtype("dtype");
-  if (is_floating(type)) throw TypeError{text(call.about("dtype"), "takes a type of integers, but is ", name_of(type))};
+  if (is_floating(type))
+    throw TypeError{text(call.about("dtype"), "takes a type of integers, but is ", name_of(type))};
   const Quantize<int> op = quantize<int>(call.real("scale"), call.integer("zero_point"));
-  const TermId scale = formula.constant(Scalar::of(op.scale)), zero = formula.constant(Scalar::of(op.zero_point));
+  const TermId scale = formula.constant(Scalar::of(op.scale)),
+               zero = formula.constant(Scalar::of(op.zero_point));
   each_output(formula, [&](TermId value, int) {
-    value = formula.apply(Primitive::rint, formula.apply(Primitive::divide, formula.cast(value, DType::float32), scale));
+    value = formula.apply(Primitive::rint,
+                          formula.apply(Primitive::divide, formula.cast(value, DType::float32), scale));
     return formula.cast(formula.apply(Primitive::add, value, zero), type);
   });
 }
@@ -230,7 +252,8 @@ void write_quantize(const Call& call, Formula& formula) {
 Array table_of(const Call& call) {
   const Array& table = call.array("table");
   if (table.rank < 1 || table.rank > 2)
-    throw ShapeError{text(call.about("table"), "takes a list of numbers or of pixels, but has ", table.rank, " axes")};
+    throw ShapeError{
+        text(call.about("table"), "takes a list of numbers or of pixels, but has ", table.rank, " axes")};
   if (table.count() == 0) throw_empty_table();
   if (table.type == DType::uint64 || !table.has_dense_rows(table.rank - 1))
     throw TypeError{call.about("table") + "in device memory has to be dense, and not of uint64"};
@@ -248,14 +271,17 @@ Resolver make_lookup(const Call& call) {
     Formula formula{{input}};
     const TermId lowest = formula.constant(Scalar::of(0)), highest = formula.constant(Scalar::of(last));
     for (int c = 0; c < input.channels; ++c) {
-      const TermId above = formula.apply(Primitive::max, formula.cast(formula.input(c), DType::int32), lowest);
+      const TermId above =
+          formula.apply(Primitive::max, formula.cast(formula.input(c), DType::int32), lowest);
       const TermId index = formula.apply(Primitive::min, above, highest);
-      for (int part = 0; part < entry.channels; ++part) formula.outputs.push_back(formula.entry(index, table.type, part));
+      for (int part = 0; part < entry.channels; ++part)
+        formula.outputs.push_back(formula.entry(index, table.type, part));
     }
     ResolvedStep made = resolved_function(maps_colors ? Lookup<Vec<float, 3>>::traits : Lookup<float>::traits,
-                                   {.formula = std::move(formula), .table = table});
+                                          {.formula = std::move(formula), .table = table});
     made.definition = [=](Binding& binding, const Shape&) {
-      const ListEntries entries{table.data, table.extents[0], entry.bytes, static_cast<std::size_t>(entry.channel_bytes), table.is_view};
+      const ListEntries entries{table.data, table.extents[0], entry.bytes,
+                                static_cast<std::size_t>(entry.channel_bytes), table.is_view};
       return struct_of(instance("LookingUp", {spelling_of(entry)}),
                        {bound_list(entries, binding, "table entries"), device_value(last)});
     };
@@ -269,17 +295,21 @@ Resolver make_map(const Call& call) {
   const std::string source = call["function"].text();
   const std::vector<int> taken = channels_of_formula(source);
   if (taken.empty() || (!per_pixel && taken != std::vector{1}))
-    throw ValueError{call.about("function") + R"(takes a formula of one value, such as "v -> v / 255", or per="pixel")"};
+    throw ValueError{call.about("function") +
+                     R"(takes a formula of one value, such as "v -> v / 255", or per="pixel")"};
   const auto resolver = [=](const PixelType& input) {
     Formula formula{{input}};
-    if (!parse_formula(source, per_pixel, formula)) throw WrongPixel{text("pixels of ", listed(taken), " channels")};
+    if (!parse_formula(source, per_pixel, formula))
+      throw WrongPixel{text("pixels of ", listed(taken), " channels")};
     formula.prune();
-    const auto is_costly = [](const Term& term) { return term.primitive >= Primitive::exp && term.primitive <= Primitive::pow; };
+    const auto is_costly = [](const Term& term) {
+      return term.primitive >= Primitive::exp && term.primitive <= Primitive::pow;
+    };
     const Index cost = std::ssize(formula.terms) + 40 * std::ranges::count_if(formula.terms, is_costly);
     return std::vector{resolved_function({.name = "map",
-                                       .cost = static_cast<int>(cost / input.channels),
-                                       .channels = per_pixel ? ChannelUse::mixed : ChannelUse::alike},
-                                      {std::move(formula)})};
+                                          .cost = static_cast<int>(cost / input.channels),
+                                          .channels = per_pixel ? ChannelUse::mixed : ChannelUse::alike},
+                                         {std::move(formula)})};
   };
   try {
     for (const int channels : taken) resolver(pixel_of(DType::uint8, channels));
@@ -296,31 +326,67 @@ Resolver make(const Call& call) {
 }  // namespace
 
 std::vector<StepKind> point_steps() {
-  const Parameter operand{"operand", Kind::constant}, limit{"limit", Kind::constant}, dtype{"dtype", Kind::dtype};
+  const Parameter operand{"operand", Kind::constant}, limit{"limit", Kind::constant},
+      dtype{"dtype", Kind::dtype};
   return {
-      {"add", {operand}, "The sum. Two integers give an int32 or wider, and saturate; all else gives floats.", make_arithmetic<Arithmetic::add>},
-      {"subtract", {operand}, "The difference, in the types of `add`.", make_arithmetic<Arithmetic::subtract>},
+      {"add",
+       {operand},
+       "The sum. Two integers give an int32 or wider, and saturate; all else gives floats.",
+       make_arithmetic<Arithmetic::add>},
+      {"subtract",
+       {operand},
+       "The difference, in the types of `add`.",
+       make_arithmetic<Arithmetic::subtract>},
       {"multiply", {operand}, "The product, in the types of `add`.", make_arithmetic<Arithmetic::multiply>},
-      {"divide", {operand}, "The correctly rounded quotient, to floats.", make_arithmetic<Arithmetic::divide>},
+      {"divide",
+       {operand},
+       "The correctly rounded quotient, to floats.",
+       make_arithmetic<Arithmetic::divide>},
       {"absolute", {}, "The magnitude.", make<Absolute, write_absolute>},
-      {"normalize", {{"mean", Kind::constant}, {"std", Kind::constant}}, "(value - mean) / std, to floats.", make<Normalize<float>, write_normalize>},
-      {"threshold", {limit, {"above", Kind::number, 255}, {"otherwise", Kind::number, 0}},
-       "Chooses by whether a value is greater than the limit.", make_comparison},
-      {"compare", {{"comparator", Kind::text}, limit, {"if_true", Kind::number, 255}, {"if_false", Kind::number, 0}},
-       "Chooses by less, less_equal, greater, greater_equal, equal_to or not_equal_to.", make_comparison},
-      {"clamp", {{"low", Kind::constant}, {"high", Kind::constant}}, "Keeps each value between the two.", make<Clamp<float, float>, write_clamp>},
-      {"lookup", {{"table", Kind::table}}, "The entry for each integer. A table of rows is a color map.", make_lookup},
+      {"normalize",
+       {{"mean", Kind::constant}, {"std", Kind::constant}},
+       "(value - mean) / std, to floats.",
+       make<Normalize<float>, write_normalize>},
+      {"threshold",
+       {limit, {"above", Kind::number, 255}, {"otherwise", Kind::number, 0}},
+       "Chooses by whether a value is greater than the limit.",
+       make_comparison},
+      {"compare",
+       {{"comparator", Kind::text}, limit, {"if_true", Kind::number, 255}, {"if_false", Kind::number, 0}},
+       "Chooses by less, less_equal, greater, greater_equal, equal_to or not_equal_to.",
+       make_comparison},
+      {"clamp",
+       {{"low", Kind::constant}, {"high", Kind::constant}},
+       "Keeps each value between the two.",
+       make<Clamp<float, float>, write_clamp>},
+      {"lookup",
+       {{"table", Kind::table}},
+       "The entry for each integer. A table of rows is a color map.",
+       make_lookup},
       {"swap_rb", {}, "BGR to RGB, and back.", make<SwapRb, write_swap_rb>},
-      {"reorder", {{"channels", Kind::numbers}}, "The pixel that is made of those channels.", make<Reorder<0>, write_reorder>},
-      {"add_alpha", {{"alpha", Kind::number}}, "Appends a channel with that value.", make<AddAlpha<float>, write_add_alpha>},
+      {"reorder",
+       {{"channels", Kind::numbers}},
+       "The pixel that is made of those channels.",
+       make<Reorder<0>, write_reorder>},
+      {"add_alpha",
+       {{"alpha", Kind::number}},
+       "Appends a channel with that value.",
+       make<AddAlpha<float>, write_add_alpha>},
       {"drop_alpha", {}, "The first three of four channels.", make<DropAlpha, write_drop_alpha>},
       {"gray", {}, "The BT.601 luma of RGB.", make<Gray, write_gray>},
-      {"color_matrix", {{"matrix", Kind::matrix}, {"offset", Kind::constant, 0}},
-       "The matrix times the pixel, plus the offset, to floats.", make<ColorMatrix<3, 3>, write_color_matrix>},
+      {"color_matrix",
+       {{"matrix", Kind::matrix}, {"offset", Kind::constant, 0}},
+       "The matrix times the pixel, plus the offset, to floats.",
+       make<ColorMatrix<3, 3>, write_color_matrix>},
       {"cast", {dtype}, "Converts. To integers it rounds to the nearest even one, and saturates.", make_cast},
-      {"quantize", {dtype, {"scale", Kind::number}, {"zero_point", Kind::number, 0}}, "ONNX's QuantizeLinear.", make<Quantize<int>, write_quantize>},
-      {"map", {{"function", Kind::formula}, {"per", Kind::text, "channel"}},
-       "An operation of your own, on each channel or on each pixel, fused as the others are.", make_map},
+      {"quantize",
+       {dtype, {"scale", Kind::number}, {"zero_point", Kind::number, 0}},
+       "ONNX's QuantizeLinear.",
+       make<Quantize<int>, write_quantize>},
+      {"map",
+       {{"function", Kind::formula}, {"per", Kind::text, "channel"}},
+       "An operation of your own, on each channel or on each pixel, fused as the others are.",
+       make_map},
   };
 }
 

@@ -24,16 +24,18 @@ struct WindowFunction {
 
 ResolvedStep stencil_of(const WindowFunction& function, const PixelType& gives, const PixelBorder& border) {
   const DeviceValue outside = border.for_grid();
-  const DeviceValue definition = struct_of(
-      instance("Windowing", {function.on_grid.type, std::to_string(function.rows), std::to_string(function.cols), outside.type}),
-      {function.on_grid, outside});
+  const DeviceValue definition =
+      struct_of(instance("Windowing", {function.on_grid.type, std::to_string(function.rows),
+                                       std::to_string(function.cols), outside.type}),
+                {function.on_grid, outside});
   return {.declared = {traits_of_window(function.traits, function.rows, function.cols), gives},
           .shape =
               [](const Shape& input) {
                 input.require_int_sides("stencil");
                 return input;
               },
-          .declare = [weights = border.mode ? function.weights : nullptr](Node& node) {
+          .declare =
+              [weights = border.mode ? function.weights : nullptr](Node& node) {
                 if (weights) node.weights = *weights;
               },
           .cpu_stage = [stage = function.stage, for_cpu = border.for_cpu(function.traits.works_in_floats)](
@@ -51,10 +53,13 @@ WindowFunction weighted_sum(const std::vector<float>& given, int rows, int cols)
   const auto weights = std::make_shared<const std::vector<float>>(given);
   StepTraits traits = WeightedSum<3, 3>::traits;
   if (rows == 1 || cols == 1) traits = rows == 1 ? WeightedSum<1, 3>::traits : WeightedSum<3, 1>::traits;
-  return {traits, rows, cols,
+  return {traits,
+          rows,
+          cols,
           device_value(instance("WeightedSum", {std::to_string(rows), std::to_string(cols)}), given.data(),
                        given.size() * sizeof(float), alignof(float)),
-          [weights](CpuBorder border) { return weighted_sum_stage(*weights, std::move(border)); }, weights};
+          [weights](CpuBorder border) { return weighted_sum_stage(*weights, std::move(border)); },
+          weights};
 }
 
 /// For the planes of a window that a rank filter gets, where the SIMD routines do not take their type.
@@ -66,7 +71,9 @@ template <class F, class T>
 void pick_from_windows(InstructionSet set, const LoopCall& call) {
   const auto [rows, cols, channels] = *static_cast<const PlainWindow*>(call.parameters);
   for (int c = 0; c < channels; ++c) {
-    const auto tap = [&, step = channels](int down, int right) { return call.input[down * step + c] + right * sizeof(T); };
+    const auto tap = [&, step = channels](int down, int right) {
+      return call.input[down * step + c] + right * sizeof(T);
+    };
     std::byte* const output = call.output[c];
     if constexpr (std::same_as<F, MedianOfNine>) {
       std::byte* const lines[] = {tap(0, 0), tap(1, 0), tap(2, 0)};
@@ -92,7 +99,9 @@ WindowFunction rank_filter(const PixelType& input, int rows, int cols) {
   });
   if (loop != nullptr)
     function.stage = [loop, window = std::make_shared<PlainWindow>(PlainWindow{rows, cols, input.channels})](
-                         CpuBorder border) { return window_loop_stage(window.get(), loop, std::move(border)); };
+                         CpuBorder border) {
+      return window_loop_stage(window.get(), loop, std::move(border));
+    };
   return function;
 }
 
@@ -118,14 +127,16 @@ PixelBorder after_first_pass(PixelBorder border, const FirstPass& pass) {
   return border;
 }
 
-Resolver separable_filter(const std::vector<float>& across, const std::vector<float>& down, const BorderArgument& given) {
+Resolver separable_filter(const std::vector<float>& across, const std::vector<float>& down,
+                          const BorderArgument& given) {
   return [=](const PixelType& input) {
     const PixelType floats = with_dtype_of(input, DType::float32);
     const PixelBorder border = given.of(input), beside = after_first_pass(border, [&](const Scalar& number) {
-      float total = 0;
-      for (const float weight : down) total = add_weighted(total, number.as<float>(), weight);
-      return Scalar::of(border.mode ? 0 : total);
-    });
+                                                  float total = 0;
+                                                  for (const float weight : down)
+                                                    total = add_weighted(total, number.as<float>(), weight);
+                                                  return Scalar::of(border.mode ? 0 : total);
+                                                });
     return std::vector{stencil_of(weighted_sum(down, static_cast<int>(down.size()), 1), floats, border),
                        stencil_of(weighted_sum(across, 1, static_cast<int>(across.size())), floats, beside)};
   };
@@ -133,15 +144,17 @@ Resolver separable_filter(const std::vector<float>& across, const std::vector<fl
 
 Resolver make_convolve(const Call& call) {
   const Array& weights = call.numbers("weights", 2, 2);
-  const WindowFunction sum = weighted_sum(call.floats("weights", 2, 2), checked_side(call, "weights", weights.extents[0]),
-                                          checked_side(call, "weights", weights.extents[1]));
+  const WindowFunction sum =
+      weighted_sum(call.floats("weights", 2, 2), checked_side(call, "weights", weights.extents[0]),
+                   checked_side(call, "weights", weights.extents[1]));
   return [sum, border = border_of(call)](const PixelType& input) {
     return std::vector{stencil_of(sum, with_dtype_of(input, DType::float32), border.of(input))};
   };
 }
 
 Resolver make_separable(const Call& call) {
-  for (const std::string_view pass : {"across", "down"}) checked_side(call, pass, call.numbers(pass, 1, 1).count());
+  for (const std::string_view pass : {"across", "down"})
+    checked_side(call, pass, call.numbers(pass, 1, 1).count());
   return separable_filter(call.floats("across", 1, 1), call.floats("down", 1, 1), border_of(call));
 }
 
@@ -160,8 +173,8 @@ Resolver make_box_blur(const Call& call) {
     }
     const DType wide = type == DType::uint8 ? DType::uint16 : DType::uint32;
     const PixelBorder border = given.of(input), beside = after_first_pass(border, [&](const Scalar& number) {
-      return Scalar::of(number.as<int>() * side).cast(wide);
-    });
+                                                  return Scalar::of(number.as<int>() * side).cast(wide);
+                                                });
     return std::vector{stencil_of(window_of(SumDown{}, side, 1), with_dtype_of(input, wide), border),
                        stencil_of(window_of(MeanAcross{1.0f / static_cast<float>(side * side)}, 1, side),
                                   with_dtype_of(input, DType::float32), beside)};
@@ -171,8 +184,9 @@ Resolver make_box_blur(const Call& call) {
 template <class Pick>
 Resolver make_extreme(const Call& call) {
   return [side = side_of(call), border = border_of(call)](const PixelType& input) {
-    return std::vector{stencil_of(rank_filter<PickFromWindow<Pick>>(input, side, 1), input, border.of(input)),
-                       stencil_of(rank_filter<PickFromWindow<Pick>>(input, 1, side), input, border.of(input))};
+    return std::vector{
+        stencil_of(rank_filter<PickFromWindow<Pick>>(input, side, 1), input, border.of(input)),
+        stencil_of(rank_filter<PickFromWindow<Pick>>(input, 1, side), input, border.of(input))};
   };
 }
 
@@ -200,11 +214,18 @@ std::vector<StepKind> stencil_steps() {
   const Parameter side{"side", Kind::integer}, mirrored{"border", Kind::border, "reflect_101"},
       repeated{"border", Kind::border, "replicate"};
   return {
-      {"convolve", {{"weights", Kind::numbers}, mirrored}, "Rows of weights, laid over the image unmirrored, to floats.", make_convolve},
-      {"separable", {{"across", Kind::numbers}, {"down", Kind::numbers}, mirrored},
-       "A filter along the rows and one down the columns, to floats.", make_separable},
-      {"gaussian", {side, {"sigma", Kind::real, 0}, mirrored},
-       "A Gaussian blur, to floats. A sigma of 0 is the one that OpenCV picks for that side.", make_gaussian},
+      {"convolve",
+       {{"weights", Kind::numbers}, mirrored},
+       "Rows of weights, laid over the image unmirrored, to floats.",
+       make_convolve},
+      {"separable",
+       {{"across", Kind::numbers}, {"down", Kind::numbers}, mirrored},
+       "A filter along the rows and one down the columns, to floats.",
+       make_separable},
+      {"gaussian",
+       {side, {"sigma", Kind::real, 0}, mirrored},
+       "A Gaussian blur, to floats. A sigma of 0 is the one that OpenCV picks for that side.",
+       make_gaussian},
       {"box_blur", {side, mirrored}, "The mean of a square, to floats.", make_box_blur},
       {"sobel_x", {mirrored}, "The derivative along the rows, to floats.", make_sobel<Gradient::x>},
       {"sobel_y", {mirrored}, "The derivative down the columns, to floats.", make_sobel<Gradient::y>},

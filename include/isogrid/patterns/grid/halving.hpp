@@ -94,7 +94,8 @@ struct Halving<PickedFromFilter<Input, Rows, Above, Cols, Beside, Centered>> {
   using Across =
       Windowed<EveryOtherRow<typename Passes<Image>::Down, first>, WeightedSum<1, Cols>, 1, Cols, Beside>;
 
-  static constexpr int tile_rows = halving_tile(Cols).height, runs_across = halving_tile(Cols).width / tile_run;
+  static constexpr int tile_rows = halving_tile(Cols).height,
+                       runs_across = halving_tile(Cols).width / tile_run;
   using Tile = Tiled<Across, tile_rows, 2 * runs_across * tile_run>;
   static constexpr std::size_t shared_bytes = Tile::shared_bytes;
 

@@ -74,8 +74,7 @@ ISOGRID_HD ISOGRID_INLINE void with_core(const Mapped<Input, Op>& image, const O
 template <class Fusion, class Sink, int Rows, int Cols, Scheme How>
 struct TransformBody {
   static constexpr bool starts_early = true;
-  static constexpr std::uint32_t levels =
-      stacked_lanes(How, sizeof(typename ImageOf<Sink>::Element));
+  static constexpr std::uint32_t levels = stacked_lanes(How, sizeof(typename ImageOf<Sink>::Element));
 
   /// What its blocks use of their shared memory. The planner has to give them as much.
   static constexpr std::size_t shared_bytes() {

@@ -142,7 +142,7 @@ struct ByFilter {
   static constexpr StepTraits traits{.name = Filter::name,
                                      .footprint = Footprint::resample,
                                      .cost = 12,
-.role = Filter::kind == FilterKind::area ? Role::area : Role::none,
+                                     .role = Filter::kind == FilterKind::area ? Role::area : Role::none,
                                      .sizing = Sizing::uniform,
                                      .taps = 0,
                                      .scheme = Scheme::resampling,

@@ -37,7 +37,8 @@ struct WindowValues {
 
 /// A window function declares its cost for each value of the window.
 constexpr StepTraits traits_of_window(StepTraits window, int rows, int cols) {
-  if (!window.built_in) window = {.name = "stencil", .cost = 2, .channels = ChannelUse::mixed, .built_in = false};
+  if (!window.built_in)
+    window = {.name = "stencil", .cost = 2, .channels = ChannelUse::mixed, .built_in = false};
   window.footprint = Footprint::window;
   window.rows = rows;
   window.cols = cols;
