@@ -27,13 +27,16 @@ add_library(isogrid
   cpu/stages/convolve.cpp
   cpu/stages/crop.cpp
   cpu/stages/gather.cpp
+  cpu/stages/itemwise.cpp
   cpu/stages/nearest.cpp
   cpu/stages/nv12_sink.cpp
   cpu/stages/orient.cpp
+  cpu/stages/pillow.cpp
   cpu/stages/points.cpp
   cpu/stages/rank_filters.cpp
   cpu/stages/resample.cpp
   cpu/stages/resize.cpp
+  cpu/stages/samples.cpp
   cpu/stages/sinks.cpp
   cpu/stages/sources.cpp
   cpu/stages/stage.cpp
@@ -61,10 +64,15 @@ add_library(isogrid
   ops/refusals.cpp
   ops/threshold.cpp
   patterns/domain.cpp
+  patterns/histogram.cpp
+  patterns/nms.cpp
   patterns/patch_layout.cpp
   patterns/pending.cpp
   patterns/reduction.cpp
+  patterns/scan.cpp
   patterns/schedule.cpp
+  patterns/sort.cpp
+  patterns/sort_on_cpu.cpp
   patterns/teams.cpp
   planner/cpu_plan.cpp
   planner/describe.cpp
@@ -87,7 +95,7 @@ target_link_options(isogrid PRIVATE LINKER:-Bsymbolic-functions)
 target_include_directories(isogrid
   PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include> $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>
   PRIVATE .)
-target_link_libraries(isogrid PRIVATE TBB::tbb hwy::hwy)
+target_link_libraries(isogrid PRIVATE TBB::tbb hwy::hwy hwy::hwy_contrib)
 target_compile_features(isogrid PUBLIC cxx_std_20)
 isogrid_require_cuda_dialect(isogrid)
 target_compile_options(isogrid PRIVATE -fno-fast-math -ffp-contract=off)

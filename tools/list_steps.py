@@ -13,7 +13,6 @@ from isogrid._arguments import Parameter, parameters_of_steps
 ROOT = Path(__file__).resolve().parents[1]
 ANNOTATIONS = {
     "integer": "int",
-    "real": "float",
     "text": "str",
     "dtype": "object",
     "formula": "Callable[..., Any] | str",

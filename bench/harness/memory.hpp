@@ -3,6 +3,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <memory>
+#include <optional>
 #include <span>
 
 namespace bench {
@@ -41,6 +42,15 @@ class Array : public Memory {
   std::size_t size() const { return bytes() / sizeof(T); }
   std::span<T> host() { return {data(), size()}; }
 };
+
+/// A device's own T, which is made from `make(device)` when it is first asked for. `make` is a lambda, and
+/// each has its own.
+template <class T, class Make>
+T& made_once(Device device, Make make) {
+  static std::optional<T> made[2];
+  std::optional<T>& own = made[static_cast<int>(device)];
+  return own ? *own : own.emplace(make(device));
+}
 
 /// Values from 1 to 255, the same on every run. Zeros would flatter a GPU, which moves them with less power.
 Array<std::uint8_t> random_bytes(std::size_t size, unsigned seed = 1);

@@ -19,15 +19,12 @@ MODEL = "hf-hub:timm/resnet18.a1_in1k"
 DATA = Path(__file__).resolve().parents[1] / "data"
 
 
-def preparation(size: tuple[int, int], config: dict[str, Any]) -> ig.Pipeline:
+def preparation(config: dict[str, Any]) -> ig.Pipeline:
     """The model's own: the shorter side to its length, the square in the middle, and ImageNet's statistics."""
     side = config["input_size"][-1]
-    shorter = int(side / config["crop_pct"])
-    width, height = (shorter * length // min(size) for length in size)
     return (
-        ig.resize(width=width, height=height, mode="cubic_antialiased")
-        | ig.crop([round((width - side) / 2), round((height - side) / 2), side, side])
-        | ig.cast("uint8")
+        ig.resize(shortest_edge=int(side / config["crop_pct"]), mode="pillow_bicubic")
+        | ig.center_crop(width=side, height=side)
         | ig.map(lambda v: v / 255)
         | ig.normalize(config["mean"], config["std"])
     )
@@ -58,7 +55,7 @@ def main() -> None:
     config, labels = timm.data.resolve_model_data_config(model), timm.data.ImageNetInfo()
     for path, photo in photos.items():
         planes = transforms.functional.pil_to_tensor(photo).to(device)
-        ours = preparation(photo.size, config)(planes, input_layout="chw", layout="chw")
+        ours = preparation(config)(planes, input_layout="chw", layout="chw")
         with torch.no_grad():
             best = model(torch.stack([ours, with_torchvision(photo, config).to(device)])).softmax(1).topk(5)
         agrees = torch.equal(*best.indices)

@@ -1,5 +1,6 @@
 #include "detector/stand_ins.hpp"
 
+#include <cmath>
 #include <isogrid/memory/copy.hpp>
 #include <isogrid/patterns/transform.hpp>
 #include <isogrid/steps/sinks/nv12.hpp>
@@ -62,10 +63,12 @@ Candidates given_candidates(const ig::Executor& exec, const Image& picture) {
     const auto y = [&](double part) {
       return static_cast<float>(to.y + (part * picture.height - from.y) * to.height / from.height);
     };
-    for (const Thing& thing : things) {
-      boxes.push_back({x(thing.left), y(thing.top), x(thing.right), y(thing.bottom), frame});
-      scores.push_back(thing.first_score + thing.score_step * static_cast<float>(frame));
-    }
+    for (const Thing& thing : things)
+      for (const float miss : {0.01f, 0.0f, -0.02f}) {
+        boxes.push_back(
+            {x(thing.left + miss), y(thing.top - miss), x(thing.right + miss), y(thing.bottom), frame});
+        scores.push_back(thing.first_score + thing.score_step * static_cast<float>(frame) - std::abs(miss));
+      }
   }
   return {upload(exec, ig::View{boxes.data(), {boxes.size()}}),
           upload(exec, ig::View{scores.data(), {scores.size()}})};

@@ -29,7 +29,7 @@ struct Candidates {
   ig::Buffer<float, 1> scores;
 };
 
-/// Three for each frame, where the default picture has its cup, its spoon, and bare table.
+/// For each frame, three near each of the default picture's cup, its spoon, and some bare table.
 Candidates given_candidates(const ig::Executor& exec, const Image& picture);
 
 }  // namespace examples::detector

@@ -76,6 +76,7 @@ Borrowed borrow_images(nb::handle array, std::string_view role, bool channels_fi
   if (images.rank < 2)
     throw ShapeError{text(role, " has ", images.rank, images.rank == 1 ? " axis" : " axes",
                           ", but an image has 2 or 3, and a batch 4")};
+  images.has_channel_axis = images.rank > 2;
   if (images.rank == 2)
     images.add_axis(1, bytes_of(images.type));
   else if (channels_first)

@@ -21,6 +21,7 @@ inline constexpr int on_host = -1;
 /// An array, which keeps Python's alive.
 struct Borrowed : Array {
   int device = on_host;
+  bool has_channel_axis = true;  ///< Of images, as they were given.
 };
 
 enum class Use { read, write };

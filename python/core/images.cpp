@@ -15,10 +15,6 @@ using detail::text;
 
 namespace {
 
-bool has_channel_axis(nb::handle array, const Array& images) {
-  return images.rank > 3 || images.extents[2] > 1 || borrow(array, "the image").rank > 2;
-}
-
 YuvEncoding encoding_of(std::string_view matrix, std::string_view range) {
   const auto place = [](std::string_view name, std::initializer_list<std::string_view> names) {
     const auto* const found = std::ranges::find(names, name);
@@ -85,22 +81,23 @@ Images&& Images::then(const Steps& steps) && {
 
 Images read_images(nb::handle array, bool channels_first, const Steps& steps) {
   const Borrowed images = borrow_images(array, "the image", channels_first);
-  return Images{read_array(images), images.device, has_channel_axis(array, images)}.then(steps);
+  return Images{read_array(images), images.device, images.has_channel_axis}.then(steps);
 }
 
 Images read_list(const nb::list& arrays, bool channels_first, const Steps& steps) {
   std::vector<Array> images;
   int device = on_host;
+  bool has_channel_axis = false;
   for (const nb::handle array : arrays) {
     const Borrowed image = borrow_images(array, "an image of the list", channels_first);
     if (image.rank > 3)
       throw ShapeError{text("image ", images.size(), " of the list has 4 axes; give single images")};
     if (images.empty()) device = image.device;
     require_same_device(device, image.device, "an image of the list");
+    has_channel_axis = has_channel_axis || image.has_channel_axis;
     images.push_back(image);
   }
-  PipelineChain chain = read_arrays(images);
-  return Images{std::move(chain), device, has_channel_axis(arrays[0], images[0])}.then(steps);
+  return Images{read_arrays(images), device, has_channel_axis}.then(steps);
 }
 
 Images read_yuv(std::string_view format, const nb::list& frames, bool is_batch, const Steps& steps) {

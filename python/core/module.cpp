@@ -1,6 +1,7 @@
 // The compiled part of the Python package. python/isogrid/_core.pyi has its types.
 
 #include <nanobind/stl/optional.h>
+#include <nanobind/stl/pair.h>
 #include <nanobind/stl/string.h>
 #include <nanobind/stl/string_view.h>
 #include <nanobind/stl/vector.h>
@@ -8,6 +9,7 @@
 #include "jit/compiler.hpp"
 #include "pipeline/call.hpp"
 #include "reducers.hpp"
+#include "whole_arrays.hpp"
 
 namespace isogrid::python {
 
@@ -66,9 +68,8 @@ nb::object default_of(const Argument& argument) {
 
 nb::list list_of_steps() {
   // In the order of Kind.
-  constexpr const char* kinds[] = {"integer", "real",  "text",    "dtype",    "formula",
-                                   "border",  "fill",  "numbers", "constant", "number",
-                                   "matrix",  "boxes", "floats",  "table",    "choice"};
+  constexpr const char* kinds[] = {"integer",  "text",   "dtype",  "formula", "border", "fill",  "numbers",
+                                   "constant", "number", "matrix", "boxes",   "floats", "table", "choice"};
   nb::list steps;
   for (const detail::StepKind& kind : detail::step_kinds()) {
     nb::list parameters;
@@ -116,13 +117,18 @@ NB_MODULE(_core, module) {  // NOLINT: the macro's own names
       .def("write", write_images)
       .def("write_nv12", write_nv12_planes)
       .def("reduced_dtype", reduced_dtype)
-      .def("reduce", reduce_images);
+      .def("reduce", reduce_images)
+      .def("count", count_values, nb::arg(), nb::arg().none(), nb::arg(), nb::arg());
 
   module.def("list_of_steps", list_of_steps)
       .def("make_step", make_step)
       .def("read_images", read_images)
       .def("read_list", read_list)
       .def("read_yuv", read_yuv)
+      .def("scan", scan_values)
+      .def("sort", sort_rows, nb::arg(), nb::arg().none(), nb::arg().none(), nb::arg(), nb::arg())
+      .def("nms", suppress_boxes, nb::arg(), nb::arg(), nb::arg().none(), nb::arg(), nb::arg(), nb::arg(),
+           nb::arg())
       .def("new_array", new_array)
       .def(
           "wait", [](int device, std::uintptr_t stream) { executor_on(device, stream).sync(); },

@@ -8,9 +8,10 @@
 from typing import overload as _overload
 
 from . import _core, _steps, _trace
-from ._pipeline import Pipeline, reduce, step
+from ._pipeline import Pipeline, histogram, reduce, step
 from ._steps import *  # noqa: F403
 from ._trace import abs, exp, exp2, floor, fma, log, log2, max, min, pow, rint, saturate_cast, sqrt, where
+from ._whole_arrays import argsort, exclusive_scan, inclusive_scan, nms, sort, top_k
 from ._yuv import I420, P010, Nv12, Nv21, Yuyv
 
 __version__ = _core.version
@@ -26,7 +27,8 @@ def clamp(*operands: _trace.Operand, **bounds: _trace.Operand) -> _trace.Operand
 
 
 __all__ = [
-    "I420", "P010", "Nv12", "Nv21", "Pipeline", "Yuyv", "abs", "exp", "exp2", "floor", "fma", "log", "log2",
-    "max", "min", "pow", "reduce", "rint", "saturate_cast", "sqrt", "step", "where",
+    "I420", "P010", "Nv12", "Nv21", "Pipeline", "Yuyv", "abs", "argsort", "exclusive_scan", "exp", "exp2",
+    "floor", "fma", "histogram", "inclusive_scan", "log", "log2", "max", "min", "nms", "pow", "reduce",
+    "rint", "saturate_cast", "sort", "sqrt", "step", "top_k", "where",
 ]  # fmt: skip
 __all__ += _steps.__all__

@@ -6,6 +6,7 @@ None of the others is imported here. A program that has one's arrays has importe
 import functools
 import operator
 import sys
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
@@ -90,8 +91,15 @@ class Framework:
         return np.asarray(array)
 
     def dense(self, array: Array, dtype: str | None) -> Array:
-        """A parameter that stays on the GPU: itself, if it is dense and of that type already."""
-        return array
+        """Itself, if it is contiguous and of that type already."""
+        if self.on_gpu:
+            return array
+        array = np.asarray(array, dtype)
+        return np.require(array, array.dtype.newbyteorder("="), "CA")
+
+    def viewed(self, result: Array, view: Callable[[Array], Array]) -> Array:
+        """Reshapes or slices a finished result."""
+        return view(result)
 
 
 class _Torch(Framework):
@@ -234,7 +242,11 @@ class _Jax(Framework):
         return self.jax.dlpack.from_dlpack(array)
 
     def dense(self, array: Array, dtype: str | None) -> Array:
-        return array.astype(dtype or array.dtype)
+        return array if dtype is None else array.astype(dtype)
+
+    def viewed(self, result: Array, view: Callable[[Array], Array]) -> Array:
+        with self.jax.enable_x64(True):
+            return view(result)
 
 
 NUMPY = Framework()

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import operator
 from collections.abc import Sequence
 from typing import Any, Literal
 
@@ -31,6 +32,11 @@ def _require_fit(out: Array, shape: Shape, dtype: object) -> None:
         raise ValueError(f"the pipeline gives {shape}, but out is {tuple(out.shape)}")
     if dtype is not None and dtype_name(dtype) != dtype_name(out.dtype):
         raise TypeError(f"dtype is {dtype_name(dtype)}, but out holds {dtype_name(out.dtype)}")
+
+
+def _shape_of_results(source: _core.Images, each_item: bool) -> Shape:
+    shape, _, channels, _ = source.form()
+    return (*(shape[:-2] if each_item else ()), *(() if channels is None else (channels,)))
 
 
 class Pipeline:
@@ -151,11 +157,27 @@ class Pipeline:
                 for name in reducer
             )
         framework, source = self._read(images, input_layout, stream)
-        shape, _, channels, _ = source.form()
-        shape = (*(shape[:-2] if each_item else ()), *(() if channels is None else (channels,)))
-        result = framework.empty(shape, source.reduced_dtype(reducer))
+        result = framework.empty(_shape_of_results(source, each_item), source.reduced_dtype(reducer))
         source.reduce(reducer, bool(each_item), framework.shared(result), framework.stream)
         return framework.finished(result)
+
+    def histogram(
+        self,
+        images: Array,
+        bins: int = 256,
+        range: tuple[float, float] | None = None,
+        *,
+        each_item: bool = False,
+        stream: object = None,
+        input_layout: Layout = "hwc",
+    ) -> Array:
+        """Runs the steps and counts their values in the same pass. See `isogrid.histogram`."""
+        if operator.index(bins) < 1:
+            raise ValueError(f"a histogram has one bin or more, and not {bins}")
+        framework, source = self._read(images, input_layout, stream)
+        counts = framework.empty((*_shape_of_results(source, each_item), bins), "int64")
+        source.count(framework.shared(counts), range, bool(each_item), framework.stream)
+        return framework.finished(counts)
 
     def describe(self, images: Array, *, input_layout: Layout = "hwc") -> str:
         """A table of what each step gives for these images, and of how that gets to the next step."""
@@ -206,3 +228,22 @@ def reduce(
         leaves NaNs out; or "count". Several names give a tuple.
     """
     return _NO_STEPS.reduce(images, reducer, each_item=each_item, stream=stream, input_layout=input_layout)
+
+
+def histogram(
+    images: Array,
+    bins: int = 256,
+    range: tuple[float, float] | None = None,
+    *,
+    each_item: bool = False,
+    stream: object = None,
+    input_layout: Layout = "hwc",
+) -> Array:
+    """Counts of each channel in bins of one width, as NumPy's `histogram` gives them. The last axis is the bins'.
+
+    range: the outer edges. Integers of up to 16 bits need none: that of bytes is from 0 to 256.
+    """
+    images = images.reshape((1, images.shape[0])) if getattr(images, "ndim", 0) == 1 else images
+    return _NO_STEPS.histogram(
+        images, bins, range, each_item=each_item, stream=stream, input_layout=input_layout
+    )

@@ -18,6 +18,7 @@ __all__ = [
     "add_alpha",
     "box_blur",
     "cast",
+    "center_crop",
     "clamp",
     "color_matrix",
     "compare",
@@ -27,6 +28,7 @@ __all__ = [
     "divide",
     "drop_alpha",
     "erode",
+    "flip",
     "flip_left_right",
     "flip_up_down",
     "gaussian",
@@ -38,6 +40,7 @@ __all__ = [
     "multiply",
     "normalize",
     "pad",
+    "pad_to",
     "quantize",
     "quarter_turns",
     "remap",
@@ -56,27 +59,29 @@ __all__ = [
 ]
 
 
-def crop(boxes: Numbers, border: Numbers | str = 0) -> Pipeline:
-    """The box of x, y, width and height. Rows of boxes give an item each: all from one image, or each
-    from its own.
-    """
-    return step("crop", boxes=boxes, border=border)
-
-
 def resize(
     *,
-    width: int,
-    height: int,
+    width: Numbers | None = None,
+    height: Numbers | None = None,
     mode: str = "linear",
+    shortest_edge: int | None = None,
+    longest_edge: int | None = None,
+    keep_aspect: int = 0,
+    rounding: str = "down",
 ) -> Pipeline:
-    """Resamples by linear, cubic, area, linear_antialiased or cubic_antialiased, to floats; or by
-    nearest or nearest_floor, which keep the type.
+    """Resamples to a size, to a list of sizes, or to what keeps the aspect. The modes linear, cubic,
+    area, linear_antialiased and cubic_antialiased give floats; nearest and nearest_floor keep the
+    type; pillow_bilinear, pillow_bicubic and pillow_lanczos give Pillow's bytes.
     """
     return step(
         "resize",
         width=width,
         height=height,
         mode=mode,
+        shortest_edge=shortest_edge,
+        longest_edge=longest_edge,
+        keep_aspect=keep_aspect,
+        rounding=rounding,
     )
 
 
@@ -86,14 +91,38 @@ def letterbox(
     height: int,
     fill: Numbers = 0,
     placement: str = "center",
+    mode: str = "linear",
 ) -> Pipeline:
-    """A linear resize that keeps the aspect, at the center or the top_left, to floats."""
+    """A resize that keeps the aspect, at the center or the top_left."""
     return step(
         "letterbox",
         width=width,
         height=height,
         fill=fill,
         placement=placement,
+        mode=mode,
+    )
+
+
+def crop(boxes: Numbers, border: Numbers | str = 0) -> Pipeline:
+    """The box of x, y, width and height. Rows of boxes give an item each: all from one image, or each
+    from its own.
+    """
+    return step("crop", boxes=boxes, border=border)
+
+
+def center_crop(
+    *,
+    width: int,
+    height: int,
+    border: Numbers | str = 0,
+) -> Pipeline:
+    """The middle of each image, as torchvision takes it."""
+    return step(
+        "center_crop",
+        width=width,
+        height=height,
+        border=border,
     )
 
 
@@ -114,6 +143,32 @@ def pad(
         bottom=bottom,
         border=border,
     )
+
+
+def pad_to(
+    *,
+    width: int | None = None,
+    height: int | None = None,
+    border: Numbers | str = 0,
+    placement: str = "top_left",
+) -> Pipeline:
+    """Puts each image at the top_left or the center of that size, or with none of the batch's largest."""
+    return step(
+        "pad_to",
+        width=width,
+        height=height,
+        border=border,
+        placement=placement,
+    )
+
+
+def flip(
+    *,
+    left_right: Numbers = 0,
+    up_down: Numbers = 0,
+) -> Pipeline:
+    """Mirrors in the directions that are true."""
+    return step("flip", left_right=left_right, up_down=up_down)
 
 
 def flip_left_right() -> Pipeline:
@@ -144,8 +199,8 @@ def warp(
     mode: str = "linear",
     border: Numbers | str = 0,
 ) -> Pipeline:
-    """Samples where a 2 x 3 or 3 x 3 matrix takes each position of the output, to floats. A list of
-    matrices gives an item each.
+    """Samples where a 2 x 3 or 3 x 3 matrix takes each position of the output: by linear or cubic to
+    floats, or by nearest, which keeps the type. A list of matrices gives an item each.
     """
     return step(
         "warp",
@@ -157,9 +212,19 @@ def warp(
     )
 
 
-def remap(positions: Numbers, border: Numbers | str = 0) -> Pipeline:
-    """Samples at the x and y that the map holds for each pixel of the output, to floats."""
-    return step("remap", positions=positions, border=border)
+def remap(
+    positions: Numbers,
+    *,
+    mode: str = "linear",
+    border: Numbers | str = 0,
+) -> Pipeline:
+    """Samples as `warp` does, at the x and y that the map holds for each pixel of the output."""
+    return step(
+        "remap",
+        positions=positions,
+        mode=mode,
+        border=border,
+    )
 
 
 def add(operand: Numbers) -> Pipeline:
@@ -312,7 +377,7 @@ def separable(
 
 def gaussian(
     side: int,
-    sigma: float = 0,
+    sigma: Numbers = 0,
     border: Numbers | str = "reflect_101",
 ) -> Pipeline:
     """A Gaussian blur, to floats. A sigma of 0 is the one that OpenCV picks for that side."""

@@ -8,7 +8,7 @@ namespace isogrid::detail {
 namespace {
 
 StagePtr last_stage(const CpuValues& values, Layout layout) {
-  StagePtr stage = Site{&values.chain, values.chain.size() - 1, values.set}.stage(layout);
+  StagePtr stage = StageSite{&values.chain, values.chain.size() - 1, values.set}.stage(layout);
   return values.band.rows > 0 ? in_bands(std::move(stage), values.band) : std::move(stage);
 }
 

@@ -31,6 +31,7 @@ namespace isogrid::detail {
   X(cuGetErrorString, 6000)                   \
   X(cuGraphRetainUserObject, 11030)           \
   X(cuInit, 2000)                             \
+  X(cuKernelGetFunction, 12000)               \
   X(cuKernelSetAttribute, 12000)              \
   X(cuLaunchKernel, 4000)                     \
   X(cuLaunchKernelEx, 11060)                  \

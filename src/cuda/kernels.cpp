@@ -14,18 +14,21 @@ GpuTarget target_of(int device) {
 }
 
 void* load_gpu_kernel(const std::string& cubin) {
+  const ContextScope scope{Context::current()};
   CUlibrary library = nullptr;
   CUkernel kernel = nullptr;
   check(driver().cuLibraryLoadData(&library, cubin.data(), nullptr, nullptr, 0, nullptr, nullptr, 0),
         "Pipeline");
   check(driver().cuLibraryGetKernel(&kernel, library, "isogrid_kernel"), "Pipeline");
+  // A first launch would do this too, but there it spoils a graph that is being captured.
+  CUfunction in_context = nullptr;
+  check(driver().cuKernelGetFunction(&in_context, kernel), "Pipeline");
   return kernel;
 }
 
 void launch_gpu_kernel(const Cuda& exec, std::string_view call, const Grid& grid, void* kernel,
                        const void* body) {
   constexpr std::size_t allowed_unasked = 48 * 1024;
-  const DeviceScope scope{exec};
   const ProfilerRange range{call};
   if (grid.dynamic_shared_bytes > allowed_unasked) {
     // It asks for all there is, so that launches from several host threads cannot undo each other's request.

@@ -31,8 +31,10 @@ extern "C" void isogrid_kernel(const void* body, const engine::Row& row) {
 )";
 
 std::string source_of(const DeviceValue& body) {
+  std::string declarations;
+  for (const std::string_view declaration : body.declarations) declarations += declaration;
   return text("#include \"isogrid/pipeline/kernel_definition.hpp\"\nnamespace isogrid::detail {\n",
-              body.declarations, "using Body = ", body.type,
+              declarations, "using Body = ", body.type,
               ";\nstatic_assert(sizeof(Body) == ", body.bytes.size(), " && StartsEarly<Body>);", entry_points,
               "}\n");
 }
@@ -104,6 +106,7 @@ void launch_compiled(const Executor& exec, std::string_view call, const Grid& gr
   if (!check_shape(call, grid, 0)) return;
   if (exec.name() == "cuda") {
     const Cuda gpu{SameStream{exec}};
+    const DeviceScope scope{gpu};
     launch_gpu_kernel(gpu, call, grid, kernels().find(gpu.device(), body), body.bytes.data());
   } else {
     emulate(Emulator{SameStream{exec}},

@@ -16,7 +16,7 @@ void launch_compiled(const Executor& exec, std::string_view call, const Grid& gr
 /// emulator.
 std::vector<std::string> launched_sources();
 
-// What the back end of `Cuda` does for it.
+// What the back end of `Cuda` does for it, while the GPU's context is current.
 
 struct GpuTarget {
   int capability;  ///< Such as 90.

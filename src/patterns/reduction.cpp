@@ -20,7 +20,7 @@ Index product(std::span<const Index> extents) {
 void require_uniform(const Shape& shape, std::string_view call) {
   if (!shape.uniform() && shape.items() > 0)
     throw ShapeError{text(call, ": the images are not known to be of one size; resize them to one size",
-                          call == "compact" ? "" : ", or reduce with ig::each_item")};
+                          call.starts_with("reduce") ? ", or reduce with ig::each_item" : "")};
 }
 
 std::size_t axis_of(const Shape& shape, Along along) {
@@ -86,10 +86,11 @@ std::vector<Index> result_extents(const Shape& shape, Along along) {
   return extents;
 }
 
-void bind_result_view(Binding& binding, const Region& view, std::span<const Index> extents) {
+void bind_result_view(Binding& binding, const Region& view, std::span<const Index> extents,
+                      std::string_view call) {
   const bool both_empty = view.count() == 0 && product(extents) == 0;
   if (!both_empty && without_ones(view.shape()) != without_ones(extents))
-    throw ShapeError{text("reduce_into: the reduction gives ", extents.empty() ? "1" : shape_text(extents),
+    throw ShapeError{text(call, ": the reduction gives ", extents.empty() ? "1" : shape_text(extents),
                           " but the view of its results is ", shape_text(view.shape()),
                           "; make the two equal")};
   bind_output(binding, view);

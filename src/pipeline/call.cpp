@@ -66,6 +66,7 @@ Array item_of(const Array& array, Index item) {
 }
 
 std::string given_text(const Argument& argument) {
+  if (argument.empty()) return "missing";
   if (const Array* const array = argument.array())
     return array->rank == 0
                ? "a number"
@@ -79,7 +80,8 @@ const std::vector<StepKind>& step_kinds() {
   // Never destroyed, because a static Pipeline may go after it would have.
   static const auto* const all = [] {
     auto* const kinds = new std::vector<StepKind>;
-    for (const auto& group : {geometry_steps(), point_steps(), joining_steps(), stencil_steps()})
+    for (const auto& group : {resizing_steps(), geometry_steps(), warping_steps(), point_steps(),
+                              joining_steps(), stencil_steps()})
       kinds->insert(kinds->end(), group.begin(), group.end());
     return kinds;
   }();

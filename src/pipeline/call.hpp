@@ -12,7 +12,6 @@ namespace isogrid::detail {
 /// What a parameter takes.
 enum class Kind {
   integer,
-  real,
   text,
   dtype,
   formula,
@@ -48,7 +47,9 @@ struct StepKind {
 };
 
 const std::vector<StepKind>& step_kinds();
+std::vector<StepKind> resizing_steps();
 std::vector<StepKind> geometry_steps();
+std::vector<StepKind> warping_steps();
 std::vector<StepKind> stencil_steps();
 std::vector<StepKind> point_steps();
 std::vector<StepKind> joining_steps();
@@ -78,6 +79,7 @@ class Call {
 
   int integer(std::string_view parameter) const { return integers(parameter, 0, 0)[0]; }
   float real(std::string_view parameter) const { return floats(parameter, 0, 0)[0]; }
+  bool flag(std::string_view parameter) const { return real(parameter) != 0; }
   Size size() const;
   DType dtype(std::string_view parameter) const;
   /// The place of its text among the names.

@@ -23,10 +23,15 @@ DeviceValue device_value(const Scalar& number) {
 }
 
 std::string instance(std::string_view name, std::initializer_list<std::string_view> arguments) {
-  std::string type{name};
+  std::size_t length = name.size();
+  for (const std::string_view argument : arguments) length += argument.size() + 2;
+  std::string type;
+  type.reserve(length);
+  type += name;
   for (const std::string_view& argument : arguments)
     type.append(&argument == arguments.begin() ? "<" : ", ").append(argument);
-  return type += '>';
+  type += '>';
+  return type;
 }
 
 std::string spelling_of(const PixelType& pixel) {
@@ -35,27 +40,53 @@ std::string spelling_of(const PixelType& pixel) {
   return pixel.masked ? instance("Masked", {type}) : type;
 }
 
-DeviceValue struct_of(std::string type, std::span<const DeviceValue> members) {
-  DeviceValue whole{std::move(type), {}};
-  for (const DeviceValue& member : members) {
-    whole.bytes.resize(round_up(whole.bytes.size(), member.alignment));
-    whole.bytes.insert(whole.bytes.end(), member.bytes.begin(), member.bytes.end());
-    whole.alignment = std::max(whole.alignment, member.alignment);
-    whole.declarations += member.declarations;
-  }
+namespace {
+
+void add_member(DeviceValue& whole, const DeviceValue& member) {
+  whole.bytes.resize(round_up(whole.bytes.size(), member.alignment));
+  whole.bytes.insert(whole.bytes.end(), member.bytes.begin(), member.bytes.end());
+  whole.alignment = std::max(whole.alignment, member.alignment);
+  whole.declarations.insert(whole.declarations.end(), member.declarations.begin(), member.declarations.end());
+}
+
+void pad_end(DeviceValue& whole) {
   whole.bytes.resize(round_up(std::max<std::size_t>(whole.bytes.size(), 1), whole.alignment));
+}
+
+template <class Members>
+DeviceValue laid_out(std::string type, const Members& members) {
+  // There is room for some small steps to be fused into it.
+  std::size_t room = 256;
+  for (const Member member : members) room += member.value.bytes.size() + member.value.alignment;
+  DeviceValue whole{std::move(type), {}};
+  whole.bytes.reserve(room);
+  for (const Member member : members) add_member(whole, member.value);
+  pad_end(whole);
   return whole;
 }
 
-DeviceValue struct_of(std::string type, std::initializer_list<DeviceValue> members) {
-  return struct_of(std::move(type), std::span{members});
+}  // namespace
+
+DeviceValue struct_of(std::string type, std::span<const DeviceValue> members) {
+  return laid_out(std::move(type), members);
 }
 
-DeviceValue instance_of(std::string_view name, std::initializer_list<DeviceValue> members) {
-  std::string arguments;
-  for (const DeviceValue& member : members)
-    arguments.append(arguments.empty() ? "" : ", ").append(member.type);
-  return struct_of(instance(name, {arguments}), members);
+DeviceValue struct_of(std::string type, std::initializer_list<Member> members) {
+  return laid_out(std::move(type), members);
+}
+
+DeviceValue instance_of(std::string_view name, std::initializer_list<Member> members) {
+  std::string type{name};
+  for (const Member& member : members)
+    type.append(&member == members.begin() ? "<" : ", ").append(member.value.type);
+  type += '>';
+  return laid_out(std::move(type), members);
+}
+
+void fuse_into(DeviceValue& before, const DeviceValue& last) {
+  before.type.insert(0, "Fused<").append(", ").append(last.type) += '>';
+  add_member(before, last);
+  pad_end(before);
 }
 
 DeviceValue view_of(const Region& region, int rank) {

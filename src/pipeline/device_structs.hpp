@@ -17,12 +17,22 @@ std::string instance(std::string_view name, std::initializer_list<std::string_vi
 
 std::string spelling_of(const PixelType& pixel);
 
+/// Spares a list of members from copying them.
+struct Member {
+  Member(const DeviceValue& given) : value{given} {}
+
+  const DeviceValue& value;
+};
+
 /// A struct of that type, with its members laid out as C++ lays them out.
 DeviceValue struct_of(std::string type, std::span<const DeviceValue> members);
-DeviceValue struct_of(std::string type, std::initializer_list<DeviceValue> members);
+DeviceValue struct_of(std::string type, std::initializer_list<Member> members);
 
 /// The same for a template whose arguments are the types of its members.
-DeviceValue instance_of(std::string_view name, std::initializer_list<DeviceValue> members);
+DeviceValue instance_of(std::string_view name, std::initializer_list<Member> members);
+
+/// Makes `before` the Fused of itself and a later step.
+void fuse_into(DeviceValue& before, const DeviceValue& last);
 
 DeviceValue device_value(const Scalar& number);
 

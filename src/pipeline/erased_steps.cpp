@@ -2,7 +2,8 @@
 
 #include <cmath>
 
-#include "pipeline/steps/border.hpp"
+#include "pipeline/call.hpp"
+#include "pipeline/steps/names.hpp"
 
 namespace isogrid::detail {
 
@@ -14,13 +15,37 @@ std::vector<Index> joined_extents(std::span<const Index> outer, std::span<const 
 
 Argument argument_of(Border border) { return std::string{border_names[static_cast<int>(border)]}; }
 
+Argument argument_of(Placement placement) {
+  return std::string{placement_names[static_cast<int>(placement)]};
+}
+Argument argument_of(Sampling how) { return std::string{sampling_names[static_cast<int>(how)]}; }
+
 NamedStep sized(std::string_view name, Size size, Arguments others) {
   others.insert(others.begin(), {{"width", int{size.width}}, {"height", int{size.height}}});
   return {name, std::move(others)};
 }
 
+Arguments arguments_of(const OneSize& sizes) { return sized("", sizes.target.size, {}).arguments; }
+
+Arguments arguments_of(const SizesByAspect& sizes) {
+  const KeptAspect& rule = sizes.targets.rule;
+  Arguments arguments{{"keep_aspect", true},
+                      {"rounding", std::string{rounding_names[static_cast<int>(rule.rounding)]}}};
+  if (rule.shortest != 0) arguments.emplace_back("shortest_edge", rule.shortest);
+  return rule.within == Size{} ? arguments : sized("", rule.within, arguments).arguments;
+}
+
+Arguments arguments_of(const SizeList& sizes) {
+  std::vector<int> widths, heights;
+  for (const ResizeTarget& target : *sizes.targets.entries.owned()) {
+    widths.push_back(target.size.width);
+    heights.push_back(target.size.height);
+  }
+  return {{"width", widths}, {"height", heights}};
+}
+
 NamedStep named(const Flip& flip) {
-  return {flip.definition.left_right ? "flip_left_right" : "flip_up_down"};
+  return {"flip", {{"left_right", flip.definition.left_right}, {"up_down", flip.definition.up_down}}};
 }
 
 NamedStep named(const Turn& turn) {
@@ -42,6 +67,8 @@ Pipeline step_for_each_item(const NamedStep& model, const std::vector<NamedStep>
   for (const NamedStep& item : items) each.push_back(item.arguments);
   return Pipeline{std::vector{Call::make(model.name, model.arguments, &each)}};
 }
+
+void throw_no_steps_for_items() { throw ShapeError{"per_item: a Pipeline takes a list of one step or more"}; }
 
 void throw_operations_in_view() {
   throw TypeError{

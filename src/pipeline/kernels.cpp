@@ -34,12 +34,12 @@ void launch_transform(const Executor& exec, const Fusion& fusion, const Share& s
     }
   }
   const PatchLaunch planned = plan_patches(share, sized, sink.ending);
-  const std::string type =
+  std::string type =
       instance("TransformBody", {fusion.steps.type, sink.definition.type, std::to_string(kernel.rows),
                                  std::to_string(kernel.cols),
                                  "Scheme{" + std::to_string(static_cast<int>(kernel.scheme)) + "}"});
   launch_compiled(exec, "transform", planned.grid,
-                  struct_of(type, {device_value(planned.layout), sink.definition, fusion.steps}));
+                  struct_of(std::move(type), {device_value(planned.layout), sink.definition, fusion.steps}));
 }
 
 Fusion fuse(const Executor& exec, const Nodes& chain);
@@ -80,9 +80,9 @@ Fusion fuse(const Executor& exec, const Nodes& chain) {
   fusion.declared.reserve(chain.size());
   for (const Node& node : chain) {
     if (!node.inputs.empty())
-      fusion.steps = instance_of("Fused", {std::move(fusion.steps), joining(exec, node, (&node - 1)->shape)});
+      fuse_into(fusion.steps, joining(exec, node, (&node - 1)->shape));
     else if (!fusion.declared.empty())
-      fusion.steps = instance_of("Fused", {std::move(fusion.steps), *node.definition});
+      fuse_into(fusion.steps, *node.definition);
     fusion.declared.push_back(node.declared);
     if (node.edge == Edge::stored) store(exec, fusion);
   }
@@ -133,6 +133,13 @@ void reduce_on_grid(const Executor& exec, std::string_view call, Nodes& chain, c
                     struct_of(instance("ReduceBody", {stage, fold.fold.type, fold.output.type}),
                               {device_value(reduction), device_value(teams), device_value(scratch),
                                fold.output, fold.fold, first}));
+  });
+}
+
+void launch_over_values(const Executor& exec, std::string_view call, Nodes& chain, const Grid& grid,
+                        const DeviceValue& pattern) {
+  each_part(exec, chain, InFold::ending, false, [&](const Fusion& last, Items) {
+    launch_compiled(exec, call, grid, instance_of("OverValues", {pattern, last.steps}));
   });
 }
 

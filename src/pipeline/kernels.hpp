@@ -16,4 +16,8 @@ void transform_on_grid(const Executor& exec, Nodes& chain, const GridSink& sink,
 void reduce_on_grid(const Executor& exec, std::string_view call, Nodes& chain, const Reduction& reduction,
                     const GridFold& fold);
 
+/// See OverValues.
+void launch_over_values(const Executor& exec, std::string_view call, Nodes& chain, const Grid& grid,
+                        const DeviceValue& pattern);
+
 }  // namespace isogrid::detail

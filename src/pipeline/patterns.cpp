@@ -57,4 +57,9 @@ void PipelineJob::reduce_on_grid(const Executor& exec, std::string_view call, co
   detail::reduce_on_grid(exec, call, nodes_, reduction, fold);
 }
 
+void PipelineJob::launch_over_values(const Executor& exec, std::string_view call, const Grid& grid,
+                                     const DeviceValue& pattern) const {
+  detail::launch_over_values(exec, call, nodes_, grid, pattern);
+}
+
 }  // namespace isogrid::detail

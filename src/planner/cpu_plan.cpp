@@ -202,7 +202,7 @@ struct TileNeeds {
       if (traits.footprint != Footprint::resample || !input.shape.largest() || input.shape.empty()) continue;
       // What a shrinking step asks of the one before it has to stay in the cache too.
       zoom *= input.shape.largest().value_or(Size{}).width /
-              std::max(static_cast<double>(node.shape.cols()), 1.0);
+              std::max<double>(node.shape.largest().value_or(Size{}).width, 1);
       const bool from_memory = input.edge == Edge::stored || (step == 1 && input.traits().in_memory);
       cols = std::min(cols, (from_memory ? 4096 : 2048) / zoom);
     }

@@ -12,8 +12,9 @@ Volume volume_of(const Node& node, const Shape& input) {
   Volume volume{values_of(node.shape), static_cast<double>(traits.taps)};
   if (traits.footprint != Footprint::resample) return volume;
   const Size from = input.largest().value_or(Size{.width = 256, .height = 256});
-  const double down = from.height / std::max(static_cast<double>(node.shape.rows()), 1.0),
-               across = from.width / std::max(static_cast<double>(node.shape.cols()), 1.0);
+  const Size to = node.shape.largest().value_or(from);
+  const double down = from.height / std::max<double>(to.height, 1),
+               across = from.width / std::max<double>(to.width, 1);
   volume.shared_taps = traits.scheme == Scheme::cubic ? 4 * std::min(down + 0.25, 4.0) : across;
   if (traits.taps == 0) {
     const auto window = [&](double ratio) { return 2 * node.radius * std::max(ratio, 1.0); };
@@ -44,6 +45,7 @@ bool is_always_fused(const Nodes& chain);
 void place_edges(Nodes& chain, Ending ending, bool is_joined) {
   const int count = static_cast<int>(chain.size());
   std::vector<Declaration> steps;
+  steps.reserve(chain.size());
   for (const Node& node : chain) steps.push_back(node.declared);
   if (is_joined && is_always_fused(chain)) return;
   if (is_joined) ending = ending_of(steps, count, {}, false);
@@ -59,7 +61,7 @@ void place_edges(Nodes& chain, Ending ending, bool is_joined) {
     if (chain[0].compiles_at_run_time) volumes[step].values *= 1e9;
     for (Nodes& input : chain[step].inputs) place_edges(input, {}, true);
   }
-  choices = cheapest_edges(steps, choices, volumes, ending);
+  if (choices != EdgeChoices{}) choices = cheapest_edges(steps, choices, volumes, ending);
 
   for (int first = 0, end = 1; end <= count; ++end) {
     const bool stored = choices[end - 1] == EdgeChoice::store;
@@ -86,11 +88,22 @@ bool is_always_fused(const Nodes& chain) {
 PatchSize resampling_tile(const Nodes& chain, int core, Index items) {
   constexpr Index enough_blocks = 1024;
   const Node& node = chain[core];
-  const Index rows = node.shape.rows(), cols = node.shape.cols();
+  const Size to = node.shape.largest().value_or(Size{1, 1});
+  const Index rows = to.height, cols = to.width;
   const Size from = chain[core - 1].shape.largest().value_or(
       Size{.width = 2 * std::min<Index>(cols, 1 << 20), .height = 2 * std::min<Index>(rows, 1 << 20)});
   const float down = static_cast<float>(from.height) / static_cast<float>(rows),
               across = static_cast<float>(from.width) / static_cast<float>(cols);
+  const auto blocks = [&](PatchSize of) {
+    return items * divide_up(rows, of.height) * divide_up(cols, of.width);
+  };
+  // Its blocks cut their tiles down to what fits.
+  if (node.traits().role == Role::pillow) {
+    PatchSize tile{.width = 64, .height = 32};
+    while (tile.height > 2 && blocks(tile) < enough_blocks)
+      (tile.width > 2 * tile.height ? tile.width : tile.height) /= 2;
+    return tile;
+  }
   ResamplingRoom room =
       room_for_filter(node.declared.gives.channels, static_cast<float>(node.radius), down, across);
   if (node.traits().role == Role::nearest) {
@@ -102,10 +115,9 @@ PatchSize resampling_tile(const Nodes& chain, int core, Index items) {
   const PatchSize band = room.band_of({.width = tile.width, .height = 16});
   tile.width = band.width;
   // The bands of a tile share the weights of its columns, as long as that leaves blocks enough.
-  const auto blocks = [&] { return items * divide_up(rows, tile.height) * divide_up(cols, tile.width); };
-  while (tile.height > band.height && (blocks() < enough_blocks || !room.holds(band, tile.height)))
+  while (tile.height > band.height && (blocks(tile) < enough_blocks || !room.holds(band, tile.height)))
     tile.height /= 2;
-  while (tile.height > 2 && blocks() < enough_blocks) tile.height /= 2;
+  while (tile.height > 2 && blocks(tile) < enough_blocks) tile.height /= 2;
   return tile;
 }
 

@@ -35,6 +35,21 @@ void require_alike(std::span<const Shape> shapes, const Shape& model, const Shap
 
 }  // namespace
 
+struct Shape::Irregularity {
+  std::vector<Size> sizes;  ///< Empty if they are not known.
+  const char* words;        ///< What an item is called, or why the sizes are not known.
+  Size largest{};
+
+  std::string reason() const {
+    if (sizes.empty()) return words;
+    const auto other = std::ranges::find_if(sizes, [&](Size size) { return size != sizes[0]; });
+    const auto described = [&](Index item) {
+      return text(words, ' ', item, " is ", sizes[item].width, " wide and ", sizes[item].height, " high");
+    };
+    return text(described(0), " but ", described(other - sizes.begin()));
+  }
+};
+
 Shape::Shape(std::span<const Index> extents) : rank_{static_cast<int>(extents.size())} {
   std::ranges::copy(extents, extents_);
 }
@@ -57,29 +72,41 @@ Shape Shape::with_size(Size size) const {
   return sized;
 }
 
-Shape Shape::with_irregular_size(std::string why, std::optional<Size> largest) const {
+Shape Shape::with_irregularity(Irregularity irregularity) const {
   Shape irregular = with_size({});
-  irregular.irregularity_ = std::make_shared<const std::string>(std::move(why));
-  irregular.largest_ = largest;
+  irregular.irregularity_ = std::make_shared<const Irregularity>(std::move(irregularity));
   return irregular;
 }
 
-Shape Shape::with_largest(std::optional<Size> largest) const {
-  Shape resized = *this;
-  resized.largest_ = largest;
-  return resized;
+Shape Shape::with_sizes(std::vector<Size> sizes, const char* noun) const {
+  Size largest;
+  for (const Size size : sizes)
+    largest = {std::max(largest.width, size.width), std::max(largest.height, size.height)};
+  if (std::ranges::all_of(sizes, [&](Size size) { return size == largest; })) return with_size(largest);
+  return with_irregularity({std::move(sizes), noun, largest});
 }
 
-Shape Shape::with_items(Index items) const {
-  Shape batch{Extents{items, rows(), cols()}};
-  batch.irregularity_ = irregularity_;
-  batch.largest_ = largest_;
-  return batch;
+Shape Shape::with_unknown_sizes(const char* why) const { return with_irregularity({{}, why}); }
+
+Shape Shape::with_each_size(FunctionRef<Size(Size)> change) const {
+  if (uniform()) return with_size(change({.width = cols(), .height = rows()}));
+  if (irregularity_->sizes.empty()) return *this;
+  std::vector<Size> sizes = irregularity_->sizes;
+  for (Size& size : sizes) size = change(size);
+  return with_sizes(std::move(sizes));
 }
 
 std::optional<Size> Shape::largest() const {
-  if (!uniform() || std::max(rows(), cols()) > std::numeric_limits<int>::max()) return largest_;
+  if (!uniform()) return irregularity_->sizes.empty() ? std::nullopt : std::optional{irregularity_->largest};
+  if (std::max(rows(), cols()) > std::numeric_limits<int>::max()) return std::nullopt;
   return Size{.width = cols(), .height = rows()};
+}
+
+std::optional<Extents<2>> Shape::extents_of_item(Index item) const {
+  if (uniform()) return Extents{rows(), cols()};
+  if (irregularity_->sizes.empty()) return std::nullopt;
+  const Size size = irregularity_->sizes.at(item);
+  return Extents{size.height, size.width};
 }
 
 Shape Shape::with_list(Index entries, std::string_view call, std::string_view entry_name) const {
@@ -87,12 +114,15 @@ Shape Shape::with_list(Index entries, std::string_view call, std::string_view en
   if (items() != 1)
     throw ShapeError{text(call, ": ", entries, " ", entry_name, " for a batch of ", items(),
                           " images; give one for each image, or one for all that is not in a list")};
-  return with_items(entries);
+  Shape batch{Extents{entries, rows(), cols()}};
+  batch.irregularity_ = irregularity_;
+  return batch;
 }
 
 void Shape::require_uniform() const {
   if (!uniform() && items() > 0)
-    throw ShapeError{text("transform: ", *irregularity_, "; resize them to one size before the sink")};
+    throw ShapeError{
+        text("transform: ", irregularity_->reason(), "; resize them to one size before the sink")};
 }
 
 void Shape::require_int_sides(std::string_view call) const {
@@ -118,7 +148,7 @@ void Shape::require_fit(std::span<const Index> sink, int planes, std::string_vie
 
 void Shape::copy_extents(std::span<Index> axes) const {
   if (!uniform() && items() > 0)
-    throw ShapeError{text("extents_of: ", *irregularity_, "; resize them to one size first")};
+    throw ShapeError{text("extents_of: ", irregularity_->reason(), "; resize them to one size first")};
   const std::span<const Index> needed = without_leading_ones(extents());
   if (needed.size() > axes.size())
     throw ShapeError{text("extents_of: the chain gives ", shape_text(needed),

@@ -15,6 +15,8 @@ endif()
 isogrid_add_suite(steps sinks_test.cpp stencils_test.cpp launches_test.cpp property_test.cpp NVCC same_bits_test.cpp
   HOST definitions_test.cpp inside_test.cpp reference.cpp)
 
+isogrid_add_suite(sizes sizes_test.cpp)
+
 isogrid_add_suite(plans random_steps_test.cpp stored_test.cpp HOST planner_test.cpp run_time_steps_test.cpp)
 
 isogrid_add_suite(kinds kinds_of_bytes_test.cpp kinds_of_colors_test.cpp kinds_of_wide_test.cpp kinds_of_yuv_test.cpp
@@ -26,5 +28,6 @@ set_tests_properties(pillow PROPERTIES ENVIRONMENT "ISOGRID_ANTIALIAS=$<TARGET_F
 
 isogrid_sanitize_suite(chain SIMD)
 isogrid_sanitize_suite(steps SIMD)
+isogrid_sanitize_suite(sizes SIMD)
 isogrid_sanitize_suite(plans SIMD)
 isogrid_sanitize_suite(kinds SIMD)

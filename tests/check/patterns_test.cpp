@@ -68,6 +68,37 @@ TEST_F(CheckedPatterns, Resampling) {
   }
 }
 
+TEST_F(CheckedPatterns, PillowsResizeInPartsOfATile) {
+  const auto frame = filled<ig::Vec<std::uint8_t, 8>, 2>({300, 60}, {8, 8, 8, 8, 8, 8, 8, 8});
+  ig::Buffer<ig::Vec<std::uint8_t, 8>, 2> small{exec, {2, 8}};
+  ig::transform(exec, ig::read(frame.view()) | ig::resize({.width = 8, .height = 2}, ig::pillow12_bilinear),
+                ig::write(small.view()));
+  EXPECT_EQ(last_of(small)[0], 8);
+}
+
+TEST_F(CheckedPatterns, ScansAndHistograms) {
+  const auto ones = filled<std::uint8_t, 1>({4200}, 1);
+  ig::Buffer<double, 1> sums{exec, {4200}};
+  ig::inclusive_scan(exec, ig::read(ones.view()), sums.view());
+  EXPECT_EQ(last_of(sums), 4200);
+  ig::Buffer<int, 1> counts{exec, {1}};
+  ig::histogram(exec, ig::read(ones.view()), counts.view());
+  EXPECT_EQ(last_of(counts), 4200);
+}
+
+TEST_F(CheckedPatterns, SortsAndSuppression) {
+  ig::Buffer<std::uint8_t, 1> keys{exec, {4100}};
+  ig::for_each(exec, keys.extents(),
+               [view = keys.view()](int i) { view(i) = static_cast<std::uint8_t>(i * 7); });
+  ig::Buffer<int, 1> indexes{exec, {4100}}, found{exec, {1}};
+  ig::argsort(exec, keys.view(), indexes.view());
+  EXPECT_EQ(last_of(indexes), 3913);
+  const auto boxes = filled<ig::Detection, 1>({40}, {0, 0, 9, 9});
+  const auto scores = filled<float, 1>({40}, 1);
+  ig::nms(exec, boxes.view(), scores.view(), 0.5, indexes.view(), found.view());
+  EXPECT_EQ(last_of(found), 1);
+}
+
 TEST_F(CheckedPatterns, Reductions) {
   // The first is cut into parts for several blocks; the images of the second get a block each, which takes
   // steps.

@@ -104,6 +104,27 @@ TEST_F(Samples, QuickReference) {
   EXPECT_EQ(image(3, 31), 32 * 100 + 31 * 16);
 }
 
+TEST_F(Samples, ASizeForEachImage) {
+  const std::vector photos{filled(ig::Extents{3, 4}, Bgr{}), filled(ig::Extents{6, 3}, Bgr{})};
+#include "chains/sizes.inc"
+  EXPECT_EQ(ig::extents_of<3>(for_resnet), (ig::Extents{2, 224, 224}));
+  EXPECT_EQ(ig::extents_of<3>(for_detr), (ig::Extents{2, 1333, 1066}));
+}
+
+TEST_F(Samples, WholeArrays) {
+  const auto image = filled(ig::Extents{2, 3}, std::uint8_t{7});
+  const auto scores = listed({0.2f, 0.9f, 0.5f});
+  const auto boxes = listed<ig::Detection>({{0, 0, 9, 9}, {1, 0, 9, 9}, {20, 0, 29, 9}});
+  ig::Buffer<int, 2> sums{exec, {2, 3}};
+  ig::Buffer<float, 1> best{exec, {2}};
+  ig::Buffer<int, 1> counts{exec, {2}}, places{exec, {2}}, kept{exec, {2}}, kept_count{exec, {1}};
+#include "arrays/calls.inc"
+  EXPECT_THAT(values(sums.view()), ElementsAre(7, 14, 21, 7, 14, 21));
+  EXPECT_THAT(values(counts.view()), ElementsAre(6, 0));
+  EXPECT_THAT(values(places.view()), ElementsAre(1, 2));
+  EXPECT_THAT(values(kept.view()), ElementsAre(1, 2));
+}
+
 TEST_F(Samples, ChainOfCrops) {
   const auto frame = filled(ig::Extents{8, 8}, Bgr{10, 20, 30});
   ig::Buffer<float, 4> tensor{exec, {1, 3, 224, 224}};

@@ -40,18 +40,18 @@ class Programs(unittest.TestCase):
         return subprocess.run(command, cwd=self.folder, capture_output=True, text=True, check=False)
 
     def test_detector_letterboxes_the_frames_and_crops_what_scores_well(self) -> None:
-        self.assertIn("kept 12 of 24 boxes", self.call("detector").stdout)
+        self.assertIn("kept 12 of 72 boxes", self.call("detector").stdout)
         frames = tiles_of(self.folder / "out/letterboxed.png", 640)
         self.assertEqual(len(frames), 8)
         for number, size in ((0, (1920, 1080)), (3, (1080, 1920)), (4, (1024, 1024)), (5, (853, 481))):
             expected = ImageOps.pad(ImageOps.fit(self.coffee, size), (640, 640), color=(GREY,) * 3)
             self.assertLess(distance(frames[number], expected), 4)
 
-        # Frames 0 to 3 keep the cup and the spoon, and the others the cup alone.
+        # Each frame's cup comes first, and then the spoons of frames 0 to 3.
         crops = tiles_of(self.folder / "out/detections.png", 224)
         cup = self.coffee.resize((224, 224), box=(168, 16, 414, 312))
         spoon = self.coffee.resize((224, 224), box=(318, 220, 414, 332))
-        for slot, expected in ((1, spoon), (3, spoon), (4, cup), (5, spoon), (8, cup), (11, cup)):
+        for slot, expected in ((2, cup), (4, cup), (7, cup), (8, spoon), (9, spoon), (10, spoon)):
             self.assertLess(distance(crops[slot], expected), 7)
         np.testing.assert_array_equal(crops[12:16], GREY)
 

@@ -30,6 +30,16 @@ TYPED_TEST(PipelineGeometry, EveryModeOfResize) {
   EXPECT_TRUE(equals_compiled(this->exec(), images, gaussian<5> | resize(small, nearest)));
 }
 
+TYPED_TEST(PipelineGeometry, EachItemItsOwn) {
+  const Images<Rgb> image{this->exec(), {1, 42, 74}};
+  const auto sized = resize(std::vector<Size>{{30, 9}, {8, 50}}, pillow_bilinear) |
+                     resize(shortest_edge(20, 41, Rounding::yolo), nearest);
+  const auto varied =
+      per_item(std::vector{flip(true), flip(false)}) | per_item(std::vector{gaussian<3>(1), gaussian<3>(2)});
+  EXPECT_TRUE(equals_compiled(this->exec(), image,
+                              sized | pad_to_largest(5) | varied | warp(Affine{}, small, 0, nearest)));
+}
+
 TYPED_TEST(PipelineGeometry, AddressesOfOtherTypes) {
   const Images<Vec<std::int16_t, 5>> images{this->exec(), {2, 19, 23}};
   const auto steps = flip_left_right | pad({.left = 3, .bottom = 2}, Border::reflect) | quarter_turns(3) |

@@ -87,6 +87,27 @@ TYPED_TEST(PipelinePatterns, ReducersUnderMasks) {
           .get());
 }
 
+TYPED_TEST(PipelinePatterns, ScansHistogramsAndSorts) {
+  const Executor exec = this->exec();
+  const Images<std::uint8_t> frames{exec, {2, 70, 300}};
+  const PipelineChain chain = read(frames.view()) | Pipeline{multiply(0.3f)};
+  const auto compiled = read(frames.on_host) | multiply(0.3f);
+  const Cpu cpu;
+  Buffer<float, 3> sums{exec, {2, 70, 300}}, expected_sums{cpu, {2, 70, 300}};
+  inclusive_scan(exec, chain, sums.view());
+  inclusive_scan(cpu, compiled, expected_sums.view());
+  EXPECT_TRUE(same_bits(download(exec, sums.view()), download(cpu, expected_sums.view())));
+  Buffer<int, 1> counts{exec, {9}}, expected{cpu, {9}};
+  histogram(exec, chain, counts.view(), ValueRange{1, 70});
+  histogram(cpu, compiled, expected.view(), ValueRange{1, 70});
+  EXPECT_EQ(download(exec, counts.view()), download(cpu, expected.view()));
+  const detail::Region keys = detail::region_of(counts.view());
+  detail::sort_at_run_time(exec,
+                           {"sort", detail::pixel_type_of<int>, SortOrder::ascending, keys, {}, keys, {}});
+  isogrid::sort(cpu, expected.view(), expected.view());
+  EXPECT_EQ(download(exec, counts.view()), download(cpu, expected.view()));
+}
+
 TYPED_TEST(PipelinePatterns, TheManualsSample) {
   const Executor exec = this->exec();
   const Images<Rgb> frames{exec, {1, 50, 60}};

@@ -71,6 +71,7 @@ class Dice {
   Pipeline step_for(const Array& images) {
     items_ = images.extents[0] == 1 ? from(1, 3) : images.extents[0];
     channels_ = static_cast<int>(images.extents[3]);
+    has_bytes_ = images.type == DType::uint8;
     const int kind = from(0, 9);
     if (kind < 3) return geometry(static_cast<int>(images.extents[2]), static_cast<int>(images.extents[1]));
     return kind < 5 ? stencil() : point(is_integral(images.type));
@@ -96,6 +97,13 @@ class Dice {
     return kind == 1 ? Argument{from(0, 255)} : Argument{one_of({"replicate", "reflect", "reflect_101"})};
   }
 
+  const char* any_mode() {
+    has_bytes_ = has_bytes_ && from(0, 1) == 0;
+    if (has_bytes_) return one_of({"pillow_bilinear", "pillow_bicubic", "pillow12_lanczos"});
+    return one_of({"linear", "linear", "nearest", "nearest_floor", "cubic", "area", "linear_antialiased",
+                   "cubic_antialiased"});
+  }
+
   Pipeline geometry(int cols, int rows) {
     const bool halves = from(0, 3) == 0;
     const std::pair<std::string, Argument> width{"width", halves ? (cols + 1) / 2 : from(1, 150)},
@@ -103,7 +111,7 @@ class Dice {
     const auto box = [&] {
       return std::vector{from(-3, cols), from(-3, rows), from(1, cols), from(1, rows)};
     };
-    switch (from(0, 7)) {
+    switch (from(0, 10)) {
       case 0: return step("crop", {{"boxes", box()}, {"border", border()}});
       case 1: {
         std::vector<std::vector<int>> boxes(items_);
@@ -117,17 +125,27 @@ class Dice {
         return step("warp", {{"matrix", std::vector{reals(3, -0.3, 1), reals(3, 0, 1)}},
                              width,
                              height,
+                             {"mode", one_of({"linear", "nearest", "cubic"})},
                              {"border", border()}});
-      default:
-        return step("resize", {width,
-                               height,
-                               {"mode", one_of({"linear", "linear", "nearest", "nearest_floor", "cubic",
-                                                "area", "linear_antialiased", "cubic_antialiased"})}});
+      case 6:
+        return step("flip", {{"left_right", std::vector<int>(items_, from(0, 1))}, {"up_down", from(0, 1)}});
+      case 7: {
+        std::vector<int> widths(items_);
+        for (int& each : widths) each = from(1, 90);
+        const Pipeline ragged = step("resize", {{"width", widths}, height, {"mode", any_mode()}});
+        return ragged | step("resize", {{"longest_edge", from(1, 99)}, {"mode", any_mode()}}) |
+               (halves ? step("pad_to", {{"border", border()}})
+                       : step("center_crop", {width, height, {"border", border()}}));
+      }
+      default: return step("resize", {width, height, {"mode", any_mode()}});
     }
   }
 
   Pipeline stencil() {
-    const int kind = from(0, 3);
+    const int kind = from(0, 4);
+    if (kind == 4)
+      return step("gaussian",
+                  {{"side", 2 * from(0, 4) + 1}, {"sigma", reals(items_, 0, 3)}, {"border", border()}});
     if (kind == 0) return step(one_of({"sobel_x", "sobel_magnitude", "median3x3"}), {{"border", border()}});
     if (kind == 1)
       return step("convolve", {{"weights", std::vector{reals(5, -1, 1), reals(5, 0, 1), reals(5, 0, 1)}},
@@ -162,6 +180,7 @@ class Dice {
   std::mt19937 engine_;
   Index items_ = 1;  ///< Of a list of parameters. A single image serves any number.
   int channels_ = 1;
+  bool has_bytes_ = false;
 };
 
 void check(const Executor& exec, unsigned seed) {

@@ -168,6 +168,7 @@ def test_jax(batch):
 def test_pytorch_on_the_cpu(batch):
     torch = pytest.importorskip("torch")
     given = torch.from_numpy(batch)
+    assert_array_equal(BLUR([given[0, ..., 0]]), BLUR([batch[0, ..., 0]]))
     assert torch.equal(BLUR(given.permute(0, 3, 1, 2), input_layout="chw"), torch.from_numpy(BLUR(batch)))
     assert_array_equal(BLUR(given.float().requires_grad_()), BLUR(batch.astype("f4")))
     assert torch.equal(NOTHING(given, dtype=torch.bfloat16), given.bfloat16())

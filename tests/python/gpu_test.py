@@ -19,6 +19,10 @@ PREPARE = (
     | ig.normalize([0.5, 0.4, 0.3], 0.25)
 )
 PIPELINES = [
+    ig.resize(shortest_edge=21, mode="pillow_lanczos") | ig.center_crop(width=20, height=24),
+    ig.flip(left_right=[0, 1, 0, 1])
+    | ig.gaussian(5, [0.5, 1, 2, 0])
+    | ig.warp(np.eye(3) * 0.9, width=9, height=8, mode="cubic"),
     PREPARE,
     ig.gaussian(7) | ig.warp([[0.9, 0.1, 0], [-0.1, 0.9, 3]], width=40, height=30),
     ig.gray() | ig.gaussian(5) | ig.sobel_magnitude() | ig.threshold(40),
@@ -71,7 +75,7 @@ def test_jax(gpu, batch):
 
 def test_it_takes_its_turn_on_a_stream_and_does_not_wait(gpu, batch):
     there, other = gpu.from_numpy(batch).cuda(), gpu.cuda.Stream()
-    PREPARE(~there, stream=other)
+    PREPARE(~gpu.zeros_like(there), stream=other)  # Loading a kernel waits for the GPU.
     gpu.cuda.synchronize()
     for stream in None, other:
         with gpu.cuda.stream(gpu.cuda.Stream()):

@@ -29,7 +29,7 @@ def test_the_readme(run):
 def test_the_first_sample(run, capsys):
     names = run("python/first.py")
     np.testing.assert_allclose(names["batch"][1, :, 0, 0], -np.divide(names["mean"], names["std"]), rtol=1e-6)
-    assert "one pass" in capsys.readouterr().out
+    assert "center_crop" in capsys.readouterr().out
 
 
 def test_items(run):

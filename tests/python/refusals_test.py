@@ -27,7 +27,7 @@ CASES = [
     (ValueError, "31 bits", lambda: ig.resize(width=2**31, height=1)),
     (TypeError, "takes numbers", lambda: ig.resize(width=2**70, height=1)),
     (TypeError, "takes numbers", lambda: ig.resize(width="9", height=1)),
-    (TypeError, "has to be given", lambda: ig.resize(width=None, height=1)),
+    (TypeError, "a width and a height", lambda: ig.resize(width=None, height=1)),
     (TypeError, "takes numbers", lambda: ig.add(1j)),
     (ValueError, "x, y, width and height", lambda: ig.crop([1, 2, 3])),
     (ValueError, "whole numbers", lambda: ig.crop([0.5, 0, 3, 3])),

@@ -23,6 +23,22 @@ EXACT = [
     (ig.quarter_turns(1), lambda a: np.rot90(a, -1)),
     (ig.resize(width=106, height=37, mode="nearest"), lambda a: a.repeat(2, 1)),
     (ig.warp([[1, 0, 2], [0, 1, 3]], width=9, height=8), lambda a: a[3:11, 2:11].astype("f4")),
+    (ig.warp([[1, 0, 1.5], [0, 1, 0.6]], width=4, height=2, mode="nearest"), lambda a: a[1:3, [2, 2, 4, 4]]),
+    (ig.center_crop(width=50, height=32), lambda a: a[2:34, 2:52]),
+    (
+        ig.center_crop(width=56, height=37, border=7),
+        lambda a: np.pad(a, [(0, 0), (1, 2), (0, 0)], constant_values=7),
+    ),
+    (ig.flip(left_right=[True, False], up_down=[0, 1]), lambda a: np.stack([a[:, ::-1], a[::-1]])),
+    (ig.gaussian(5, [0.5, 2]), lambda a: np.stack([ig.gaussian(5, sigma)(a) for sigma in (0.5, 2)])),
+    (
+        ig.resize(width=[53, 106], height=37, mode="nearest") | ig.pad_to(border="wrap"),
+        lambda a: np.stack([np.tile(a, (1, 2, 1)), a.repeat(2, 1)]),
+    ),
+    (
+        ig.letterbox(width=106, height=77, mode="nearest"),
+        lambda a: np.pad(a.repeat(2, 0).repeat(2, 1), [(1, 2), (0, 0), (0, 0)]),
+    ),
     (ig.remap(np.dstack(np.mgrid[:9, :7])), lambda a: a[:7, :9].swapaxes(0, 1).astype("f4")),
     (ig.add([1, -300, 3]), lambda a: a + np.int32([1, -300, 3])),
     (ig.multiply([[0.5], [2]]), lambda a: a * np.float32([0.5, 2]).reshape(2, 1, 1, 1)),
@@ -40,6 +56,10 @@ EXACT = [
     (ig.median3x3(), lambda a: np.median(windows(a, 3, "edge"), (3, 4)).astype("u1")),
 ]
 CLOSE = [
+    (
+        ig.warp([[0.5, 0, -0.25], [0, 0.5, -0.25]], width=106, height=74, mode="cubic", border="replicate"),
+        ig.resize(width=106, height=74, mode="cubic"),
+    ),
     (ig.box_blur(5), lambda a: windows(a, 5, "reflect").mean((3, 4))),
     (ig.convolve(np.eye(3), border=0), lambda a: (windows(a, 3, "constant") * np.eye(3)).sum((3, 4))),
     (ig.normalize([1, 2, 3], 4), lambda a: (a - [1, 2, 3]) / 4),

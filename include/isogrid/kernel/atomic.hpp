@@ -3,11 +3,11 @@
 // Atomics on global and shared memory. As in CUDA, each is atomic for the whole device, returns the value
 // that it found, and orders no other access: a fence does that.
 
+#ifndef __CUDACC_RTC__
 #include <atomic>
-#include <bit>
-#include <concepts>
-#include <type_traits>
+#endif
 
+#include "isogrid/core/standard.hpp"
 #include "isogrid/kernel/engine.hpp"
 
 #ifdef ISOGRID_CHECK
@@ -40,12 +40,14 @@ ISOGRID_HD AtomicBits<T>* atomic_address(T& target) {
   return reinterpret_cast<AtomicBits<T>*>(&target);
 }
 
+#ifndef __CUDACC_RTC__
 /// A thread whose atomics change nothing may be waiting for another, which must then get its turn.
 template <class T>
 T poll_if(bool unchanged, T found) {
   if (unchanged) engine::poll();
   return found;
 }
+#endif
 
 }  // namespace detail
 

@@ -5,6 +5,7 @@
 #include "isogrid/chain/cpu_program.hpp"
 #include "isogrid/patterns/cpu/passes.hpp"
 #include "isogrid/patterns/grid/kernels.hpp"
+#include "isogrid/patterns/grid/over_values.hpp"
 #include "isogrid/patterns/launcher.hpp"
 #include "isogrid/steps/points/tap.hpp"
 
@@ -71,6 +72,15 @@ class Job {
       run_on_grid<InFold>(exec, chain_, /*in_parts=*/false,
                           [&](const auto& last, Items) { use(last.parts.made()); });
     }
+  }
+
+  /// Launches an OverValues.
+  template <class Exec, class Pattern>
+  void launch_over_values(const Exec& exec, std::string_view call, const Grid& grid,
+                          const Pattern& pattern) const {
+    with_values(exec, Walk::rows, [&]<class Fusion>(const Fusion& fusion) {
+      launch_grid(exec, call, grid, OverValues<Pattern, Fusion>{pattern, fusion});
+    });
   }
 
  private:

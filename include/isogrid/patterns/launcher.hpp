@@ -33,4 +33,17 @@ constexpr bool can_launch() {
   }
 }
 
+/// Calls one of the two with the executor. If its type is known, the other is not compiled.
+template <class Exec, class OnCpu, class OnGrid>
+void on_cpu_or_grid(const Exec& exec, [[maybe_unused]] const OnCpu& on_cpu,
+                    [[maybe_unused]] const OnGrid& on_grid) {
+  if constexpr (std::derived_from<Exec, Cpu>) {
+    on_cpu(exec);
+  } else {
+    if constexpr (!TypedExecutor<Exec>)
+      if (exec.name() == "cpu") return on_cpu(Cpu{SameStream{exec}});
+    on_grid(exec);
+  }
+}
+
 }  // namespace isogrid::detail

@@ -98,7 +98,7 @@ inline constexpr bool takes_results<Tuple<Result...>, Tuple<Views...>> =
 template <class Result, class Element, int Rank>
 Results<Element> bind_results(Binding& binding, const Reduction& reduction, std::span<const Index> extents,
                               const View<Element, Rank>& view) {
-  bind_result_view(binding, region_of(view), extents);
+  bind_result_view(binding, region_of(view), extents, "reduce_into");
   if constexpr (StoredAsIndex<Result, Element>)
     require_room_for(reduction.irregular ? std::numeric_limits<int>::max() : reduction.length() - 1,
                      std::numeric_limits<Element>::max(), "reduce_into", "an index");

@@ -17,7 +17,8 @@ std::vector<Index> result_extents(const Shape& shape, Along along);
 
 /// Throws ShapeError unless the view has those extents, of which axes of length 1 do not count; and
 /// SpaceError if it is out of reach, or overlaps the chain's input or a view bound before it.
-void bind_result_view(Binding& binding, const Region& view, std::span<const Index> extents);
+void bind_result_view(Binding& binding, const Region& view, std::span<const Index> extents,
+                      std::string_view call);
 
 /// Throws ValueError if `number` is over `most`, the largest that the view of some `role` can hold.
 void require_room_for(Index number, std::uint64_t most, std::string_view call, std::string_view role);

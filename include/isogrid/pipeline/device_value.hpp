@@ -17,7 +17,8 @@ struct DeviceValue {
   std::string type;
   std::vector<std::byte> bytes;
   std::size_t alignment = 1;
-  std::string declarations{};  ///< The source of the types in it that no header has.
+  /// The source of the types in it that no header has. The steps own the text.
+  std::vector<std::string_view> declarations{};
 };
 
 /// Takes the type out of the signature of `spelling_of`.

@@ -87,6 +87,8 @@ Argument argument_of(const T& value) {
   return copy_of(&value, {});
 }
 Argument argument_of(Border border);
+Argument argument_of(Placement placement);
+Argument argument_of(Sampling how);
 
 template <class T>
 Argument name_of_dtype() {
@@ -118,17 +120,27 @@ NamedStep named(const CropDetections<Count, B>& crop) {
            {"border", argument_of(crop.border)}}};
 }
 
-template <class Method>
-NamedStep named(const Resize<Method>& resize) {
-  constexpr std::string_view mode = std::string_view{Method::traits.name}.substr(sizeof "resize");
-  return sized("resize", resize.target.size, {{"mode", std::string{mode}}});
+Arguments arguments_of(const OneSize& sizes);
+Arguments arguments_of(const SizesByAspect& sizes);
+Arguments arguments_of(const SizeList& sizes);
+
+template <class Method, class Sizes>
+NamedStep named(const Resize<Method, Sizes>& resize) {
+  NamedStep made{"resize", arguments_of(resize.sizes)};
+  made.arguments.emplace_back("mode", Method::traits.name + sizeof "resize");
+  return made;
+}
+template <class B, bool Cuts>
+NamedStep named(const PlaceOnCanvas<B, Cuts>& placing) {
+  NamedStep made{PlaceOnCanvas<B, Cuts>::traits.name, {{"border", argument_of(placing.definition.border)}}};
+  if (!Cuts) made.arguments.emplace_back("placement", argument_of(placing.definition.canvas.placement));
+  return placing.size ? sized(made.name, *placing.size, made.arguments) : made;
 }
 template <class Fill>
 NamedStep named(const Letterbox<Fill>& letterbox) {
   const auto& [fit, fill] = letterbox.definition;
   return sized("letterbox", fit.size(),
-               {{"fill", argument_of(fill)},
-                {"placement", fit.placement() == Placement::center ? "center" : "top_left"}});
+               {{"fill", argument_of(fill)}, {"placement", argument_of(fit.placement())}});
 }
 template <class B>
 NamedStep named(const Pad<B>& pad) {
@@ -143,16 +155,20 @@ NamedStep named(const Pad<B>& pad) {
 NamedStep named(const Flip& flip);
 NamedStep named(const Turn& turn);
 
-template <class Matrix, class B>
-NamedStep named(const WarpStep<Matrix, B>& warp) {
+template <class Matrix, class B, Sampling How>
+NamedStep named(const WarpStep<Matrix, B, How>& warp) {
   const ItemList<Matrix>& list = warp.matrices.entries;
   return sized("warp", warp.size,
                {{"matrix", warp.one_matrix ? argument_of(list.owned()->front()) : argument_of(list)},
+                {"mode", argument_of(How)},
                 {"border", argument_of(warp.border)}});
 }
-template <class B>
-NamedStep named(const Remap<B>& remap) {
-  return {"remap", {{"positions", argument_of(remap.positions)}, {"border", argument_of(remap.border)}}};
+template <class B, Sampling How>
+NamedStep named(const Remap<B, How>& remap) {
+  return {"remap",
+          {{"positions", argument_of(remap.positions)},
+           {"mode", argument_of(How)},
+           {"border", argument_of(remap.border)}}};
 }
 
 // Stencils.
@@ -283,6 +299,16 @@ Pipeline erased_per_item(const MapEach<Op>& each) {
   return step_for_each_item(items.empty() ? named(Op{}) : items.front(), items);
 }
 
+[[noreturn]] void throw_no_steps_for_items();
+
+template <class Own>
+Pipeline erased_per_item(const std::vector<Own>& steps) {
+  if (steps.empty()) throw_no_steps_for_items();
+  std::vector<NamedStep> items;
+  for (const Own& step : steps) items.push_back(named(step));
+  return step_for_each_item(items.front(), items);
+}
+
 template <class AnyStep>
 Pipeline erased(const AnyStep& typed) {
   if constexpr (is_composed<AnyStep>) {
@@ -291,6 +317,8 @@ Pipeline erased(const AnyStep& typed) {
     return erased(typed());
   } else if constexpr (requires { named(typed.ops.entries.owned()->front()); }) {
     return erased_per_item(typed);
+  } else if constexpr (requires { named(typed.steps.front()); }) {
+    return erased_per_item(typed.steps);
   } else if constexpr (requires { named(typed); }) {
     const NamedStep call = named(typed);
     return isogrid::step(call.name, call.arguments);

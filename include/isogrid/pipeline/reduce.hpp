@@ -40,7 +40,16 @@ class PipelineJob {
   void reduce_on_grid(const Executor& exec, std::string_view call, const Reduction& reduction,
                       const GridFold& fold) const;
 
+  template <class Pattern>
+  void launch_over_values(const Executor& exec, std::string_view call, const Grid& grid,
+                          const Pattern& pattern) const {
+    launch_over_values(exec, call, grid, device_value(pattern));
+  }
+
  private:
+  void launch_over_values(const Executor& exec, std::string_view call, const Grid& grid,
+                          const DeviceValue& pattern) const;
+
   const PipelineChain& chain_;
   Nodes& nodes_;
 };
@@ -53,26 +62,26 @@ class Job<ValuesOfPipeline<Value, may_be_masked>> : public PipelineJob {
 };
 
 template <class Which, class Exec, class Value, bool may_be_masked, class Fold, class Output>
-void run_reduction(const Exec& exec, [[maybe_unused]] std::string_view call, const Reduction& reduction,
+void run_reduction(const Exec& exec, std::string_view call, const Reduction& reduction,
                    const Job<ValuesOfPipeline<Value, may_be_masked>>& job, const Fold& fold,
                    const Output& output) {
   if (reduction.results == 0) return;
-  if constexpr (!std::same_as<Exec, Cuda> && !std::same_as<Exec, Emulator>) {
-    if (exec.name() == "cpu") {
-      constexpr bool may_cross_lines = std::same_as<Which, Along>;
-      const Cpu cpu{SameStream{exec}};
-      job.with_values(cpu, reduction.walk(), [&](const CpuValues& values) {
-        if constexpr (may_be_masked)
-          if (job.is_masked())
-            return reduce_on_cpu<may_cross_lines, Masked<Value>>(cpu, reduction, values, fold, output);
-        reduce_on_cpu<may_cross_lines, Value>(cpu, reduction, values, fold, output);
+  on_cpu_or_grid(
+      exec,
+      [&](const auto& cpu) {
+        constexpr bool may_cross_lines = std::same_as<Which, Along>;
+        job.with_values(cpu, reduction.walk(), [&](const CpuValues& values) {
+          if constexpr (may_be_masked)
+            if (job.is_masked())
+              return reduce_on_cpu<may_cross_lines, Masked<Value>>(cpu, reduction, values, fold, output);
+          reduce_on_cpu<may_cross_lines, Value>(cpu, reduction, values, fold, output);
+        });
+      },
+      [&](const Executor& grid) {
+        job.reduce_on_grid(grid, call, reduction,
+                           {device_value(fold), device_value(output), sizeof(Value), sizeof(StateOf<Fold>),
+                            sizeof(TeamMemory<Fold>), Fold::any_order});
       });
-      return;
-    }
-  }
-  job.reduce_on_grid(exec, call, reduction,
-                     {device_value(fold), device_value(output), sizeof(Value), sizeof(StateOf<Fold>),
-                      sizeof(TeamMemory<Fold>), Fold::any_order});
 }
 
 }  // namespace detail

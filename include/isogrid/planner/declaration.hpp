@@ -44,6 +44,7 @@ enum class Role {
   rank,          ///< Picks one of a window's values, channel by channel.
   nearest,       ///< Picks one value for each of its own.
   area,          ///< Is the mean of what each of its values covers.
+  pillow,        ///< Resamples bytes to bytes, and takes nothing else.
   bilinear,      ///< Ends in a blend of two rows, which the CPU leaves to the next loop.
 };
 

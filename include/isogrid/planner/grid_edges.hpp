@@ -94,8 +94,6 @@ struct Upstream {
 
 /// Windows in a row keep the size of their images, so which of them share a kernel does not depend on it.
 constexpr void settle_edges_between_windows(Declarations steps, EdgeChoices& choices) {
-  Volumes large{};
-  large.fill({.values = 1e9});
   for (int end = static_cast<int>(steps.size()); end > 0; --end) {
     const int first = Segment{steps, 0, end}.first_on_tiles();
     EdgeChoices between{};
@@ -107,6 +105,8 @@ constexpr void settle_edges_between_windows(Declarations steps, EdgeChoices& cho
     }
     if (!has_window) continue;
     if (first > 1) between[first - 1] = EdgeChoice::store;
+    Volumes large{};
+    large.fill({.values = 1e9});
     const EdgeChoices best = cheapest_edges(steps.first(end), between, large, {});
     for (int step = first; step < end; ++step)
       if (between[step] == EdgeChoice::either)

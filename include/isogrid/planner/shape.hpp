@@ -3,10 +3,11 @@
 #include <memory>
 #include <optional>
 #include <span>
-#include <string>
 #include <string_view>
+#include <vector>
 
 #include "isogrid/core/extents.hpp"
+#include "isogrid/core/function_ref.hpp"
 #include "isogrid/core/rect.hpp"
 
 namespace isogrid::detail {
@@ -36,15 +37,18 @@ class Shape {
   /// A size that no image exceeds, if the host knows one that geometry can work with.
   std::optional<Size> largest() const;
 
+  /// The rows and columns of an item, if the host knows them. A single image stands for every item.
+  std::optional<Extents<2>> extents_of_item(Index item) const;
+
   /// The same batch, of images of that size.
   Shape with_size(Size size) const;
-  /// The same batch, of images that are not known to be of one size. `why` goes into the error of a step that
-  /// needs them to be.
-  Shape with_irregular_size(std::string why, std::optional<Size> largest = {}) const;
-  /// For a batch of several sizes, each of which a step has changed.
-  Shape with_largest(std::optional<Size> largest) const;
-  /// A part of the batch, with one axis for its items.
-  Shape with_items(Index items) const;
+  /// The same batch, with a size for each item. Errors call an item by `noun`.
+  Shape with_sizes(std::vector<Size> sizes, const char* noun = "image") const;
+  /// The same batch, of images whose sizes only the executor will know. `why` goes into the error of a step
+  /// that needs them to be of one size.
+  Shape with_unknown_sizes(const char* why) const;
+  /// The same batch, after a step that changes the size of each image. Unknown sizes stay unknown.
+  Shape with_each_size(FunctionRef<Size(Size)> change) const;
   /// The batch of a step that has a list with one entry for each item. A single image is used for all of
   /// them.
   Shape with_list(Index entries, std::string_view call, std::string_view entry_name) const;
@@ -60,10 +64,13 @@ class Shape {
   void copy_extents(std::span<Index> axes) const;
 
  private:
+  struct Irregularity;
+
+  Shape with_irregularity(Irregularity irregularity) const;
+
   int rank_;
   Index extents_[max_rank]{};
-  std::shared_ptr<const std::string> irregularity_;
-  std::optional<Size> largest_;
+  std::shared_ptr<const Irregularity> irregularity_;
 };
 
 /// Whether the images of `whole` are known to have exactly twice the rows and the columns.

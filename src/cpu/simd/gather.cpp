@@ -3,6 +3,8 @@
 
 #include <utility>
 
+#include "isogrid/steps/geometry/cubic_definition.hpp"
+
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "cpu/simd/gather.cpp"
 #include <hwy/foreach_target.h>
@@ -111,10 +113,46 @@ void blend_to_floats(const CellRun& cells, PixelFormat format, std::byte* to) {
   });
 }
 
+template <class T>
+HWY_FLATTEN void cubic_to_floats_of(const CellRun& cells, Index channels, std::byte* to) {
+  constexpr int taps = CubicTaps::count;
+  const PixelLanes d;
+  for (int first = 0; first < cells.count; first += CellRun::group) {
+    const int count = min(cells.count - first, CellRun::group);
+    float across[taps][CellRun::group], down[taps][CellRun::group];
+    ISOGRID_INDEPENDENT_ITERATIONS
+    for (int i = 0; i < count; ++i) {
+      const CubicTaps x{0, cells.right[first + i]}, y{0, cells.down[first + i]};
+      HWY_UNROLL(4)
+      for (int k = 0; k < taps; ++k) across[k][i] = x.weights[k], down[k][i] = y.weights[k];
+    }
+    for (int i = 0; i < count; ++i)
+      for (Index c = 0; c < channels; c += width_of<PixelLanes>) {
+        auto sum = hn::Zero(d);
+        HWY_UNROLL(4)
+        for (int y = 0; y < taps; ++y) {
+          const std::byte* const row = cells.image.first + cells.offset[first + i] + y * cells.image.pitch;
+          auto along = hn::Zero(d);
+          HWY_UNROLL(4)
+          for (int x = 0; x < taps; ++x)
+            along = fused(d, hn::Set(d, across[x][i]), load_as<T>(d, row, x * channels + c), along);
+          sum = fused(d, hn::Set(d, down[y][i]), along, sum);
+        }
+        store_as<float>(d, sum, to, (first + i) * channels + c);
+      }
+  }
+}
+
+void cubic_to_floats(const CellRun& cells, PixelFormat format, std::byte* to) {
+  with_channel(format.channel_bytes,
+               [&]<class T>(T) HWY_ATTR { cubic_to_floats_of<T>(cells, format.channels, to); });
+}
+
 constexpr GatherRoutines routines{
     .blend_to_planes = ISOGRID_IF_FUSED(blend_to_planes),
     .blend_to_bytes = ISOGRID_IF_FUSED(blend_to_bytes),
     .blend_to_floats = blend_to_floats,
+    .cubic_to_floats = cubic_to_floats,
 };
 
 }  // namespace

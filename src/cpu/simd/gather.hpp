@@ -23,6 +23,8 @@ struct GatherRoutines {
   void (*blend_to_bytes)(const CellRun& cells, int channels, std::byte* to);
   /// For any packed pixels, to packed floats. It reads and writes channels four at a time.
   void (*blend_to_floats)(const CellRun& cells, PixelFormat format, std::byte* to);
+  /// The same for any number of cubic samples, whose offsets are those of the first of their 4 x 4 pixels.
+  void (*cubic_to_floats)(const CellRun& cells, PixelFormat format, std::byte* to);
 };
 
 const GatherRoutines& gather_routines(InstructionSet set);

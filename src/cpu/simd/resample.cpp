@@ -5,6 +5,8 @@
 #include <limits>
 #include <utility>
 
+#include "isogrid/steps/geometry/pillow_definition.hpp"
+
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "cpu/simd/resample.cpp"
 #include <hwy/foreach_target.h>
@@ -15,17 +17,38 @@ HWY_BEFORE_NAMESPACE();
 namespace isogrid::detail::HWY_NAMESPACE {
 namespace {
 
+/// What a vector of such weights is applied to.
+template <class D>
+using TapOf = std::conditional_t<std::same_as<hn::TFromD<D>, float>, float, std::uint8_t>;
+
+template <class D>
+HWY_INLINE hn::Vec<D> add_weighted(D d, hn::Vec<D> sum, hn::Vec<D> taps, hn::Vec<D> weights) {
+  if constexpr (std::same_as<TapOf<D>, float>)
+    return fused(d, weights, taps, sum);
+  else
+    return hn::Add(hn::Mul(weights, taps), sum);
+}
+
+/// The result of a sum. One of ints has yet to be saturated.
+template <class D>
+HWY_INLINE hn::Vec<D> finished([[maybe_unused]] D d, hn::Vec<D> sum) {
+  if constexpr (std::same_as<TapOf<D>, float>)
+    return sum;
+  else
+    return hn::ShiftRight<pillow_fraction_bits>(hn::Add(sum, hn::Set(d, 1 << (pillow_fraction_bits - 1))));
+}
+
 #if ISOGRID_FUSED_VECTORS
 
-/// The floats at those places of one vector's length, or of two.
-template <int Spanned>
-HWY_INLINE hn::Vec<Floats> permuted(const std::byte* floats, hn::Vec<Ints> places) {
-  const Floats d;
-  const auto low = load_as<float>(d, floats, 0);
+/// The taps at those places of one vector's length, or of two.
+template <int Spanned, class D>
+HWY_INLINE hn::Vec<D> permuted(D d, const std::byte* taps, hn::Vec<Ints> places) {
+  const auto low = load_as<TapOf<D>>(d, taps, 0);
   if constexpr (Spanned == 1) return hn::TableLookupLanes(low, hn::IndicesFromVec(d, places));
-  const auto high = load_as<float>(d, floats, lanes);
+  const auto high = load_as<TapOf<D>>(d, taps, lanes);
 #if HWY_TARGET == HWY_AVX3 || HWY_TARGET == HWY_AVX3_DL
-  return {_mm512_permutex2var_ps(low.raw, places.raw, high.raw)};
+  return hn::BitCast(d, hn::Vec<Floats>{_mm512_permutex2var_ps(hn::BitCast(Floats{}, low).raw, places.raw,
+                                                               hn::BitCast(Floats{}, high).raw)});
 #else
   const auto within = hn::IndicesFromVec(d, places & hn::Set(Ints{}, lanes - 1));
   return hn::IfThenElse(hn::RebindMask(d, places < hn::Set(Ints{}, lanes)), hn::TableLookupLanes(low, within),
@@ -33,7 +56,8 @@ HWY_INLINE hn::Vec<Floats> permuted(const std::byte* floats, hn::Vec<Ints> place
 #endif
 }
 
-void prepare(RowWindows& row) {
+template <class Weight>
+void prepare(RowWindows<Weight>& row) {
   const int channels = row.channels, values = static_cast<int>(row.windows.size()) * channels;
   // The last vector repeats the last value.
   const auto each_lane = [&](int first, const auto& visit) {
@@ -52,7 +76,7 @@ void prepare(RowWindows& row) {
     row.starts.push_back(lowest);
   }
   row.vectors_spanned = divide_up(span, lanes);
-  row.shortest = std::ranges::min(row.windows, {}, &RowWindows::Window::length).length;
+  row.shortest = std::ranges::min(row.windows, {}, &RowWindows<Weight>::Window::length).length;
   const int headers = row.shortest < row.longest ? 2 : 1, weights = row.blends ? 1 : row.longest;
   row.table.resize(row.starts.size() * (headers + weights) * lanes);
   for (int vector = 0; vector < std::ssize(row.starts); ++vector)
@@ -66,54 +90,60 @@ void prepare(RowWindows& row) {
 }
 
 /// A lane for each value. The next tap of all lies a pixel further on, so all taps share one permutation.
-template <int Spanned, bool Blends>
-void across_by_permutes(const RowWindows& row, const std::byte* floats, std::byte* to) {
-  const Floats d;
-  const Index step = row.channels * Index{sizeof(float)};
+template <int Spanned, bool Blends, class Weight>
+void across_by_permutes(const RowWindows<Weight>& row, const std::byte* from, std::byte* to) {
+  const hn::ScalableTag<Weight> d;
+  using Tap = TapOf<hn::ScalableTag<Weight>>;
+  const Index step = row.channels * Index{sizeof(Tap)};
   const int shortest = row.shortest, longest = row.longest;
   const auto* entry = reinterpret_cast<const std::byte*>(row.table.data());
-  const auto next = [&] { return std::exchange(entry, entry + lanes * sizeof(float)); };
+  const auto next = [&] { return std::exchange(entry, entry + lanes * sizeof(Weight)); };
   for (const Index start : row.starts) {
-    const std::byte* tap = floats + start * Index{sizeof(float)};
+    const std::byte* tap = from + start * Index{sizeof(Tap)};
     const auto places = load_as<std::int32_t>(Ints{}, next(), 0);
     auto sum = hn::Zero(d);
     if constexpr (Blends) {
-      sum = lerp(d, permuted<Spanned>(tap, places), permuted<Spanned>(tap + step, places),
+      sum = lerp(d, permuted<Spanned>(d, tap, places), permuted<Spanned>(d, tap + step, places),
                  load_as<float>(d, next(), 0));
     } else {
       const std::byte* const lengths = shortest < longest ? next() : nullptr;
-      for (int k = 0; k < shortest; ++k, tap += step)
-        sum = hn::MulAdd(load_as<float>(d, next(), 0), permuted<Spanned>(tap, places), sum);
-      // A weight of 0 would not do for a window that has ended: the value there may be a NaN.
-      for (int k = shortest; k < longest; ++k, tap += step)
+      const auto added = [&]() HWY_ATTR {
+        return add_weighted(d, sum, permuted<Spanned>(d, tap, places), load_as<Weight>(d, next(), 0));
+      };
+      // For floats a weight of 0 would not do for a window that has ended: the value there may be a NaN.
+      const int unmasked = std::same_as<Weight, float> ? shortest : longest;
+      for (int k = 0; k < unmasked; ++k, tap += step) sum = added();
+      for (int k = unmasked; k < longest; ++k, tap += step)
         sum = hn::IfThenElse(
-            hn::RebindMask(d, load_as<std::int32_t>(Ints{}, lengths, 0) > hn::Set(Ints{}, k)),
-            hn::MulAdd(load_as<float>(d, next(), 0), permuted<Spanned>(tap, places), sum), sum);
+            hn::RebindMask(d, load_as<std::int32_t>(Ints{}, lengths, 0) > hn::Set(Ints{}, k)), added(), sum);
     }
-    store_as<float>(d, sum, std::exchange(to, to + lanes * sizeof(float)), 0);
+    store_as<Tap>(d, finished(d, sum), std::exchange(to, to + lanes * sizeof(Tap)), 0);
   }
 }
 
 #else
 
-void prepare(RowWindows&) {}
+template <class Weight>
+void prepare(RowWindows<Weight>&) {}
 
 #endif
 
 /// A lane for each channel. `Together` pixels take turns, which hides the latency of their sums.
 template <int Together, class D>
-HWY_INLINE void sum_pixels(D d, const RowWindows& row, Index pixel, const std::byte* floats, std::byte* to) {
+HWY_INLINE void sum_pixels(D d, const RowWindows<hn::TFromD<D>>& row, Index pixel, const std::byte* from,
+                           std::byte* to) {
+  using Tap = TapOf<D>;
   const Index channels = row.channels, longest = row.longest;
   const auto windows = make_run<Together>([&](int i) { return row.windows[pixel + i]; });
   const auto weights = make_run<Together>([&](int i) { return &row.weights[(pixel + i) * longest]; });
   int shared = windows[0].length;
-  for (const RowWindows::Window& window : windows.values) shared = min(shared, window.length);
+  for (const auto& window : windows.values) shared = min(shared, window.length);
   for (Index c = 0; c < channels; c += width_of<D>) {
     hn::Vec<D> sums[Together];
     const auto taps =
-        make_run<Together>([&](int i) { return floats + (windows[i].first * channels + c) * sizeof(float); });
+        make_run<Together>([&](int i) { return from + (windows[i].first * channels + c) * sizeof(Tap); });
     const auto add = [&](int i, Index k) HWY_ATTR {
-      sums[i] = fused(d, hn::Set(d, weights[i][k]), load_as<float>(d, taps[i], k * channels), sums[i]);
+      sums[i] = add_weighted(d, sums[i], load_as<Tap>(d, taps[i], k * channels), hn::Set(d, weights[i][k]));
     };
     HWY_UNROLL(4)
     for (int i = 0; i < Together; ++i) sums[i] = hn::Zero(d);
@@ -124,43 +154,56 @@ HWY_INLINE void sum_pixels(D d, const RowWindows& row, Index pixel, const std::b
     HWY_UNROLL(4)
     for (int i = 0; i < Together; ++i) {
       for (int k = shared; k < windows[i].length; ++k) add(i, k);
-      store_as<float>(d, sums[i], to, (pixel + i) * channels + c);
+      store_as<Tap>(d, finished(d, sums[i]), to, (pixel + i) * channels + c);
     }
   }
 }
 
 template <class D>
-HWY_FLATTEN void across_by_pixels(D d, const RowWindows& row, const std::byte* floats, std::byte* to) {
-  const Index count = std::ssize(row.windows), channels = row.channels;
+HWY_FLATTEN void across_by_pixels(D d, const RowWindows<hn::TFromD<D>>& row, const std::byte* from,
+                                  std::byte* to) {
+  const Index count = std::ssize(row.windows);
   Index pixel = 0;
-  if (row.blends) {
-    for (const float* weight = row.weights.data(); const RowWindows::Window window : row.windows) {
-      for (Index c = 0, left = window.first * channels; c < channels; c += width_of<D>)
-        store_as<float>(d,
-                        lerp(d, load_as<float>(d, floats, left + c),
-                             load_as<float>(d, floats, left + channels + c), hn::Set(d, weight[2 * pixel])),
-                        to, pixel * channels + c);
-      ++pixel;
-    }
-    return;
+  if constexpr (std::same_as<TapOf<D>, float>) {
+    for (const Index channels = row.channels; row.blends && pixel < count; ++pixel)
+      for (Index c = 0, left = row.windows[pixel].first * channels; c < channels; c += width_of<D>)
+        store_as<float>(
+            d,
+            lerp(d, load_as<float>(d, from, left + c), load_as<float>(d, from, left + channels + c),
+                 hn::Set(d, row.weights[2 * pixel])),
+            to, pixel * channels + c);
   }
-  for (; pixel + 4 <= count; pixel += 4) sum_pixels<4>(d, row, pixel, floats, to);
-  for (; pixel < count; ++pixel) sum_pixels<1>(d, row, pixel, floats, to);
+  for (; pixel + 4 <= count; pixel += 4) sum_pixels<4>(d, row, pixel, from, to);
+  for (; pixel < count; ++pixel) sum_pixels<1>(d, row, pixel, from, to);
 }
 
-void across(const RowWindows& row, const std::byte* floats, std::byte* to) {
+template <class Weight>
+void across(const RowWindows<Weight>& row, const std::byte* from, std::byte* to) {
 #if ISOGRID_FUSED_VECTORS
-  static constexpr std::array forms{across_by_permutes<1, false>, across_by_permutes<1, true>,
-                                    across_by_permutes<2, false>, across_by_permutes<2, true>};
+  constexpr bool may_blend = std::same_as<Weight, float>;
+  static constexpr std::array forms{
+      across_by_permutes<1, false, Weight>, across_by_permutes<1, may_blend, Weight>,
+      across_by_permutes<2, false, Weight>, across_by_permutes<2, may_blend, Weight>};
   if (row.vectors_spanned > 0) {
-    forms[2 * (row.vectors_spanned - 1) + (row.blends ? 1 : 0)](row, floats, to);
+    forms[2 * (row.vectors_spanned - 1) + (row.blends ? 1 : 0)](row, from, to);
     return;
   }
 #endif
   if (row.channels == 1)
-    across_by_pixels(hn::CappedTag<float, 1>{}, row, floats, to);
+    across_by_pixels(hn::CappedTag<Weight, 1>{}, row, from, to);
   else
-    across_by_pixels(PixelLanes{}, row, floats, to);
+    across_by_pixels(hn::CappedTag<Weight, 4>{}, row, from, to);
+}
+
+HWY_FLATTEN void sum_bytes(const Taps& rows, const int* weights, int count, std::byte* to) {
+  store_vectors<std::uint8_t, int>(count, to, [&](auto d, Index i, auto& sums) HWY_ATTR {
+    each_vector(d, i, sums, [&](auto& sum, Index) HWY_ATTR { sum = hn::Zero(d); });
+    for (int k = 0; k < rows.count; ++k)
+      each_vector(d, i, sums, [&](auto& sum, Index at) HWY_ATTR {
+        sum = add_weighted(d, sum, load_as<std::uint8_t>(d, rows.first[k], at), hn::Set(d, weights[k]));
+      });
+    each_vector(d, i, sums, [&](auto& sum, Index) HWY_ATTR { sum = finished(d, sum); });
+  });
 }
 
 void blend(const std::byte* upper, const std::byte* lower, float weight, int count, Destination to) {
@@ -216,8 +259,9 @@ void halve(const Taps& rows, bool blends, int count, std::byte* to) {
 #endif
 
 constexpr ResampleRoutines routines{
-    .prepare = prepare,
-    .across = across,
+    .floats = {prepare<float>, across<float>},
+    .bytes = {prepare<int>, across<int>},
+    .sum_bytes = sum_bytes,
     .blend = blend,
     .halve = ISOGRID_IF_FUSED(halve),
 };

@@ -2,12 +2,16 @@
 
 #include "cpu/simd/simd.hpp"
 
+#include <algorithm>
+#include <span>
 #include <vector>
 
-// Resampling of packed floats along a row, and its simplest case in both directions.
+// Resampling of packed pixels along a row, and its simplest cases in both directions.
 namespace isogrid::detail {
 
-/// The windows of some adjacent output pixels along a row.
+/// The windows of some adjacent output pixels along a row. Floats weigh floats. Ints are Pillow's weights,
+/// and go from bytes to bytes.
+template <class Weight>
 struct RowWindows {
   struct Window {
     int first, length;  ///< In input pixels, from the first of the first window.
@@ -18,19 +22,36 @@ struct RowWindows {
   bool blends = false;
   int longest = 0;
   std::vector<Window> windows;
-  std::vector<float> weights;  ///< `longest` places for each window.
+  std::vector<Weight> weights;  ///< `longest` places for each window.
 
   // Where the taps of a vector of values lie close enough for permutes, `prepare` turns the above into these.
   int vectors_spanned = 0, shortest = 0;
   std::vector<int> starts;  ///< For each vector, the lowest of its first taps.
   /// For each vector: its first taps from there, their lengths unless all are the same, and their weights.
   std::vector<std::uint32_t> table;
+
+  /// From those of all the windows in a row.
+  void set_weights(std::span<const Weight> all) {
+    longest = std::ranges::max(windows, {}, &Window::length).length;
+    weights.resize(windows.size() * longest);
+    for (std::size_t i = 0; i < windows.size(); all = all.subspan(windows[i++].length))
+      std::ranges::copy(all.first(windows[i].length), &weights[i * longest]);
+  }
+};
+
+template <class Weight>
+struct RowRoutines {
+  void (*prepare)(RowWindows<Weight>& windows);
+  /// It may read two vectors past the last tap, and fill a vector more.
+  void (*across)(const RowWindows<Weight>& windows, const std::byte* from, std::byte* to);
 };
 
 struct ResampleRoutines {
-  void (*prepare)(RowWindows& windows);
-  /// It may read two vectors past the last tap, and fill a vector more.
-  void (*across)(const RowWindows& windows, const std::byte* floats, std::byte* to);
+  RowRoutines<float> floats;
+  RowRoutines<int> bytes;
+
+  /// Pillow's pass down the columns.
+  void (*sum_bytes)(const Taps& rows, const int* weights, int count, std::byte* to);
 
   /// `lerp` between two rows of floats.
   void (*blend)(const std::byte* upper, const std::byte* lower, float weight, int count, Destination to);

@@ -126,7 +126,7 @@ class YuvTaps {
 
 class BilinearStage : public BlendingStage {
  public:
-  BilinearStage(const Site& site, std::function<Size(Index, Size)> size)
+  BilinearStage(const StageSite& site, std::function<Size(Index, Size)> size)
       : BlendingStage{site.format()},
         size_{std::move(size)},
         set_{site.set},
@@ -172,7 +172,7 @@ class BilinearStage : public BlendingStage {
   static constexpr int longest_span = 1 << 28;
 
   /// Bytes are blended as they are, and all else as planes of floats.
-  static StagePtr input_of(const Site& site) {
+  static StagePtr input_of(const StageSite& site) {
     if (site.before().format().channel_bytes() == 1) return site.before().stage(site.packed_if_few());
     return as_floats(site.before().stage(Layout::planar), site.set);
   }
@@ -299,7 +299,7 @@ class BilinearStage : public BlendingStage {
 
 }  // namespace
 
-StagePtr make_bilinear(const Site& site, std::function<Size(Index, Size)> size) {
+StagePtr make_bilinear(const StageSite& site, std::function<Size(Index, Size)> size) {
   return std::make_unique<BilinearStage>(site, std::move(size));
 }
 

@@ -5,6 +5,6 @@
 namespace isogrid::detail {
 
 /// Resizes the input of the site's step. `size(item, size_before)` is called when the stage turns to an item.
-StagePtr make_bilinear(const Site& site, std::function<Size(Index, Size)> size);
+StagePtr make_bilinear(const StageSite& site, std::function<Size(Index, Size)> size);
 
 }  // namespace isogrid::detail

@@ -15,7 +15,7 @@ class Bordered : public Stage {
   Bordered(const Maker& make, const CpuBorder& border) : Bordered{make(), make, border} {}
 
   /// Around the values of that step.
-  Bordered(const Site& input, Layout layout, const CpuBorder& border, Leeway allowed = {})
+  Bordered(const StageSite& input, Layout layout, const CpuBorder& border, Leeway allowed = {})
       : Bordered{[=] { return input.stage(layout, allowed); }, border} {}
 
   void read(Index row, Index col, int count, Room room) override;

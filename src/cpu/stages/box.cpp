@@ -11,7 +11,7 @@ namespace {
 /// Keeps the running totals of all the rows of its windows but the last.
 class SumDownStage : public WindowStage {
  public:
-  SumDownStage(const Site& site, const CpuBorder& border)
+  SumDownStage(const StageSite& site, const CpuBorder& border)
       : WindowStage{site.format(), std::make_unique<Bordered>(site.before(), site.own_choice(), border),
                     TapLayout::of(site), border.mode},
         simd_{filter_routines(site.set)} {
@@ -42,7 +42,7 @@ class SumDownStage : public WindowStage {
 /// A long window is the sum of a few groups of taps, and of the taps that are left over.
 class MeanAcrossStage : public WindowStage {
  public:
-  MeanAcrossStage(const Site& site, float scale, const CpuBorder& border)
+  MeanAcrossStage(const StageSite& site, float scale, const CpuBorder& border)
       : WindowStage{site.format(), std::make_unique<Bordered>(site.before(), Layout::any, border),
                     TapLayout::of(site), border.mode},
         simd_{filter_routines(site.set)},

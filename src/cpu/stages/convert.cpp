@@ -88,7 +88,7 @@ StagePtr converted(StagePtr input, int channel_bytes, InstructionSet set) {
 }
 
 Recipe cast_stage() {
-  return recipe_from([](const Site& site) {
+  return recipe_from([](const StageSite& site) {
     const int bytes = site.format().type.channel_bytes;
     // The layout changes on the side where the pixels are narrower.
     if (bytes > site.before().format().type.channel_bytes)

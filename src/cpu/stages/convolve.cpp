@@ -11,7 +11,7 @@ namespace isogrid::detail {
 
 namespace {
 
-StagePtr in_floats(const Site& site, const CpuBorder& border, std::span<const float> weights) {
+StagePtr in_floats(const StageSite& site, const CpuBorder& border, std::span<const float> weights) {
   StagePtr input = std::make_unique<Bordered>(site.before(), site.either(), border);
   // A column's taps lie in rows that stay where they are, and cost less to convert each time than to keep as
   // floats.
@@ -44,7 +44,7 @@ int shift_to_bytes(const FixedPoint& fixed) {
   return is_shift ? std::countr_zero(static_cast<unsigned>(1 / fixed.unit)) : 0;
 }
 
-StagePtr in_fixed_point(const Site& site, const CpuBorder& border, std::span<const float> weights,
+StagePtr in_fixed_point(const StageSite& site, const CpuBorder& border, std::span<const float> weights,
                         const FixedPoint& exact) {
   std::vector<std::uint16_t> whole;
   for (const float weight : weights)
@@ -63,14 +63,14 @@ StagePtr in_fixed_point(const Site& site, const CpuBorder& border, std::span<con
 }  // namespace
 
 Recipe weighted_sum_stage(std::span<const float> weights, CpuBorder border) {
-  return window_recipe(std::move(border), [weights](const Site& site, const CpuBorder& outside) {
+  return window_recipe(std::move(border), [weights](const StageSite& site, const CpuBorder& outside) {
     const std::optional<FixedPoint>& exact = site.node().fixed_point;
     return exact ? in_fixed_point(site, outside, weights, *exact) : in_floats(site, outside, weights);
   });
 }
 
 Recipe sobel_stage(Gradient which, CpuBorder border) {
-  return window_recipe(std::move(border), [which](const Site& site, const CpuBorder& outside) {
+  return window_recipe(std::move(border), [which](const StageSite& site, const CpuBorder& outside) {
     // A constant border need not be a number that fixed point has.
     auto input = std::make_unique<Bordered>(site.before(), site.either(), outside,
                                             Leeway{.fixed_point = outside.mode.has_value()});

@@ -19,7 +19,7 @@ class CropStage : public Stage {
     overruns = input_->overruns;
   }
 
-  CropStage(const Site& site, const CpuBorder& border, Chooser choose)
+  CropStage(const StageSite& site, const CpuBorder& border, Chooser choose)
       : CropStage{std::make_unique<Bordered>(site.before(), site.either(), border), std::move(choose)} {}
 
   void read(Index row, Index col, int count, Room room) override {
@@ -66,10 +66,10 @@ Recipe crop_by(CpuBorder border, CropStage::Chooser choose) {
 }
 
 /// A bilinear resize with the fill around it.
-StagePtr make_letterbox(const Site& site, const LetterboxFit& fit, const CpuBorder& fill) {
+StagePtr make_letterbox(const StageSite& site, const LetterboxFit& fit, const CpuBorder& fill) {
   // The resize finds each item's place, when the crop has it turn to that item.
   const auto place = std::make_shared<LetterboxFit::Fit>();
-  Site unrounded = site;
+  StageSite unrounded = site;
   unrounded.leeway = {};
   const auto resized = [unrounded, &fit, place] {
     return make_bilinear(unrounded, [&fit, place](Index, Size frame) {
@@ -104,6 +104,13 @@ Recipe pad_stage(const Margins& margins, CpuBorder border) {
   });
 }
 
+Recipe canvas_stage(const Canvas& canvas, CpuBorder border) {
+  return crop_by(std::move(border), [canvas](Stage& input, Index item) {
+    input.open(item);
+    return canvas.box_on(input.rows, input.cols);
+  });
+}
+
 Recipe framing_stage(CpuBorder zero) {
   return crop_by(std::move(zero), [](Stage& input, Index item) {
     input.open(item);
@@ -113,7 +120,7 @@ Recipe framing_stage(CpuBorder zero) {
 
 Recipe letterbox_stage(const LetterboxFit& fit, CpuBorder fill) {
   return recipe_from(
-      [&fit, fill = std::move(fill)](const Site& site) { return make_letterbox(site, fit, fill); });
+      [&fit, fill = std::move(fill)](const StageSite& site) { return make_letterbox(site, fit, fill); });
 }
 
 }  // namespace isogrid::detail

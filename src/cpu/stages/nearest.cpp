@@ -9,7 +9,7 @@ namespace {
 /// Works out a strip's columns once, and keeps its last row, which enlarging repeats.
 class NearestStage : public Stage {
  public:
-  NearestStage(const Site& site, Size size, bool centered)
+  NearestStage(const StageSite& site, Size size, bool centered)
       : Stage{site.format()},
         target_{size},
         set_{site.set},

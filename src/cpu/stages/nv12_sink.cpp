@@ -10,7 +10,7 @@ namespace {
 /// Keeps the strip of an even row until the one under it comes.
 class Nv12Sink : public SinkStage {
  public:
-  Nv12Sink(const Site& last, const WriteMode&, PerItem<Nv12Output> outputs)
+  Nv12Sink(const StageSite& last, const WriteMode&, PerItem<Nv12Output> outputs)
       : SinkStage{input_of(last)}, outputs_{outputs}, set_{last.set} {}
 
   void start(Index item) override { output_.emplace(outputs_(item)); }
@@ -27,7 +27,7 @@ class Nv12Sink : public SinkStage {
   using Pixels = PlaneAccess<RgbToYuv::Rgb>;
 
   /// Only bytes may be packed.
-  static StagePtr input_of(const Site& last) {
+  static StagePtr input_of(const StageSite& last) {
     const bool may_be_packed = last.format().channel_bytes() == 1 && yuv_routines(last.set).encode != nullptr;
     return last.stage(may_be_packed ? Layout::any : Layout::planar);
   }

@@ -41,7 +41,7 @@ void transpose(InstructionSet set, MemoryRows from, Index bytes, int count, Inde
 
 class FlipStage : public Stage {
  public:
-  FlipStage(const Site& site, Flipping flip)
+  FlipStage(const StageSite& site, Flipping flip)
       : Stage{site.format()},
         flip_{flip},
         input_{site.input_to_move(site.either())},
@@ -82,7 +82,7 @@ class FlipStage : public Stage {
 /// tile.
 class TurnStage : public Stage {
  public:
-  TurnStage(const Site& site, Flipping flip)
+  TurnStage(const StageSite& site, Flipping flip)
       : Stage{site.format()}, flip_{flip}, set_{site.set}, input_{site.input_to_move(Layout::packed)} {
     format = input_->format;
   }

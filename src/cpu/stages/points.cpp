@@ -9,7 +9,7 @@ namespace isogrid::detail {
 namespace {
 
 /// The input of the loop that ends at this site.
-StagePtr input_of(Site site, const PointLoop& loop) {
+StagePtr input_of(StageSite site, const PointLoop& loop) {
   while (!site.before().node().ends_loop) --site.step;
   return site.before().stage(loop.by_channel && !loop.blends ? site.either() : Layout::planar,
                              {.blends = loop.blends});
@@ -17,7 +17,7 @@ StagePtr input_of(Site site, const PointLoop& loop) {
 
 class PointStage : public Stage {
  public:
-  PointStage(const Site& site, const PointLoop& loop)
+  PointStage(const StageSite& site, const PointLoop& loop)
       : Stage{site.format()}, loop_{loop}, set_{site.set}, input_{input_of(site, loop)} {
     format.packed = loop.by_channel && input_->format.packed;
   }
@@ -69,7 +69,7 @@ class PointStage : public Stage {
 /// Runs a loop once for every byte, and then looks its results up.
 class TableStage : public PointStage {
  public:
-  TableStage(const Site& site, const PointLoop& loop) : PointStage{site, loop} {
+  TableStage(const StageSite& site, const PointLoop& loop) : PointStage{site, loop} {
     constexpr int entries = 256;
     std::uint8_t all[entries];
     std::iota(all, all + entries, 0);
@@ -104,7 +104,7 @@ class TableStage : public PointStage {
 
 class GrayStage : public Stage {
  public:
-  explicit GrayStage(const Site& site)
+  explicit GrayStage(const StageSite& site)
       : Stage{site.format()}, simd_{point_routines(site.set)}, input_{site.before().stage(Layout::packed)} {}
 
   void read(Index row, Index col, int count, Room room) override {
@@ -122,7 +122,7 @@ class GrayStage : public Stage {
 /// It has no room of its own, and points to that of its inputs.
 class JoinStage : public Stage {
  public:
-  explicit JoinStage(const Site& site) : Stage{{{.channels = 0}}} {
+  explicit JoinStage(const StageSite& site) : Stage{{{.channels = 0}}} {
     add(site.before());
     for (const Nodes& other : site.node().inputs) add({&other, other.size() - 1, site.set});
   }
@@ -138,7 +138,7 @@ class JoinStage : public Stage {
     Strip strip{stage->format};
   };
 
-  void add(const Site& site) {
+  void add(const StageSite& site) {
     inputs_.push_back({site.stage(Layout::planar)});
     format.type.channels += inputs_.back().stage->format.planes();
   }
@@ -153,7 +153,7 @@ class JoinStage : public Stage {
 }  // namespace
 
 Recipe point_stage(PointLoop loop) {
-  return recipe_from([loop = std::move(loop)](const Site& site) -> StagePtr {
+  return recipe_from([loop = std::move(loop)](const StageSite& site) -> StagePtr {
     if (site.node().tabulated) return std::make_unique<TableStage>(site, loop);
     return std::make_unique<PointStage>(site, loop);
   });

@@ -10,11 +10,11 @@ namespace isogrid::detail {
 
 namespace {
 
-StagePtr input_of(const Site& site, const CpuBorder& border) {
+StagePtr input_of(const StageSite& site, const CpuBorder& border) {
   return std::make_unique<Bordered>(site.before(), site.own_choice(), border);
 }
 
-StagePtr picking(const Site& site, StagePtr input, const TapLayout& layout, std::optional<Border> mode,
+StagePtr picking(const StageSite& site, StagePtr input, const TapLayout& layout, std::optional<Border> mode,
                  const RankRoutines::Pick& pick) {
   const auto rows = std::ssize(layout.rows);
   const bool shares_rows = rows > 2 && layout.rows.back() - layout.rows[0] + 1 == rows;
@@ -24,7 +24,7 @@ StagePtr picking(const Site& site, StagePtr input, const TapLayout& layout, std:
 
 /// A long window is the extreme of a few short ones, of which the last may overlap the one before it. That
 /// takes about twice the root of its length in taps.
-StagePtr extreme_of(const Site& site, const CpuBorder& border, RankRoutines::Pick pick) {
+StagePtr extreme_of(const StageSite& site, const CpuBorder& border, RankRoutines::Pick pick) {
   const TapLayout whole = TapLayout::of(site);
   const auto side = static_cast<int>(whole.rows.size() * whole.cols.size());
   if (side < 11) return picking(site, input_of(site, border), whole, border.mode, pick);
@@ -44,19 +44,19 @@ StagePtr extreme_of(const Site& site, const CpuBorder& border, RankRoutines::Pic
 }  // namespace
 
 Recipe window_stage(PickFromWindow<Min>, CpuBorder border) {
-  return window_recipe(std::move(border), [](const Site& site, const CpuBorder& outside) {
+  return window_recipe(std::move(border), [](const StageSite& site, const CpuBorder& outside) {
     return extreme_of(site, outside, rank_routines(site.set).least);
   });
 }
 
 Recipe window_stage(PickFromWindow<Max>, CpuBorder border) {
-  return window_recipe(std::move(border), [](const Site& site, const CpuBorder& outside) {
+  return window_recipe(std::move(border), [](const StageSite& site, const CpuBorder& outside) {
     return extreme_of(site, outside, rank_routines(site.set).largest);
   });
 }
 
 Recipe window_stage(MedianOfNine, CpuBorder border) {
-  return window_recipe(std::move(border), [](const Site& site, const CpuBorder& outside) {
+  return window_recipe(std::move(border), [](const StageSite& site, const CpuBorder& outside) {
     return picking(site, input_of(site, outside), TapLayout::of(site), outside.mode,
                    rank_routines(site.set).median);
   });

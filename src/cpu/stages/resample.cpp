@@ -35,14 +35,14 @@ class AcrossStage : public Stage {
     strip_.room(columns.span + columns.windows.longest);
     const Planes floats = strip_.fill(input_, row, columns.first, columns.span);
     for (int plane = 0; plane < format.planes(); ++plane)
-      simd_.across(columns.windows, floats[plane], room[plane]);
+      simd_.floats.across(columns.windows, floats[plane], room[plane]);
   }
 
  private:
   /// The windows of a strip, which are the same in all rows.
   struct Columns {
     int first = 0, span = 0;  ///< Of the input. The span is 0 if the windows are very long, or far apart.
-    RowWindows windows;
+    RowWindows<float> windows;
   };
 
   void start(Index item) override {
@@ -62,7 +62,7 @@ class AcrossStage : public Stage {
 
   Columns find_columns(int col, int count) const {
     Columns columns;
-    RowWindows& row = columns.windows;
+    RowWindows<float>& row = columns.windows;
     row.channels = format.channels_in_plane();
     row.blends = resampler_.blends;
     std::vector<float> weights;
@@ -71,7 +71,6 @@ class AcrossStage : public Stage {
         if (row.windows.empty()) columns.first = first;
         if (std::ssize(row.windows) > i + 1) return;
         row.windows.push_back({first - columns.first, static_cast<int>(part.size())});
-        row.longest = max(row.longest, row.windows.back().length);
         weights.insert(weights.end(), part.begin(), part.end());
       });
       if (std::ssize(row.windows) > i + 1) return {};
@@ -79,11 +78,8 @@ class AcrossStage : public Stage {
     const Index span = Index{row.windows.back().first} + row.windows.back().length;
     if (span > max(Index{32} * count, 2 * std::ssize(weights))) return {};
     columns.span = static_cast<int>(span);
-    row.weights.resize(static_cast<std::size_t>(count) * row.longest);
-    const float* next = weights.data();
-    for (int i = 0; i < count; next += row.windows[i++].length)
-      std::copy_n(next, row.windows[i].length, &row.weights[static_cast<std::size_t>(i) * row.longest]);
-    simd_.prepare(row);
+    row.set_weights(weights);
+    simd_.floats.prepare(row);
     return columns;
   }
 

@@ -38,7 +38,7 @@ void weigh_by(InstructionSet set, const AxisScale& scale, int index, TakeWeights
 /// The mean of each 2 x 2 pixels, in their own type.
 class HalvingStage : public Stage {
  public:
-  HalvingStage(const Site& site, bool blends)
+  HalvingStage(const StageSite& site, bool blends)
       : Stage{site.rounded_format(/*packed=*/true)},
         blends_{blends},
         simd_{resample_routines(site.set)},
@@ -49,7 +49,7 @@ class HalvingStage : public Stage {
                  }} {}
 
   /// Whether the site's step comes to that.
-  static bool suits(const Site& site) {
+  static bool suits(const StageSite& site) {
     const Node &input = site.before().node(), &output = site.node();
     const PixelType& type = input.declared.gives;
     return resample_routines(site.set).halve != nullptr && is_half_of(output.shape, input.shape) &&
@@ -83,14 +83,14 @@ class HalvingStage : public Stage {
 };
 
 /// For windows of a few taps, so that only the rows under them are resampled along their length.
-StagePtr across_then_down(const Site& site, Size size, Resampler resampler) {
+StagePtr across_then_down(const StageSite& site, Size size, Resampler resampler) {
   const auto input = [site] { return site.before().stage(site.packed_if_few()); };
   return resampled_down(resampled_across(input, resampler, size.width, site.set), resampler, size.height,
                         site.leeway.channel_bytes, site.set);
 }
 
 /// For windows that cover all the input, which is quickest to go through down its columns.
-StagePtr down_then_across(const Site& site, Size size, Resampler resampler) {
+StagePtr down_then_across(const StageSite& site, Size size, Resampler resampler) {
   const auto columns = [=] {
     return resampled_down(site.before().stage(site.packed_if_few()), resampler, size.height, sizeof(float),
                           site.set);
@@ -101,7 +101,7 @@ StagePtr down_then_across(const Site& site, Size size, Resampler resampler) {
 }  // namespace
 
 Recipe bilinear_stage(Size size) {
-  return recipe_from([size](const Site& site) -> StagePtr {
+  return recipe_from([size](const StageSite& site) -> StagePtr {
     if (HalvingStage::suits(site)) return std::make_unique<HalvingStage>(site, /*blends=*/true);
     const Node& input = site.before().node();
     const bool has_fast_path = input.declared.gives.channel_bytes == 1 || site.leeway.blends ||
@@ -112,11 +112,11 @@ Recipe bilinear_stage(Size size) {
 }
 
 Recipe cubic_stage(Size size) {
-  return recipe_from([size](const Site& site) { return across_then_down(site, size, {weigh_cubic}); });
+  return recipe_from([size](const StageSite& site) { return across_then_down(site, size, {weigh_cubic}); });
 }
 
 Recipe filter_stage(Size size, FilterKind filter) {
-  return recipe_from([=](const Site& site) -> StagePtr {
+  return recipe_from([=](const StageSite& site) -> StagePtr {
     if (filter == FilterKind::area && HalvingStage::suits(site))
       return std::make_unique<HalvingStage>(site, /*blends=*/false);
     // In the order of `FilterKind`.

@@ -52,6 +52,12 @@ class Sampler {
 
   /// Whether the cells of any area of outputs lie between those of its corners.
   virtual bool is_affine() const = 0;
+
+  /// From now on, cells within reach have their `x` and `y` too.
+  void keep_positions() { keeps_positions_ = true; }
+
+ protected:
+  bool keeps_positions_ = false;
 };
 
 template <class Positions>
@@ -107,13 +113,14 @@ class SamplerOf : public Sampler {
                    reach.holds(cell_of(positions, row, col + count - 1)));
     });
     if (!holds) return false;
-    vectorized(set, [=, positions = positions_, &cells] {
+    vectorized(set, [=, positions = positions_, keeps_positions = keeps_positions_, &cells] {
       ISOGRID_INDEPENDENT_ITERATIONS
       for (int i = 0; i < count; ++i) {
         const Cell cell = cell_of(positions, row, col + i);
         cells.offset[i] = reach.offset_of(cell.x, cell.y);
         cells.right[i] = cell.right;
         cells.down[i] = cell.down;
+        if (keeps_positions) cells.x[i] = cell.x, cells.y[i] = cell.y;
       }
     });
     std::fill_n(cells.where_all, count / CellRun::group, Cells::within_reach);

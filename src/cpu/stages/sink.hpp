@@ -31,14 +31,14 @@ class SinkStage {
 
 class SinkRecipe {
  public:
-  std::function<std::unique_ptr<SinkStage>(const Site& last, const WriteMode&)> make;
+  std::function<std::unique_ptr<SinkStage>(const StageSite& last, const WriteMode&)> make;
   bool pairs_rows = false;
 };
 
 template <class Made, class... Parameters>
 CpuSink sink_recipe(bool pairs_rows, Parameters... parameters) {
   return std::make_shared<SinkRecipe>(
-      SinkRecipe{[... kept = std::move(parameters)](const Site& last, const WriteMode& mode) {
+      SinkRecipe{[... kept = std::move(parameters)](const StageSite& last, const WriteMode& mode) {
                    return std::make_unique<Made>(last, mode, kept...);
                  },
                  pairs_rows});

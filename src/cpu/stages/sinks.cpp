@@ -9,7 +9,7 @@ namespace {
 
 class MemorySink : public SinkStage {
  public:
-  MemorySink(const Site& last, const WriteMode& mode, PerItem<void, MemoryRows*> find, bool packed)
+  MemorySink(const StageSite& last, const WriteMode& mode, PerItem<void, MemoryRows*> find, bool packed)
       : MemorySink{last.stage(packed ? Layout::packed : Layout::planar), last.set, mode, find} {}
 
   void start(Index item) override { find_(item, planes_.data()); }
@@ -55,7 +55,7 @@ class MemorySink : public SinkStage {
 
 class StoringSink : public MemorySink {
  public:
-  StoringSink(const Site& last, const WriteMode& mode)
+  StoringSink(const StageSite& last, const WriteMode& mode)
       : MemorySink{in_layout(last.computed(Layout::packed), Layout::packed, last.set),
                    last.set,
                    mode,
@@ -82,7 +82,7 @@ class StoringSink : public MemorySink {
 
 class LoopSink : public SinkStage {
  public:
-  LoopSink(const Site& last, const WriteMode&, const void* parameters, Loop loop)
+  LoopSink(const StageSite& last, const WriteMode&, const void* parameters, Loop loop)
       : SinkStage{last.stage(Layout::planar)}, parameters_{parameters}, loop_{loop}, set_{last.set} {}
 
   void start(Index item) override { item_ = item; }
@@ -102,7 +102,7 @@ class LoopSink : public SinkStage {
 /// The start of a branch: the strip that its fork has just read.
 class BranchStage : public Stage {
  public:
-  explicit BranchStage(const Site& site) : Stage{site.format()}, fork_{*site.fork} {
+  explicit BranchStage(const StageSite& site) : Stage{site.format()}, fork_{*site.fork} {
     rows = site.node().shape.rows();
     cols = site.node().shape.cols();
   }
@@ -117,7 +117,7 @@ class BranchStage : public Stage {
 
 class ForkSink : public SinkStage {
  public:
-  ForkSink(const Site& last, const WriteMode& mode, const CpuProgram& first, const CpuProgram& second)
+  ForkSink(const StageSite& last, const WriteMode& mode, const CpuProgram& first, const CpuProgram& second)
       : SinkStage{last.stage(Layout::planar)}, in_place_{mode.in_place} {
     for (const CpuProgram* branch : {&first, &second})
       branches_.push_back(

@@ -9,7 +9,7 @@ namespace {
 
 class MemoryStage : public Stage {
  public:
-  MemoryStage(const Site& site, PlaneFinder find, bool packed)
+  MemoryStage(const StageSite& site, PlaneFinder find, bool packed)
       : Stage{site.format(packed)}, find_{find}, planes_(format.planes()) {}
 
   void read(Index row, Index col, int count, Room room) override {
@@ -45,7 +45,7 @@ class MemoryStage : public Stage {
 
 class GeneratedStage : public Stage {
  public:
-  GeneratedStage(const Site& site, const void* parameters, Loop loop)
+  GeneratedStage(const StageSite& site, const void* parameters, Loop loop)
       : Stage{site.format()}, parameters_{parameters}, loop_{loop}, set_{site.set} {
     rows = site.node().shape.rows();
     cols = site.node().shape.cols();
@@ -72,7 +72,7 @@ Recipe generated_stage(const void* parameters, Loop loop) {
   return recipe_for<GeneratedStage>(parameters, loop);
 }
 
-StagePtr stored_stage(const Site& site) {
+StagePtr stored_stage(const StageSite& site) {
   const auto find = [](const StoredImages& images, Index item, MemoryRows* planes) {
     planes[0] = {images.start_of(item), images.pitch};
     return Extents<2>{Index{images.size_of(item).height}, Index{images.size_of(item).width}};

@@ -23,18 +23,18 @@ Planes Strip::fill(Stage& stage, Index row, Index col, int count) {
   return room(count);
 }
 
-StagePtr Site::stage(Layout layout, Leeway allowed) const {
+StagePtr StageSite::stage(Layout layout, Leeway allowed) const {
   return in_layout(stage_preferring(layout, allowed), layout, set);
 }
 
-StagePtr Site::stage_preferring(Layout layout, Leeway allowed) const {
+StagePtr StageSite::stage_preferring(Layout layout, Leeway allowed) const {
   if (node().edge != Edge::stored) return computed(layout, allowed);
   StagePtr stored = stored_stage(*this);
   stored->broadcasts = node().shape.items() == 1;
   return stored;
 }
 
-StagePtr Site::computed(Layout layout, Leeway allowed) const {
+StagePtr StageSite::computed(Layout layout, Leeway allowed) const {
   StagePtr made = node().stage->make({chain, step, set, fork, layout, allowed});
   made->broadcasts = node().shape.items() == 1;
   return made->format.fixed_point && !allowed.fixed_point ? as_floats(std::move(made), set) : std::move(made);

@@ -155,7 +155,7 @@ struct Leeway {
 };
 
 /// A step of a planned chain, from which to make stages.
-struct Site {
+struct StageSite {
   const Nodes* chain;
   std::size_t step;
   InstructionSet set;
@@ -165,7 +165,7 @@ struct Site {
 
   const Node& node() const { return (*chain)[step]; }
   Format format(bool packed = false) const { return {node().declared.gives, packed}; }
-  Site before() const { return {chain, step - 1, set, fork}; }
+  StageSite before() const { return {chain, step - 1, set, fork}; }
 
   /// For a stage that works in floats, and can round them as it stores them.
   Format rounded_format(bool packed) const {
@@ -204,7 +204,7 @@ struct Site {
 
 class StageRecipe {
  public:
-  std::function<StagePtr(const Site&)> make;
+  std::function<StagePtr(const StageSite&)> make;
 };
 
 /// `make(site)` gives the stage.
@@ -216,8 +216,9 @@ Recipe recipe_from(Make make) {
 /// For a stage that is made from its site and copies of these.
 template <class Made, class... Parameters>
 Recipe recipe_for(Parameters... parameters) {
-  return recipe_from(
-      [... kept = std::move(parameters)](const Site& site) { return std::make_unique<Made>(site, kept...); });
+  return recipe_from([... kept = std::move(parameters)](const StageSite& site) {
+    return std::make_unique<Made>(site, kept...);
+  });
 }
 
 StagePtr in_layout(StagePtr input, Layout layout, InstructionSet set);
@@ -233,7 +234,7 @@ inline StagePtr as_floats(StagePtr input, InstructionSet set) {
 StagePtr in_bands(StagePtr input, const CpuTiles& tiles);
 
 /// Reads what a pass has stored of the site's step.
-StagePtr stored_stage(const Site& site);
+StagePtr stored_stage(const StageSite& site);
 
 /// Calls `use(T{})` with the type of tuned channels.
 template <class Use>

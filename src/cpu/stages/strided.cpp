@@ -9,7 +9,7 @@ namespace {
 
 class StridedStage : public Stage {
  public:
-  StridedStage(const Site& site, PerItem<StridedLayout> find) : Stage{site.format()}, find_{find} {}
+  StridedStage(const StageSite& site, PerItem<StridedLayout> find) : Stage{site.format()}, find_{find} {}
 
   void read(Index row, Index col, int count, Room room) override {
     for (int c = 0; c < format.planes(); ++c) {

@@ -6,7 +6,7 @@
 
 namespace isogrid::detail {
 
-TapLayout TapLayout::of(const Site& site) {
+TapLayout TapLayout::of(const StageSite& site) {
   const auto around = [](int side) {
     std::vector<int> places(side);
     std::iota(places.begin(), places.end(), -side / 2);
@@ -112,7 +112,7 @@ namespace {
 
 class WindowLoopStage : public WindowStage {
  public:
-  WindowLoopStage(const Site& site, const void* function, Loop loop, const CpuBorder& border)
+  WindowLoopStage(const StageSite& site, const void* function, Loop loop, const CpuBorder& border)
       : WindowStage{site.format(), std::make_unique<Bordered>(site.before(), Layout::planar, border),
                     TapLayout::of(site), border.mode},
         function_{function},

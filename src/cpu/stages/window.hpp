@@ -12,7 +12,7 @@ struct TapLayout {
   std::vector<int> rows{0}, cols{0};  ///< Each in rising order.
 
   /// All of the window of that site's step.
-  static TapLayout of(const Site& site);
+  static TapLayout of(const StageSite& site);
 };
 
 /// Keeps the rows that its windows cover. It can be read wherever its input can.
@@ -80,7 +80,7 @@ class TapStage : public WindowStage {
 template <class Make>
 Recipe window_recipe(CpuBorder border, Make make) {
   return recipe_from(
-      [make, border = std::move(border)](const Site& site) -> StagePtr { return make(site, border); });
+      [make, border = std::move(border)](const StageSite& site) -> StagePtr { return make(site, border); });
 }
 
 }  // namespace isogrid::detail

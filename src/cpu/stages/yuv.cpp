@@ -10,7 +10,7 @@ namespace {
 /// Chroma is spread to full width in a strip, which then serves all the rows that share it.
 class YuvStage : public Stage {
  public:
-  YuvStage(const Site& site, PerItem<YuvPlanes> frames)
+  YuvStage(const StageSite& site, PerItem<YuvPlanes> frames)
       : Stage{site.format()}, frames_{frames}, set_{site.set} {}
 
   void read(Index row, Index col, int count, Room room) override {
@@ -80,7 +80,7 @@ class YuvStage : public Stage {
 /// The same pixels, rounded to packed bytes. Those that the routine does not take go through floats.
 class YuvToBytesStage : public Stage {
  public:
-  YuvToBytesStage(const Site& site, PerItem<YuvPlanes> frames)
+  YuvToBytesStage(const StageSite& site, PerItem<YuvPlanes> frames)
       : Stage{site.rounded_format(/*packed=*/true)},
         frames_{frames},
         simd_{yuv_routines(site.set)},
@@ -119,7 +119,7 @@ class YuvToBytesStage : public Stage {
 }  // namespace
 
 Recipe yuv_stage(PerItem<YuvPlanes> frames) {
-  return recipe_from([frames](const Site& site) -> StagePtr {
+  return recipe_from([frames](const StageSite& site) -> StagePtr {
     if (site.leeway.channel_bytes == 1 && site.wanted != Layout::planar &&
         yuv_routines(site.set).decode != nullptr)
       return std::make_unique<YuvToBytesStage>(site, frames);

@@ -3,90 +3,13 @@
 
 #include <algorithm>
 
-#include "isogrid/chain/cpu_loop.hpp"
 #include "isogrid/patterns/cpu/scratch.hpp"
+#include "pipeline/formula/constant_loops.hpp"
 #include "pipeline/formula/formula.hpp"
 
 namespace isogrid::detail {
 
 namespace {
-
-/// A number that may differ from item to item.
-struct Constant {
-  const Scalar* first = nullptr;
-  Index stride = 0;
-
-  template <class T>
-  T of(Index item) const {
-    return load<T>(first[item * stride].bytes);
-  }
-};
-
-/// What a loop may need beside its planes.
-struct Parameters {
-  static constexpr int stages = 3;
-
-  Constant factors[stages], offsets[stages];  ///< A loop that fills a plane takes the first offset.
-  const std::byte* table = nullptr;
-  Index entry_bytes = 0;
-};
-
-const Parameters& parameters_of(const LoopCall& call) {
-  return *static_cast<const Parameters*>(call.parameters);
-}
-
-/// Sums and products with constants, a few in a row. Each is exactly one fused multiply-add, and most
-/// preprocessing has no other point operations.
-template <class Input>
-struct Linear {
-  using Value = float;
-
-  Input input;
-  Run<float, Parameters::stages> factors, offsets;
-
-  ISOGRID_INLINE explicit Linear(const LoopCall& call) : input{call} {
-    unrolled<Parameters::stages>([&](int stage) {
-      factors[stage] = parameters_of(call).factors[stage].of<float>(call.item);
-      offsets[stage] = parameters_of(call).offsets[stage].of<float>(call.item);
-    });
-  }
-
-  ISOGRID_INLINE float operator()(int i) const {
-    auto value = static_cast<float>(input(i));
-    unrolled<Parameters::stages>(
-        [&](int stage) { value = isogrid::fma(value, factors[stage], offsets[stage]); });
-    return value;
-  }
-};
-
-template <class T>
-struct Filled {
-  using Value = T;
-  T value;
-
-  ISOGRID_INLINE explicit Filled(const LoopCall& call)
-      : value{parameters_of(call).offsets[0].of<T>(call.item)} {}
-  ISOGRID_INLINE T operator()(int) const { return value; }
-};
-
-template <class T>
-struct LookedUp {
-  using Value = T;
-  PlaneReader<int> indexes;
-  const std::byte* table;
-  Index entry_bytes;
-
-  ISOGRID_INLINE explicit LookedUp(const LoopCall& call)
-      : indexes{call}, table{parameters_of(call).table}, entry_bytes{parameters_of(call).entry_bytes} {}
-  ISOGRID_INLINE T operator()(int i) const { return load<T>(table + indexes(i) * entry_bytes); }
-};
-
-template <template <class> class Values>
-Loop loop_by_size(DType type) {
-  constexpr Loop loops[] = {run_loop_of<Values<std::uint8_t>>, run_loop_of<Values<std::uint16_t>>,
-                            run_loop_of<Values<std::uint32_t>>, run_loop_of<Values<std::uint64_t>>};
-  return loops[std::countr_zero(static_cast<unsigned>(bytes_of(type)))];
-}
 
 /// Where the values of a term lie.
 struct Slot {
@@ -102,6 +25,25 @@ struct Instruction {
   bool (*streaming_loop)(InstructionSet, const LoopCall&) = nullptr;
   Slot slot{};
   int uses = 0;
+};
+
+/// The usual end of a resize: the blend of three channels in any order, and linear terms of each.
+struct LinearRgb {
+  using Values = Linear<BlendReader<Vec<float, 3>>>;
+
+  Parameters channels[3];
+  int sources[3];
+
+  template <auto Inner>
+  static auto run(InstructionSet set, const LoopCall& call) {
+    const auto& rgb = *static_cast<const LinearRgb*>(call.parameters);
+    const auto in_order = [&](Planes planes) {
+      return make_run<3>([&](int c) { return plane_at(planes, rgb.sources[c]); });
+    };
+    const auto upper = in_order(call.input), lower = in_order(call.lower);
+    return Inner(set, {rgb.channels, call.item, call.row, call.col, call.count, upper.values, call.output,
+                       lower.values, call.weight});
+  }
 };
 
 class Program {
@@ -123,6 +65,17 @@ class Program {
              return all_[id].streaming_loop != nullptr &&
                     all_[all_[id].term.operands[0]].slot.kind == Slot::input;
            });
+  }
+
+  /// The same for three channels, which then share one loop.
+  std::optional<LinearRgb> as_linear_rgb() const {
+    if (!can_stream() || each_part_.size() != 3) return std::nullopt;
+    LinearRgb rgb{};
+    for (const TermId id : each_part_) {
+      rgb.channels[all_[id].slot.place] = all_[id].parameters;
+      rgb.sources[all_[id].slot.place] = all_[all_[id].term.operands[0]].slot.place;
+    }
+    return rgb;
   }
 
   void run(InstructionSet set, const LoopCall& call) const {
@@ -207,13 +160,15 @@ class Program {
   bool is_linear(const Term& term) const {
     return term.type == DType::float32 &&
            (term.primitive == Primitive::add || term.primitive == Primitive::multiply) &&
-           all_[term.operands[1]].term.primitive == Primitive::constant;
+           is_constant(term.operands[1]);
   }
 
   void choose_loop(Instruction& next) {
     const Term& term = next.term;
     if (term.primitive == Primitive::blend || is_linear(term))
       make_linear(next);
+    else if (is_threshold(term))
+      make_threshold(next);
     else if (term.primitive == Primitive::constant)
       next.loop = loop_by_size<Filled>(term.type);
     else if (term.primitive == Primitive::entry)
@@ -252,6 +207,36 @@ class Program {
     if (!blends) return;
     last.loop = run_loop_of<Linear<BlendReader<float>>>;
     last.streaming_loop = stream_planes<Linear<BlendReader<float>>>;
+  }
+
+  bool is_constant(TermId id) const { return all_[id].term.primitive == Primitive::constant; }
+
+  bool is_threshold(const Term& term) const {
+    if (term.primitive != Primitive::select) return false;
+    const Instruction& test = all_[term.operands[0]];
+    if (test.term.primitive != Primitive::less || test.uses > 1 || !is_constant(test.term.operands[0]) ||
+        !is_constant(term.operands[1]) || !is_constant(term.operands[2]))
+      return false;
+    const Instruction& value = all_[test.term.operands[1]];
+    return value.term.type == DType::float32 ||
+           (value.term.type == DType::int32 && value.term.primitive == Primitive::cast && value.uses == 1 &&
+            all_[value.term.operands[0]].term.type == DType::uint8);
+  }
+
+  /// Takes in the comparison before it, and the cast of bytes before that.
+  void make_threshold(Instruction& choice) {
+    Instruction &test = all_[choice.term.operands[0]], &value = all_[test.term.operands[1]];
+    Constant* next = choice.parameters.offsets;
+    for (const TermId constant : {test.term.operands[0], choice.term.operands[1], choice.term.operands[2]}) {
+      *next++ = all_[constant].parameters.offsets[0];
+      --all_[constant].uses;
+    }
+    test.uses = 0;
+    const bool of_bytes = value.term.type == DType::int32;
+    if (of_bytes) value.uses = 0;
+    choice.term.operands = {of_bytes ? value.term.operands[0] : test.term.operands[1], -1, -1};
+    choice.loop = of_bytes ? loop_by_size<Thresholded<std::uint8_t, int>::To>(choice.term.type)
+                           : loop_by_size<Thresholded<float, float>::To>(choice.term.type);
   }
 
   /// A plane of the scratch serves another term once its own has been used up. Constants keep theirs.
@@ -301,6 +286,9 @@ const Program& program_of(const LoopCall& call) { return *static_cast<const Prog
 
 PointLoop interpreted_loop(std::span<const PointFunction* const> functions, bool by_channel, bool blends) {
   const auto program = std::make_shared<const Program>(functions, by_channel, blends);
+  if (const std::optional<LinearRgb> rgb = program->as_linear_rgb())
+    return {std::make_shared<const LinearRgb>(*rgb), LinearRgb::run<run_loop_of<LinearRgb::Values>>,
+            LinearRgb::run<stream_planes<LinearRgb::Values>>, by_channel, blends};
   PointLoop loop{program, [](InstructionSet set, const LoopCall& call) { program_of(call).run(set, call); },
                  nullptr, by_channel, blends};
   if (program->can_stream())

@@ -2,11 +2,9 @@
 
 #include "isogrid/chain/border.hpp"
 #include "pipeline/call.hpp"
+#include "pipeline/steps/names.hpp"
 
 namespace isogrid::detail {
-
-/// In the order of Border.
-inline constexpr std::string_view border_names[] = {"replicate", "reflect", "reflect_101", "wrap"};
 
 /// A border for one type of pixel.
 struct PixelBorder {

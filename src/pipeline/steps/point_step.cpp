@@ -11,9 +11,8 @@ namespace isogrid::detail {
 namespace {
 
 /// The operations of all the items in a row, as a grid takes them.
-DeviceValue operations_of(const PointFunction& function) {
-  const auto [name, declaration] = source_of(function.formula, function.constants_of_item);
-  DeviceValue all{name, {}, 1, declaration};
+DeviceValue operations_of(const PointFunction& function, const OperationSource& source) {
+  DeviceValue all{source.name, {}, 1, {source.declaration}};
   std::vector<DeviceValue> members(function.constants_of_item);
   for (Index item = 0; item < max(function.items.value_or(1), Index{1}); ++item) {
     for (std::size_t i = 0; i < members.size(); ++i)
@@ -29,12 +28,16 @@ DeviceValue operations_of(const PointFunction& function) {
 class LazyOperations {
  public:
   const DeviceValue& of(const PointFunction& function) {
-    std::call_once(once_, [&] { operations_ = operations_of(function); });
+    std::call_once(once_, [&] {
+      source_ = source_of(function.formula, function.constants_of_item);
+      operations_ = operations_of(function, source_);
+    });
     return operations_;
   }
 
  private:
   std::once_flag once_;
+  OperationSource source_;
   DeviceValue operations_;
 };
 

@@ -8,6 +8,7 @@
 #include "isogrid/steps/stencils/sobel.hpp"
 #include "pipeline/device_structs.hpp"
 #include "pipeline/steps/border.hpp"
+#include "pipeline/steps/each_item.hpp"
 
 namespace isogrid::detail {
 
@@ -217,22 +218,31 @@ std::vector<StepKind> stencil_steps() {
       {"convolve",
        {{"weights", Kind::numbers}, mirrored},
        "Rows of weights, laid over the image unmirrored, to floats.",
-       make_convolve},
+       for_all_or_each<make_convolve>},
       {"separable",
        {{"across", Kind::numbers}, {"down", Kind::numbers}, mirrored},
        "A filter along the rows and one down the columns, to floats.",
-       make_separable},
+       for_all_or_each<make_separable>},
       {"gaussian",
-       {side, {"sigma", Kind::real, 0}, mirrored},
+       {side, {"sigma", Kind::number, 0}, mirrored},
        "A Gaussian blur, to floats. A sigma of 0 is the one that OpenCV picks for that side.",
-       make_gaussian},
-      {"box_blur", {side, mirrored}, "The mean of a square, to floats.", make_box_blur},
-      {"sobel_x", {mirrored}, "The derivative along the rows, to floats.", make_sobel<Gradient::x>},
-      {"sobel_y", {mirrored}, "The derivative down the columns, to floats.", make_sobel<Gradient::y>},
-      {"sobel_magnitude", {mirrored}, "The length of those two, to floats.", make_sobel<Gradient::magnitude>},
-      {"erode", {side, repeated}, "The least value of a square.", make_extreme<Min>},
-      {"dilate", {side, repeated}, "The largest value of a square.", make_extreme<Max>},
-      {"median3x3", {repeated}, "The median of a square of nine.", make_median},
+       for_all_or_each<make_gaussian>},
+      {"box_blur", {side, mirrored}, "The mean of a square, to floats.", for_all_or_each<make_box_blur>},
+      {"sobel_x",
+       {mirrored},
+       "The derivative along the rows, to floats.",
+       for_all_or_each<make_sobel<Gradient::x>>},
+      {"sobel_y",
+       {mirrored},
+       "The derivative down the columns, to floats.",
+       for_all_or_each<make_sobel<Gradient::y>>},
+      {"sobel_magnitude",
+       {mirrored},
+       "The length of those two, to floats.",
+       for_all_or_each<make_sobel<Gradient::magnitude>>},
+      {"erode", {side, repeated}, "The least value of a square.", for_all_or_each<make_extreme<Min>>},
+      {"dilate", {side, repeated}, "The largest value of a square.", for_all_or_each<make_extreme<Max>>},
+      {"median3x3", {repeated}, "The median of a square of nine.", for_all_or_each<make_median>},
   };
 }
 

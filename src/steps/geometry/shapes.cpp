@@ -39,20 +39,12 @@ Shape shape_after_crop(const Shape& input, const Rect& box) {
 Shape shape_after_crop(const Shape& batch, const ItemList<Rect>& boxes) {
   batch.require_int_sides("crop");
   const auto* const list = boxes.owned();
-  if (!list) return batch.with_irregular_size("the boxes are in a view, so their sizes are not known");
-  if (list->empty()) return batch.with_size({});
+  if (!list) return batch.with_unknown_sizes("the boxes are in a view, so their sizes are not known");
   if (const auto bad = std::ranges::find_if(*list, has_no_area); bad != list->end())
     refuse(text("box ", bad - list->begin()), *bad);
-
-  const Size size = size_of(list->front());
-  const auto other = std::ranges::find_if(*list, [&](const Rect& box) { return size_of(box) != size; });
-  if (other == list->end()) return batch.with_size(size);
-  Size largest;
-  for (const Rect& box : *list)
-    largest = {std::max(largest.width, box.width), std::max(largest.height, box.height)};
-  return batch.with_irregular_size(text("box 0 is ", size_text(list->front()), " but box ",
-                                        other - list->begin(), " is ", size_text(*other)),
-                                   largest);
+  std::vector<Size> sizes(list->size());
+  std::ranges::transform(*list, sizes.begin(), size_of);
+  return batch.with_sizes(std::move(sizes), "box");
 }
 
 Shape shape_after_detections(const Shape& input, Index slots, Index counts) {
@@ -61,7 +53,7 @@ Shape shape_after_detections(const Shape& input, Index slots, Index counts) {
     throw ShapeError{text("crop: the count of detections is a view of ", counts, " numbers; give one")};
   if (input.items() == 0 && slots > 0)
     throw ShapeError{text("crop: ", slots, " slots for a batch of no images; skip empty batches")};
-  return Shape{Extents{slots, 0, 0}}.with_irregular_size("the sizes of detections are not known");
+  return Shape{Extents{slots, 0, 0}}.with_unknown_sizes("the sizes of detections are not known");
 }
 
 Shape shape_after_detections(const Shape& input, const ItemList<Detection>& list) {
@@ -90,6 +82,34 @@ Shape shape_after_resize(const Shape& input, Size size, std::string_view call) {
   return output;
 }
 
+Shape shape_after_resize(const Shape& input, const KeptAspect& rule) {
+  const Size within =
+      rule.within.width == 0 && rule.within.height == 0 && rule.shortest > 0 ? Size{1, 1} : rule.within;
+  if (rule.shortest < 0 || within.width <= 0 || within.height <= 0)
+    throw ShapeError{"resize: an edge to resize to has to be positive"};
+  if (input.items() == 0) return input.with_size({});
+  shape_after_resize(input, {1, 1}, "resize");
+  return input.with_each_size([&](Size size) {
+    const Size resized = rule.of(size);
+    if (max(resized.width, resized.height) == std::numeric_limits<int>::max())
+      throw ShapeError{text("resize: an image of ", size.height, " x ", size.width,
+                            " would get a side past 31 bits; limit its longest edge")};
+    return resized;
+  });
+}
+
+Shape shape_after_resize(const Shape& batch, const ItemList<ResizeTarget>& targets) {
+  std::vector<Size> sizes;
+  for (const ResizeTarget& target : *targets.owned()) {
+    if (target.size.width <= 0 || target.size.height <= 0)
+      throw ShapeError{text("resize: size ", sizes.size(), " is ", target.size.width, " wide and ",
+                            target.size.height, " high; both must be positive")};
+    sizes.push_back(target.size);
+  }
+  shape_after_resize(batch, {1, 1}, "resize");
+  return batch.with_sizes(std::move(sizes), "size");
+}
+
 Shape shape_after_letterbox(const Shape& input, Size size) {
   if (size.width <= 0 || size.height <= 0)
     throw ShapeError{text("letterbox: a width of ", size.width, " and a height of ", size.height,
@@ -101,20 +121,28 @@ Shape shape_after_pad(const Shape& input, const Margins& margins) {
   const int least = std::min({margins.left, margins.top, margins.right, margins.bottom});
   if (least < 0)
     throw ShapeError{text("pad: a margin of ", least, "; none can be negative, so use crop to cut")};
-  if (!input.uniform()) {
-    const auto grown = [](int before, Index side, int after) {
-      return saturate_cast<int>(before + side + after);
-    };
-    std::optional<Size> largest = input.largest();
-    if (largest)
-      largest = {grown(margins.left, largest->width, margins.right),
-                 grown(margins.top, largest->height, margins.bottom)};
-    return input.with_largest(largest);
-  }
-  return sized(input,
-               {.width = margins.left + input.cols() + margins.right,
-                .height = margins.top + input.rows() + margins.bottom},
-               "pad");
+  input.require_int_sides("pad");
+  return input.with_each_size([&](Size size) {
+    return Size{.width = Index{margins.left} + size.width + margins.right,
+                .height = Index{margins.top} + size.height + margins.bottom};
+  });
+}
+
+Shape shape_after_center_crop(const Shape& input, Size size) {
+  if (size.width <= 0 || size.height <= 0) refuse("the box", {.width = size.width, .height = size.height});
+  return sized(input, size, "center_crop");
+}
+
+Shape shape_after_pad_to(const Shape& input, std::optional<Size> size) {
+  input.require_int_sides("pad_to");
+  const std::optional<Size> largest = input.largest();
+  if (!size && !largest) throw ShapeError{"pad_to: the sizes of these images are not known; give a size"};
+  Shape output = sized(input, size ? *size : largest.value_or(Size{}), "pad_to");
+  if (input.items() > 0 && largest && (largest->width > output.cols() || largest->height > output.rows()))
+    throw ShapeError{text("pad_to: images of up to ", largest->width, " wide and ", largest->height,
+                          " high do not fit ", output.cols(), " by ", output.rows(),
+                          "; resize them first, or use center_crop to cut")};
+  return output;
 }
 
 Shape shape_after_warp(const Shape& input, Size size, std::string_view call) {
@@ -124,9 +152,7 @@ Shape shape_after_warp(const Shape& input, Size size, std::string_view call) {
 Shape Turn::shape(const Shape& input) const {
   input.require_int_sides("transpose");
   if (!definition.exchanged) return input;
-  if (input.uniform()) return input.with_size({.width = input.rows(), .height = input.cols()});
-  const std::optional<Size> largest = input.largest();
-  return largest ? input.with_largest(Size{.width = largest->height, .height = largest->width}) : input;
+  return input.with_each_size([](Size size) { return Size{.width = size.height, .height = size.width}; });
 }
 
 }  // namespace isogrid::detail

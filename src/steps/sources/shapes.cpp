@@ -1,6 +1,4 @@
 // The shapes that sources give, and the input that they refuse.
-#include <algorithm>
-
 #include "core/text.hpp"
 #include "isogrid/steps/points/lookup.hpp"
 #include "isogrid/steps/sources/frames.hpp"
@@ -10,22 +8,16 @@ namespace isogrid::detail {
 
 Shape shape_of_frames(std::span<const Extents<2>> frames) {
   if (frames.empty()) return Shape{Extents{0, 0, 0}};
+  std::vector<Size> sizes;
+  sizes.reserve(frames.size());
   for (const Extents<2>& frame : frames) {
     Shape{frame}.require_int_sides("read");
     if (frame.count() == 0)
-      throw ShapeError{text("read: frame ", &frame - frames.data(), " is ", shape_text(frame),
-                            "; leave empty frames out")};
+      throw ShapeError{
+          text("read: frame ", sizes.size(), " is ", shape_text(frame), "; leave empty frames out")};
+    sizes.push_back({.width = frame[1], .height = frame[0]});
   }
-  Shape batch{Extents{frames.size(), frames[0][0], frames[0][1]}};
-  const auto other =
-      std::ranges::find_if(frames, [&](const Extents<2>& frame) { return frame != frames[0]; });
-  if (other == frames.end()) return batch;
-  Size largest;
-  for (const Extents<2>& frame : frames)
-    largest = {std::max<Index>(largest.width, frame[1]), std::max<Index>(largest.height, frame[0])};
-  return batch.with_irregular_size(text("frame 0 is ", shape_text(frames[0]), " but frame ",
-                                        other - frames.begin(), " is ", shape_text(*other)),
-                                   largest);
+  return Shape{Extents{frames.size(), 0, 0}}.with_sizes(std::move(sizes), "frame");
 }
 
 void throw_wrong_plane_count(std::span<const Index> extents, int channels) {

@@ -249,6 +249,17 @@ class ResampledPart {
   float* weights_;
 };
 
+/// For windows that shared memory cannot hold.
+template <class Image, class Output>
+ISOGRID_HD ISOGRID_INLINE void put_one_by_one(const Image& image, const Output& output, const Area& tile,
+                                              Thread& t) {
+  const auto cols = static_cast<int>(tile.right + 1 - tile.left);
+  ISOGRID_NO_UNROLL
+  for (int i = t.thread_idx().x; i < (tile.bottom + 1 - tile.top) * cols; i += tile_threads)
+    output.put(tile.top + i / cols, tile.left + i % cols,
+               image.at(tile.top + i / cols, tile.left + i % cols));
+}
+
 /// The sides of the tile are powers of two, up to `tile_threads`.
 template <class Image, class Output>
 ISOGRID_HD ISOGRID_INLINE void put_resampled(const Image& image, const Output& output, int top, int left,
@@ -256,12 +267,8 @@ ISOGRID_HD ISOGRID_INLINE void put_resampled(const Image& image, const Output& o
   const int rows = min(tile.height, image.height - top), cols = min(tile.width, image.width - left);
   const ResamplingRoom room = Passes<Image>{image}.room();
   const PatchSize band = room.band_of(tile);
-  if (!room.holds(band, tile.height) || max(room.longest_down, room.longest_across) > taps_in_float_sum) {
-    ISOGRID_NO_UNROLL
-    for (int i = t.thread_idx().x; i < rows * cols; i += tile_threads)
-      output.put(top + i / cols, left + i % cols, image.at(top + i / cols, left + i % cols));
-    return;
-  }
+  if (!room.holds(band, tile.height) || max(room.longest_down, room.longest_across) > taps_in_float_sum)
+    return put_one_by_one(image, output, {top, left, top + rows - 1, left + cols - 1}, t);
   // There are several parts only if the host could not know the size of the input.
   const ResampledPart<Image> part{image, room, band, tile.height, t};
   ISOGRID_NO_UNROLL

@@ -6,7 +6,7 @@
 #include "isogrid/patterns/grid/divisor.hpp"
 #include "isogrid/patterns/grid/geometry.hpp"
 #include "isogrid/patterns/grid/halving.hpp"
-#include "isogrid/patterns/grid/resampling.hpp"
+#include "isogrid/patterns/grid/pillow.hpp"
 #include "isogrid/patterns/grid/stored.hpp"
 #include "isogrid/steps/sinks/fork_definition.hpp"
 

@@ -12,19 +12,24 @@ struct CubicTaps {
   int first;
   float weights[count];
 
-  ISOGRID_HD ISOGRID_INLINE CubicTaps(const AxisScale& scale, int index) {
-    const std::int64_t position = scale.centre(index) - (Index{1} << 31);
-    // From the second pixel, and to the third. A float holds 24 bits of fraction exactly.
-    const float past =
-                    unfused_product(static_cast<float>(static_cast<int>(position >> 8 & 0xffffff)), 0x1p-24f),
-                before = 1 - past;
+  /// For the position that lies a fraction `past` the center of pixel `second`.
+  ISOGRID_HD ISOGRID_INLINE CubicTaps(int second, float past) : first{second - 1} {
+    const float before = 1 - past;
     const auto near = [](float x) { return fma(fma(1.25f, x, -2.25f), unfused_product(x, x), 1.0f); };
     const float far = unfused_product(unfused_product(past, before), -0.75f);
-    first = whole_of(position) - 1;
     weights[0] = unfused_product(far, before);
     weights[1] = near(past);
     weights[2] = near(before);
     weights[3] = unfused_product(far, past);
+  }
+
+  ISOGRID_HD ISOGRID_INLINE CubicTaps(const AxisScale& scale, int index)
+      : CubicTaps{scale.centre(index) - (Index{1} << 31)} {}
+
+  /// For a tap that is known only at run time, which as an index would move the weights out of registers.
+  ISOGRID_HD ISOGRID_INLINE float weight(int tap) const {
+    return select(tap < 2, select(tap == 0, weights[0], weights[1]),
+                  select(tap == 2, weights[2], weights[3]));
   }
 
   /// Of `value_at(0)` to `value_at(3)`.
@@ -33,6 +38,13 @@ struct CubicTaps {
     WithChannel<std::remove_cvref_t<decltype(value_at(0))>, float> sum{};
     unrolled<count>([&](int tap) { sum = add_weighted(sum, value_at(tap), weights[tap]); });
     return sum;
+  }
+
+ private:
+  /// In 2^-32 pixels, of which a float holds 24 bits of fraction exactly.
+  ISOGRID_HD ISOGRID_INLINE explicit CubicTaps(std::int64_t position)
+      : CubicTaps{whole_of(position),
+                  unfused_product(static_cast<float>(static_cast<int>(position >> 8 & 0xffffff)), 0x1p-24f)} {
   }
 };
 

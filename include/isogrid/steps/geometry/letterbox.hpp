@@ -2,6 +2,7 @@
 
 #include "isogrid/steps/geometry/detections.hpp"
 #include "isogrid/steps/geometry/letterbox_definition.hpp"
+#include "isogrid/steps/geometry/pad.hpp"
 #include "isogrid/steps/geometry/resize.hpp"
 
 namespace isogrid {
@@ -45,6 +46,13 @@ struct Letterbox : Interpolating<Fill> {
 template <detail::Pixel Fill = int>
 detail::Letterbox<Fill> letterbox(Size size, Fill fill = 0, Placement placement = Placement::center) {
   return {{}, {{size, placement}, fill}};
+}
+
+/// The same by any method of `resize`, to the type that the method gives.
+template <detail::Pixel Fill, class Method>
+auto letterbox(Size size, Fill fill, Placement placement, Method method) {
+  return isogrid::resize(fit_within(size, Rounding::half_up), method) |
+         isogrid::pad_to(size, fill, placement);
 }
 
 }  // namespace isogrid

@@ -6,8 +6,6 @@
 
 namespace isogrid {
 
-enum class Placement { center = 0, top_left = 1, centre = center };
-
 /// Where `letterbox` puts a frame of some size, and the way back. It can be made and used in a kernel.
 class LetterboxMap {
  public:
@@ -53,7 +51,7 @@ class LetterboxFit {
  public:
   /// Working one out takes three long divisions, which a thread should not do if the host can.
   struct Fit {
-    ResizeTarget target{Size{}};
+    ResizeTarget target;
     int x = 0, y = 0;
   };
 

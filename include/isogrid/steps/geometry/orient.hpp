@@ -45,8 +45,11 @@ struct Turn : Rearranging<> {
 
 }  // namespace detail
 
-inline constexpr detail::Flip flip_left_right{{}, {true, false}};
-inline constexpr detail::Flip flip_up_down{{}, {false, true}};
+/// Either, both or neither, as for the items of `per_item`.
+constexpr detail::Flip flip(bool left_right, bool up_down = false) { return {{}, {left_right, up_down}}; }
+
+inline constexpr detail::Flip flip_left_right = flip(true);
+inline constexpr detail::Flip flip_up_down = flip(false, true);
 inline constexpr detail::Turn transpose{{}, {{false, false}, true}};
 
 /// Clockwise; a negative number turns the other way.

@@ -9,6 +9,8 @@ struct Margins {
   CheckedInt left = 0, top = 0, right = 0, bottom = 0;
 };
 
+enum class Placement { center = 0, top_left = 1, centre = center };
+
 namespace detail {
 
 /// A crop that is meant to reach beyond its input, and so has runs on a constant border too.
@@ -55,6 +57,37 @@ struct Padding {
     return padded(input, margins.left, margins.top,
                   saturate_cast<int>(margins.left + input.cols() + margins.right),
                   saturate_cast<int>(margins.top + input.rows() + margins.bottom), border);
+  }
+};
+
+/// A box of one size on each image, whatever the size of that.
+struct Canvas {
+  Size size;
+  Placement placement;
+
+  /// As in torchvision: an odd pixel to cut goes where that leaves an even offset, and one to add goes last.
+  ISOGRID_HD ISOGRID_INLINE Rect box_on(Index rows, Index cols) const {
+    const auto offset = [&](Index spare) {
+      if (placement == Placement::top_left) return 0;
+      return static_cast<int>(spare / 2 + (spare > 0 && spare % 4 == 3 ? 1 : 0));
+    };
+    return {.x = offset(cols - size.width),
+            .y = offset(rows - size.height),
+            .width = size.width,
+            .height = size.height};
+  }
+};
+
+template <class B>
+struct Placing {
+  Canvas canvas;
+  B border;
+
+  template <class Before>
+  ISOGRID_HD ISOGRID_INLINE auto image(const Before& before, Index item) const {
+    const auto input = before.image(item);
+    const Rect box = canvas.box_on(input.rows(), input.cols());
+    return padded(input, -box.x, -box.y, box.width, box.height, border);
   }
 };
 

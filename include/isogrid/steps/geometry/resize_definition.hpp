@@ -11,7 +11,12 @@ struct ResizeTarget {
   Size size;
   AxisScale::Output x, y;
 
+  ISOGRID_HD ResizeTarget() : ResizeTarget{Size{}} {}
   ISOGRID_HD explicit ResizeTarget(Size target) : size{target}, x{target.width}, y{target.height} {}
+
+  // As the targets of sizes_definition.hpp have them.
+  ISOGRID_HD ISOGRID_INLINE static Index input_item(Index item) { return item; }
+  ISOGRID_HD ISOGRID_INLINE ResizeTarget of(Index, Index, Index) const { return *this; }
 };
 
 /// What the images of all the ways to resize have in common.
@@ -103,13 +108,15 @@ struct Bilinear {
   using Image = Resized<Input>;
 };
 
-template <class Method>
+template <class Method, class Targets = ResizeTarget>
 struct Resizing {
-  ResizeTarget target;
+  Targets targets;
 
   template <class Before>
   ISOGRID_HD ISOGRID_INLINE auto image(const Before& before, Index item) const {
-    return typename Method::template Image<decltype(before.image(item))>{{before.image(item), target}};
+    const auto input = before.image(targets.input_item(item));
+    return typename Method::template Image<decltype(before.image(item))>{
+        {input, targets.of(item, input.rows(), input.cols())}};
   }
 };
 

@@ -3,6 +3,7 @@
 #include "isogrid/chain/border_definition.hpp"
 #include "isogrid/chain/item_list_definition.hpp"
 #include "isogrid/chain/packed_image.hpp"
+#include "isogrid/steps/geometry/cubic_definition.hpp"
 #include "isogrid/steps/geometry/matrices.hpp"
 
 namespace isogrid::detail {
@@ -108,6 +109,67 @@ struct Sampled {
   }
 };
 
+/// How a warp or a remap makes a value of the pixels around a position.
+enum class Sampling { linear, nearest, cubic };
+
+/// Of the pixel at `whole` and the next. A tie goes to the even one, as in OpenCV.
+ISOGRID_HD ISOGRID_INLINE int nearer_of(int whole, float past) {
+  return whole + static_cast<int>(either(past > 0.5f, both(past == 0.5f, (whole & 1) != 0)));
+}
+
+/// Samples that are not bilinear.
+template <class Input, class Positions, class B, Sampling How>
+struct SampledBy {
+  using Value = std::conditional_t<How == Sampling::nearest, typename Input::Value,
+                                   WithChannel<typename Input::Value, float>>;
+  static constexpr Lineage lineage = Input::lineage.after(Footprint::gather);
+  static constexpr Offers offers = Offers::single_values;
+
+  Input input;
+  Positions positions;
+  B border;
+
+  ISOGRID_HD ISOGRID_INLINE Index rows() const { return positions.rows(); }
+  ISOGRID_HD ISOGRID_INLINE Index cols() const { return positions.cols(); }
+
+  ISOGRID_HD ISOGRID_INLINE Value at(Index row, Index col) const {
+    const Cell cell = cell_at(positions.at(row, col));
+    if (!cell.valid) return saturate_cast<ChannelOf<Value>>(blank<typename Input::Value>(border));
+    if constexpr (How == Sampling::nearest)
+      return bordered_at(input, nearer_of(cell.y, cell.down), nearer_of(cell.x, cell.right), border);
+    else
+      return cubic({cell.y, cell.down}, {cell.x, cell.right});
+  }
+
+ private:
+  /// Along the four rows first, then between them.
+  ISOGRID_HD ISOGRID_INLINE Value cubic(const CubicTaps& down, const CubicTaps& across) const {
+    constexpr int taps = CubicTaps::count;
+    if constexpr (Input::lineage.in_memory || Input::offers == Offers::blends)
+      if (has_runs_inside(input, {down.first, across.first, down.first + taps - 1, across.first + taps - 1}))
+        return down.weighted_sum([&](int y) {
+          const auto pixels = floats_of<taps>(input, down.first + y, across.first);
+          return across.weighted_sum([&](int x) { return pixels[x]; });
+        });
+    // Real loops, so that the steps before it are not inlined sixteen times.
+    Value sum{};
+    ISOGRID_NO_UNROLL
+    for (int y = 0; y < taps; ++y) {
+      Value along{};
+      ISOGRID_NO_UNROLL
+      for (int x = 0; x < taps; ++x)
+        along = add_weighted(along, bordered_at(input, down.first + y, across.first + x, border),
+                             across.weight(x));
+      sum = add_weighted(sum, along, down.weight(y));
+    }
+    return sum;
+  }
+};
+
+template <class Input, class Positions, class B, Sampling How>
+using Samples = std::conditional_t<How == Sampling::linear, Sampled<Input, Positions, B>,
+                                   SampledBy<Input, Positions, B, How>>;
+
 /// The positions that a matrix gives, as an image.
 template <class Matrix>
 struct Projected {
@@ -127,7 +189,7 @@ struct Projected {
 template <class M>
 concept WarpMatrix = std::same_as<M, Affine> || std::same_as<M, Perspective>;
 
-template <class Matrix, class B>
+template <class Matrix, class B, Sampling How = Sampling::linear>
 struct Warping {
   BoundPairs<Matrix> matrices;
   Size size;
@@ -140,21 +202,21 @@ struct Warping {
 
   template <class Before>
   ISOGRID_HD ISOGRID_INLINE auto image(const Before& before, Index item) const {
-    return Sampled<decltype(before.image(item)), Projected<Matrix>, B>{
+    return Samples<decltype(before.image(item)), Projected<Matrix>, B, How>{
         before.image(matrices.input_item(item)), positions(item), border};
   }
 };
 
 using PositionMap = Packed<Vec<float, 2>>;
 
-template <class B>
+template <class B, Sampling How = Sampling::linear>
 struct Remapping {
   PositionMap positions;
   B border;
 
   template <class Before>
   ISOGRID_HD ISOGRID_INLINE auto image(const Before& before, Index item) const {
-    return Sampled<decltype(before.image(item)), PositionMap, B>{before.image(item), positions, border};
+    return Samples<decltype(before.image(item)), PositionMap, B, How>{before.image(item), positions, border};
   }
 };
 

@@ -1,6 +1,9 @@
 #pragma once
 
-#include "isogrid/chain/chain.hpp"
+#include <functional>
+#include <tuple>
+
+#include "isogrid/chain/bound_chain.hpp"
 #include "isogrid/chain/item_list.hpp"
 #include "isogrid/steps/points/per_item_definition.hpp"
 
@@ -25,6 +28,78 @@ struct MapEach : PointStep<Op> {
   ApplyingEach<Op> bind(Binding& binding) const { return {ops.bind(binding, "operations")}; }
 };
 
+/// The stages of all the items give the same channels.
+Recipe itemwise_stage(std::function<Recipe(Index item)> choose);
+
+/// No rewrite looks at the steps of items.
+constexpr StepTraits traits_for_each_item(StepTraits traits) {
+  traits.broadcasts = true;
+  if (traits.role == Role::square_root) traits.role = Role::none;
+  return traits;
+}
+
+/// For steps that keep the size of their images.
+template <class Own>
+struct StepEach : Step {
+  static constexpr StepTraits traits = traits_for_each_item(Own::traits);
+  static_assert(traits.footprint == Footprint::window || std::string_view{traits.name} == "flip",
+                "isogrid: per_item takes point operations, flips and stencils; crop, resize and warp take "
+                "lists themselves");
+
+  using Takes = typename Own::Takes;
+  template <class Value>
+  static constexpr bool takes = Own::template takes<Value>;
+  template <class Value>
+  using Gives = typename Own::template Gives<Value>;
+
+  std::vector<Own> steps;
+  bool broadcasts = false;
+
+  Shape shape(const Shape& input) {
+    for (const Own& step : steps) step.shape(input);
+    broadcasts = input.items() == 1;
+    return input.with_list(std::ssize(steps), "per_item", "steps");
+  }
+
+  DefiningEach<DefinitionOf<Own>> bind(Binding& binding) const {
+    std::vector<DefinitionOf<Own>> all;
+    for (const Own& step : steps) all.push_back(step.bind(binding));
+    return {{binding.keep<ItemList<DefinitionOf<Own>>>(std::move(all)).bind(binding, "steps"), broadcasts}};
+  }
+
+  template <class Input>
+  static Recipe cpu_stage(const DefiningEach<DefinitionOf<Own>>& each) {
+    return itemwise_stage([&each](Index item) {
+      return Own::template cpu_stage<Input>(each.definitions.entries.in_place(item));
+    });
+  }
+};
+
+/// The same for those that run as several.
+template <class Own>
+struct CompoundEach : CompoundStep {
+  using Takes = typename Own::Takes;
+  template <class Value>
+  static constexpr bool takes = Own::template takes<Value>;
+
+  std::vector<Own> steps;
+
+  template <class Value>
+  auto parts() const {
+    return [&]<class... Parts>(const std::tuple<Parts...>*) {
+      std::tuple<StepEach<Parts>...> all;
+      for (const Own& step : steps)
+        std::apply(
+            [&](StepEach<Parts>&... lists) {
+              std::apply([&](const Parts&... own) { (lists.steps.push_back(own), ...); },
+                         step.template parts<Value>());
+            },
+            all);
+      return all;
+    }(static_cast<const decltype(steps[0].template parts<Value>())*>(nullptr));
+  }
+};
+
 }  // namespace detail
 
 /// A point operation with parameters of its own for each item: a list or a View of operations of one type,
@@ -36,6 +111,16 @@ auto per_item(const Operations& operations) {
       std::is_trivially_copyable_v<Op> && std::is_default_constructible_v<Op>,
       "isogrid: the operations of per_item are plain structs, which hold their parameters by value");
   return detail::MapEach<Op>{{}, {detail::list_of(operations)}};
+}
+
+/// The same for a list of flips, or of stencils of one type.
+template <detail::List Steps>
+  requires std::derived_from<detail::EntryOf<Steps>, detail::Step>
+auto per_item(const Steps& steps) {
+  using Own = detail::EntryOf<Steps>;
+  using Each = std::conditional_t<std::derived_from<Own, detail::CompoundStep>, detail::CompoundEach<Own>,
+                                  detail::StepEach<Own>>;
+  return Each{{}, {std::begin(steps), std::end(steps)}};
 }
 
 }  // namespace isogrid

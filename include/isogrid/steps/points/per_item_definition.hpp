@@ -19,4 +19,15 @@ struct ApplyingEach {
   }
 };
 
+/// The same for the definitions of any other step.
+template <class Definition>
+struct DefiningEach {
+  BoundPairs<Definition> definitions;
+
+  template <class Before>
+  ISOGRID_HD ISOGRID_INLINE auto image(const Before& before, Index item) const {
+    return definitions.entries.in_place(item).image(before, definitions.input_item(item));
+  }
+};
+
 }  // namespace isogrid::detail

@@ -84,7 +84,7 @@ struct ReadFrameTable : FrameSource<F, Sizing::ragged> {
   View<const F, 1> table;
 
   Shape shape() const {
-    return Shape{Extents{table.size(), 0, 0}}.with_irregular_size(
+    return Shape{Extents{table.size(), 0, 0}}.with_unknown_sizes(
         "the frames are in a view, so their sizes are not known");
   }
 

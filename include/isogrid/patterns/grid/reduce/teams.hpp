@@ -1,13 +1,11 @@
 #pragma once
 
 #include "isogrid/core/standard.hpp"
+#include "isogrid/kernel/atomic.hpp"
 #include "isogrid/kernel/thread.hpp"
 #include "isogrid/ops/folds/fold.hpp"
 #include "isogrid/patterns/grid/divisor.hpp"
 #include "isogrid/patterns/reduction_definition.hpp"
-#ifndef __CUDACC_RTC__
-#include "isogrid/kernel/atomic.hpp"
-#endif
 
 namespace isogrid::detail {
 

@@ -1,0 +1,295 @@
+// Scans on the CPU, in the order of a grid's sums.
+#include "isogrid/patterns/scan.hpp"
+
+#include <algorithm>
+#include <atomic>
+#include <thread>
+#include <vector>
+
+#include "cpu/simd/layout.hpp"
+#include "cpu/stages/stage.hpp"
+#include "planner/storage.hpp"
+
+namespace isogrid::detail {
+
+namespace {
+
+/// What all the threads of a scan share.
+struct Scan {
+  const Reduction& lines;
+  const CpuValues& values;
+  const Region& sums;
+  bool inclusive;
+  PixelType type = values.chain.back().declared.gives;
+  bool streams = sums.span_bytes() > cacheable_bytes&& type.channels == 1;
+
+  std::byte* address(ItemRow line, Index col) const {
+    std::byte* place = sums.data + col * type.bytes;
+    Index number = line.item * lines.rows + line.row;
+    for (int axis = sums.rank - 2; axis >= 0; number /= sums.extents[axis--])
+      place += number % sums.extents[axis] * sums.strides[axis];
+    return place;
+  }
+};
+
+/// A plane for each channel, with the way from the chain into them and from them to the view.
+template <class T>
+class ScanPlanes {
+ public:
+  ScanPlanes(const Scan& scan, Index length)
+      : scan_{scan},
+        pitch_{round_up(length, ScanTile::stripe) + strip_slack},
+        memory_{scan.type.bytes * static_cast<std::size_t>(pitch_)} {}
+  ScanPlanes(const ScanPlanes&) = delete;
+  ScanPlanes& operator=(const ScanPlanes&) = delete;
+  ~ScanPlanes() {
+    if (scan_.streams) layout_routines(scan_.values.set).finish_streaming();
+  }
+
+  T* operator[](int c) const { return static_cast<T*>(memory_.data()) + c * pitch_; }
+
+  void read(ItemRow line, Index col, int count, Index place) {
+    for (int c = 0; c < scan_.type.channels; ++c)
+      given_[c] = reinterpret_cast<std::byte*>((*this)[c] + place);
+    reader_.read(line.item, line.row, col, count, given_.data());
+    for (int c = 0; c < scan_.type.channels; ++c)
+      std::memmove((*this)[c] + place, given_[c], count * sizeof(T));
+  }
+
+  void write(ItemRow line, Index col, int count, Index place) const {
+    std::byte* const to = scan_.address(line, col);
+    const int channels = scan_.type.channels;
+    if (scan_.streams)
+      layout_routines(scan_.values.set)
+          .stream(reinterpret_cast<const std::byte*>((*this)[0] + place), to, count * Index{sizeof(T)});
+    else if (channels == 1)
+      std::memcpy(to, (*this)[0] + place, count * sizeof(T));
+    else
+      for (int c = 0; c < channels; ++c)
+        for (Index i = 0; i < count; ++i) store(to + (i * channels + c) * sizeof(T), (*this)[c][place + i]);
+  }
+
+ private:
+  const Scan& scan_;
+  Index pitch_;
+  ScratchBlock memory_;
+  StripReader reader_{scan_.values};
+  std::vector<std::byte*> given_ = std::vector<std::byte*>(scan_.type.channels);
+};
+
+constexpr int run = ScanTile::run;
+
+/// Turns a stripe's values into their sums within their runs, and gives each run what comes before it in the
+/// stripe. Returns the total.
+template <class T, bool Inclusive>
+ISOGRID_INLINE T scan_stripe(T* __restrict values, T* __restrict offsets) {
+  // The zeros in front stand for the lanes that add nothing. They can change only the sign of a zero, which
+  // no result keeps.
+  T through[2][warp_size / 2 + warp_size]{};
+  ISOGRID_KEEP_FOR_VECTORIZER
+  for (int lane = 0; lane < warp_size; ++lane) {
+    T* const own = values + lane * run;
+    const T one = own[0], two = one + own[1], three = two + own[2], four = three + own[3];
+    own[0] = Inclusive ? one : 0;
+    own[1] = Inclusive ? two : one;
+    own[2] = Inclusive ? three : two;
+    own[3] = Inclusive ? four : three;
+    through[0][warp_size / 2 + lane] = four;
+  }
+  unrolled<5>([&](int step) {
+    ISOGRID_KEEP_FOR_VECTORIZER
+    for (int i = warp_size / 2; i < warp_size / 2 + warp_size; ++i)
+      through[1 - step % 2][i] = through[step % 2][i - (1 << step)] + through[step % 2][i];
+  });
+  std::copy_n(&through[1][warp_size / 2 - 1], warp_size, offsets);
+  return through[1][warp_size / 2 + warp_size - 1];
+}
+
+/// The same for a tile, of which the last may be short.
+template <class T, bool Inclusive>
+T scan_tile(InstructionSet set, ScanTile tile, Index count, T* values, T* offsets) {
+  T of_warps{};
+  vectorized(set, [=, &of_warps] {
+    for (Index first = 0; first < count;) {
+      T of_stripes{};
+      for (int stripe = 0; stripe < tile.stripes && first < count; ++stripe, first += ScanTile::stripe) {
+        T* const own = offsets + first / run;
+        const T total = scan_stripe<T, Inclusive>(values + first, own), before = of_warps;
+        for (int lane = 0; lane < warp_size; ++lane) own[lane] = before + (of_stripes + own[lane]);
+        of_stripes += total;
+      }
+      of_warps += of_stripes;
+    }
+  });
+  return of_warps;
+}
+
+/// Scans some tiles of a result in two passes, between which it needs the sum of all the tiles before them.
+template <class T>
+class ChunkScanner {
+ public:
+  ChunkScanner(const Scan& scan, Index longest)
+      : scan_{scan},
+        planes_{scan, longest},
+        runs_{round_up(longest, ScanTile::stripe) / run},
+        offsets_(runs_ * scan.type.channels) {}
+
+  void sum_tiles(Index result, Index first, Index count) {
+    result_ = result;
+    first_ = first;
+    count_ = count;
+    each_strip([&](auto... strip) { planes_.read(strip...); });
+    totals_.clear();
+    each_tile([&](T* values, T* offsets, Index length, int) {
+      std::fill(values + length, values + round_up(length, ScanTile::stripe), T{});
+      totals_.push_back((scan_.inclusive ? scan_tile<T, true> : scan_tile<T, false>)(scan_.values.set, tile_,
+                                                                                     length, values,
+                                                                                     offsets));
+    });
+  }
+
+  /// `carries` has the sum before the chunk for each channel, and gets that after it.
+  void pass_on(std::vector<T>& carries) {
+    auto total = totals_.begin();
+    each_tile([&](T*, T*, Index, int c) { carries[c] += std::exchange(*total++, T{carries[c]}); });
+  }
+
+  void finish() {
+    auto carry = totals_.begin();
+    each_tile([&](T* values, const T* offsets, Index length, int) {
+      vectorized(scan_.values.set, [=, before = *carry++, runs = round_up(length, ScanTile::stripe) / run] {
+        ISOGRID_INDEPENDENT_ITERATIONS
+        for (Index i = 0; i < runs; ++i)
+          unrolled<run>([&](int k) { values[i * run + k] += before + offsets[i]; });
+      });
+    });
+    each_strip([&](auto... strip) { planes_.write(strip...); });
+  }
+
+ private:
+  template <class Visit>
+  void each_strip(const Visit& visit) const {
+    const Index cols = scan_.lines.cols;
+    for (Index place = 0, line = first_ / cols, col = first_ % cols; place < count_;) {
+      const auto count = static_cast<int>(std::min({cols - col, count_ - place, Index{strip_length}}));
+      visit(scan_.lines.line_of(result_, line), col, count, place);
+      place += count;
+      col += count;
+      if (col == cols) col = 0, ++line;
+    }
+  }
+
+  template <class Visit>
+  void each_tile(const Visit& visit) {
+    for (int c = 0; c < scan_.type.channels; ++c)
+      for (Index place = 0; place < count_; place += tile_.length())
+        visit(planes_[c] + place, &offsets_[c * runs_ + place / run],
+              min(count_ - place, Index{tile_.length()}), c);
+  }
+
+  const Scan& scan_;
+  ScanTile tile_{scan_.type.bytes};
+  ScanPlanes<T> planes_;
+  Index runs_, result_ = 0, first_ = 0, count_ = 0;
+  std::vector<T> offsets_, totals_;
+};
+
+template <class T>
+void scan_along_lines(const Cpu& exec, const Scan& scan) {
+  // A chunk stays in the second cache between its two passes.
+  const Index length = scan.lines.length(),
+              longest = min(length, Index{4} * ScanTile{scan.type.bytes}.length());
+  const Index chunks = divide_up(length, longest), all = scan.lines.results * chunks;
+  if (chunks == 1) {
+    parallel_for(exec, all, divide_up(Index{1} << 15, length), [&](Index begin, Index end) {
+      ChunkScanner<T> scanner{scan, length};
+      std::vector<T> carries;
+      for (Index result = begin; result < end; ++result) {
+        scanner.sum_tiles(result, 0, length);
+        carries.assign(scan.type.channels, T{});
+        scanner.pass_on(carries);
+        scanner.finish();
+      }
+    });
+    return;
+  }
+  // Chunks are taken in order, so the one that a thread waits for is in the hands of a running thread.
+  std::atomic<Index> next = 0, passed_on = 0;
+  std::atomic<bool> failed = false;
+  std::vector<T> carries;
+  parallel_for(exec, min(all, Index{exec.threads()}), 1, [&](Index, Index) {
+    try {
+      ChunkScanner<T> scanner{scan, longest};
+      for (Index chunk = next++; chunk < all; chunk = next++) {
+        const Index first = chunk % chunks * longest;
+        scanner.sum_tiles(chunk / chunks, first, min(longest, length - first));
+        while (passed_on != chunk && !failed) std::this_thread::yield();
+        if (failed) return;
+        if (first == 0) carries.assign(scan.type.channels, T{});
+        scanner.pass_on(carries);
+        ++passed_on;
+        scanner.finish();
+      }
+    } catch (...) {
+      failed = true;
+      throw;
+    }
+  });
+}
+
+template <class T>
+void scan_across_lines(const Cpu& exec, const Scan& scan) {
+  const Reduction& lines = scan.lines;
+  const Index strips = divide_up(lines.cols, strip_length);
+  parallel_for(exec, lines.results / lines.cols * strips, divide_up(Index{64}, lines.lines),
+               [&](Index begin, Index end) {
+                 ScanPlanes<T> planes{scan, strip_length};
+                 std::vector<T> sums;
+                 for (Index task = begin; task < end; ++task) {
+                   const Index col = task % strips * strip_length;
+                   const auto count = static_cast<int>(min(lines.cols - col, Index{strip_length}));
+                   sums.assign(static_cast<std::size_t>(count) * scan.type.channels, T{});
+                   for (Index k = 0; k < lines.lines; ++k) {
+                     const ItemRow line = lines.line_after(lines.first_line_of(task / strips), k);
+                     planes.read(line, col, count, 0);
+                     for (int c = 0; c < scan.type.channels; ++c)
+                       vectorized(scan.values.set, [count, inclusive = scan.inclusive, values = planes[c],
+                                                    own = &sums[c * count]] {
+                         ISOGRID_INDEPENDENT_ITERATIONS
+                         for (int i = 0; i < count; ++i) {
+                           const T before = own[i];
+                           own[i] += values[i];
+                           values[i] = inclusive ? own[i] : before;
+                         }
+                       });
+                     planes.write(line, col, count, 0);
+                   }
+                 }
+               });
+}
+
+template <class T>
+void scan_as(const Cpu& exec, const Scan& scan) {
+  (scan.lines.crosses_lines ? scan_across_lines<T> : scan_along_lines<T>)(exec, scan);
+}
+
+}  // namespace
+
+void scan_on_cpu(const Cpu& exec, const Reduction& lines, const CpuValues& values, const Region& sums,
+                 bool inclusive) {
+  const Scan scan{lines, values, sums, inclusive};
+  const bool is_wide = scan.type.channel_bytes == 8;
+  if (scan.type.kind == ChannelType::floating)
+    (is_wide ? scan_as<double> : scan_as<float>)(exec, scan);
+  else
+    (is_wide ? scan_as<std::uint64_t> : scan_as<std::uint32_t>)(exec, scan);
+}
+
+std::uint64_t* zeroed_states(const Executor& exec, WorkspaceLease& workspace, Index bytes) {
+  auto* const states = static_cast<std::uint64_t*>(workspace.scratch(0, bytes).states);
+  isogrid::fill(exec, View<std::uint64_t, 1>{states, {bytes / Index{sizeof(std::uint64_t)}}, Space::device},
+                0);
+  return states;
+}
+
+}  // namespace isogrid::detail

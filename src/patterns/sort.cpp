@@ -1,0 +1,122 @@
+// The checks of a sort, and its launches on a grid.
+#include "patterns/sort.hpp"
+
+#include "isogrid/memory/copy.hpp"
+#include "isogrid/patterns/scan.hpp"
+#include "patterns/checks.hpp"
+
+namespace isogrid::detail {
+
+KeyOrder order_of(const PixelType& key, SortOrder order) {
+  const int bits = 8 * key.channel_bytes;
+  const std::uint64_t sign = std::uint64_t{1} << (bits - 1),
+                      reversal = order == SortOrder::descending ? ~std::uint64_t{0} : 0;
+  if (key.kind == ChannelType::signed_integer) return {sign, 0, reversal};
+  if (key.kind != ChannelType::floating && key.kind != ChannelType::bfloat) return {0, 0, reversal};
+  const int fraction = key.kind == ChannelType::bfloat ? 7 : bits == 16 ? 10 : bits == 32 ? 23 : 52;
+  return {sign, (sign - 1) >> fraction << fraction, reversal};
+}
+
+bool Sorting::check(const Executor& exec) const {
+  const Region& result = to_keys ? *to_keys : to_values.value_or(keys);
+  const auto require_like = [&](const std::optional<Region>& view, const Region& model, bool may_be_shorter) {
+    if (!view) return;
+    require_aligned(*view, call);
+    if (rows_in(*view) != rows_in(model) ||
+        (may_be_shorter ? length_of(*view) > length_of(model) : length_of(*view) != length_of(model)))
+      throw ShapeError{
+          text(call, ": a view of ", shape_text(view->shape()), " does not go with one of ",
+               shape_text(model.shape()),
+               may_be_shorter ? "; give as many rows, and none longer" : "; make the two equal")};
+  };
+  require_aligned(keys, call);
+  require_like(values, keys, false);
+  require_like(result, keys, takes_first);
+  require_like(to_values, result, false);
+  if (!values) require_room_for(length_of(keys) - 1, largest_index, call, "an index");
+
+  // A result may replace only its own input, so each is bound beside the other's as a mere list.
+  for (const bool of_keys : {true, false}) {
+    Binding binding{exec, call};
+    const std::optional<Region> own = of_keys ? keys : values, other = of_keys ? values : keys;
+    if (own) binding.reads(*own, "view");
+    if (const std::optional<Region>& output = of_keys ? to_keys : to_values) {
+      if (other) binding.looks_up(*other, "view");
+      if (!of_keys && to_keys) binding.looks_up(*to_keys, "view");
+      binding.writes(*output);
+    }
+  }
+  return result.count() > 0;
+}
+
+void Sorting::run_on_grid(const Executor& exec, Launch launch) const {
+  constexpr Index word = sizeof(std::uint64_t);
+  const Index rows = rows_in(keys), length = length_of(keys), tiles = divide_up(length, RadixPass::tile);
+  const Index wanted = length_of(to_keys ? *to_keys : to_values.value_or(keys));
+  const Index key_bytes = key.bytes, value_bytes = to_values ? to_values->element_bytes() : 0;
+
+  // The passes go to and fro between two sets of rows. Whole results serve as the second.
+  const bool results_serve = wanted == length;
+  const Index key_room = round_up(rows * length * key_bytes, 256),
+              value_room = round_up(rows * length * value_bytes, 256);
+  WorkspaceLease workspace{exec};
+  std::byte* const memory =
+      workspace.intermediates((key_room + value_room) * (results_serve && to_keys ? 1 : 2));
+  const auto spare = [&](Index set, bool of_keys) {
+    const std::optional<Region>& result = of_keys ? to_keys : to_values;
+    if (!of_keys && !result) return SortedRows{};
+    if (set == 1 && results_serve && result) return rows_of(result);
+    return SortedRows{memory + set * (key_room + value_room) + (of_keys ? 0 : key_room),
+                      length * (of_keys ? key_bytes : value_bytes)};
+  };
+
+  RadixPass pass{order_of(key, order),
+                 length,
+                 tiles,
+                 0,
+                 rows_of(keys),
+                 rows_of(values),
+                 {},
+                 {},
+                 length,
+                 nullptr,
+                 nullptr,
+                 nullptr};
+  if (tiles > 1) {
+    const Index counts = rows * key_bytes * RadixPass::digits;
+    pass.tickets =
+        zeroed_states(exec, workspace, word * (key_bytes + counts + rows * tiles * RadixPass::digits));
+    pass.counts = pass.tickets + key_bytes;
+    pass.states = pass.counts + counts;
+    launch({{rows * divide_up(tiles, CountDigits<char>::tiles_for_block)},
+            {RadixPass::threads},
+            key_bytes * RadixPass::digits * sizeof(std::uint32_t)},
+           pass, true);
+  }
+  // A single pass could overwrite what another block has yet to read.
+  const auto set_aside = [&](const Region& given, SortedRows& from, bool of_keys) {
+    from = spare(0, of_keys);
+    Region copied = given;
+    copied.data = from.first;
+    copied.space = Space::device;
+    if (given.rank == 2) copied.strides[0] = from.pitch;
+    copy(exec, given, copied);
+  };
+  if (key_bytes == 1 && to_keys == keys) set_aside(keys, pass.keys, true);
+  if (key_bytes == 1 && values && to_values == values) set_aside(*values, pass.values, false);
+
+  for (; pass.byte < key_bytes; ++pass.byte) {
+    const bool is_last = pass.byte + 1 == key_bytes;
+    pass.to_keys = is_last ? rows_of(to_keys) : spare(pass.byte % 2, true);
+    pass.to_values = is_last ? rows_of(to_values) : spare(pass.byte % 2, false);
+    pass.wanted = is_last ? wanted : length;
+    launch({{rows * tiles},
+            {RadixPass::threads},
+            sizeof(RadixMemory) + RadixPass::tile * static_cast<std::size_t>(max(key_bytes, value_bytes))},
+           pass, false);
+    pass.keys = pass.to_keys;
+    pass.values = pass.to_values;
+  }
+}
+
+}  // namespace isogrid::detail

@@ -1,0 +1,54 @@
+#include "pipeline/steps/each_item.hpp"
+
+#include "isogrid/steps/points/per_item.hpp"
+#include "pipeline/device_structs.hpp"
+
+namespace isogrid::detail {
+
+namespace {
+
+/// `model` gives the types, even if there are no items.
+ResolvedStep joined(const ResolvedStep& model, std::vector<ResolvedStep> given, std::string_view name) {
+  const auto items = std::make_shared<const std::vector<ResolvedStep>>(std::move(given));
+  return {
+      .declared = {traits_for_each_item(model.declared.traits), model.declared.gives},
+      .shape = [own = model.shape, count = std::ssize(*items),
+                name](const Shape& input) { return own(input).with_list(count, name, "sets of parameters"); },
+      .cpu_stage =
+          [items](Binding& binding, const Shape& input) {
+            std::vector<Recipe> stages;
+            for (const ResolvedStep& item : *items) stages.push_back(item.cpu_stage(binding, input));
+            return itemwise_stage([stages = std::move(stages)](Index item) { return stages.at(item); });
+          },
+      .definition =
+          [items, of_model = model.definition](Binding& binding, const Shape& input) {
+            const DeviceValue first = of_model(binding, input);
+            std::vector<std::byte> all;
+            for (const ResolvedStep& item : *items) {
+              const DeviceValue own = item.definition(binding, input);
+              all.insert(all.end(), own.bytes.begin(), own.bytes.end());
+            }
+            const ListEntries entries{all.data(), std::ssize(*items), std::ssize(first.bytes),
+                                      first.alignment};
+            return struct_of(instance("DefiningEach", {first.type}),
+                             {bound_list(entries, binding, "steps"), device_value(input.items() == 1)});
+          }};
+}
+
+}  // namespace
+
+Resolver resolver_for_all_or_each(const Call& call, Resolver (*make)(const Call&)) {
+  if (!call.items()) return make(call);
+  std::vector<Resolver> items;
+  for (const Call& item : *call.items()) items.push_back(make(item));
+  return [model = make(call), items = std::move(items), name = call.name()](const PixelType& input) {
+    std::vector<ResolvedStep> parts = model(input);
+    std::vector<std::vector<ResolvedStep>> each(parts.size());
+    for (const Resolver& item : items)
+      for (auto next = each.begin(); ResolvedStep& part : item(input)) (next++)->push_back(std::move(part));
+    for (std::size_t i = 0; i < parts.size(); ++i) parts[i] = joined(parts[i], std::move(each[i]), name);
+    return parts;
+  };
+}
+
+}  // namespace isogrid::detail
