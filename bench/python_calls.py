@@ -14,12 +14,11 @@ from collections.abc import Callable
 from functools import partial
 from typing import Any
 
+import isogrid as ig
 import numpy as np
 import torch
 import wheels
 from wheels import HEIGHT, WIDTH, Calls, Timer, noise
-
-import isogrid as ig
 
 MEAN, STD = [0.485, 0.456, 0.406], [0.229, 0.224, 0.225]
 SIDE, TURN_DEGREES = 224, 12
@@ -36,8 +35,9 @@ def isogrid(move: Callable[[Any], Any], frames: tuple[int, ...]) -> Calls:
     plane = move(noise(*frames, HEIGHT, WIDTH, 1))
     count = frames[0] if frames else 1
     yuv = [ig.Nv12(move(noise(HEIGHT, WIDTH)), move(noise(HEIGHT // 2, WIDTH // 2, 2))) for _ in range(count)]
-    whole, halved = {"width": WIDTH, "height": HEIGHT}, {"width": WIDTH // 2, "height": HEIGHT // 2}
-    square = {"width": SIDE, "height": SIDE}
+    whole: dict[str, Any] = {"width": WIDTH, "height": HEIGHT}
+    halved: dict[str, Any] = {"width": WIDTH // 2, "height": HEIGHT // 2}
+    square: dict[str, Any] = {"width": SIDE, "height": SIDE}
     normalize = ig.map(lambda v: v / 255) | ig.normalize(MEAN, STD)
 
     def call(pipeline: ig.Pipeline, images: object = rgb, **options: Any) -> Callable[[], object]:  # noqa: ANN401
@@ -106,7 +106,10 @@ def pillow() -> Calls:
 
     rgb, half = (Image.fromarray(noise(HEIGHT // by, WIDTH // by, 3)) for by in (1, 2))
     linear, cubic, all_boxes = Image.Resampling.BILINEAR, Image.Resampling.BICUBIC, boxes()
-    mean, scale = (255 * np.float32(MEAN)).reshape(3, 1, 1), (1 / (255 * np.float32(STD))).reshape(3, 1, 1)
+    mean, scale = (
+        (255 * np.array(MEAN, np.float32)).reshape(3, 1, 1),
+        (1 / (255 * np.array(STD, np.float32))).reshape(3, 1, 1),
+    )
 
     def tensor(images: list[Any]) -> object:
         return (
@@ -221,7 +224,8 @@ def print_starting_times(on_gpu: bool) -> None:
         imports = [milliseconds_in_new_process("import numpy", "import isogrid", cache) for _ in range(5)]
         print(f"import isogrid, after NumPy: {statistics.median(imports):.0f} ms")
         setup = "import torch, isogrid as ig; x = torch.zeros((8, 500, 375, 3), dtype=torch.uint8).cuda()"
-        steps = "ig.resize(width=224, height=224, mode='linear_antialiased') | ig.map(lambda v: v / 255) | ig.normalize(1, 2)"
+        steps = "ig.resize(width=224, height=224, mode='linear_antialiased')"
+        steps += " | ig.map(lambda v: v / 255) | ig.normalize(1, 2)"
         for state in ("an empty cache", "the disk cache") if on_gpu else ():
             first = milliseconds_in_new_process(
                 setup, f"({steps})(x, layout='chw'); torch.cuda.synchronize()", cache

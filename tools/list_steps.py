@@ -1,4 +1,4 @@
-"""Writes what follows from the list of steps in src/pipeline/steps: Python's functions and the manual's table.
+"""Writes what follows from the steps in src/pipeline/steps: Python's functions and the manual's table.
 
 Usage: PYTHONPATH=build/release/python python3 tools/list_steps.py
 """

@@ -8,19 +8,18 @@ import sys
 from pathlib import Path
 from typing import Any
 
+import isogrid as ig
 import timm
 import torch
 from PIL import Image, ImageOps
 from torchvision import transforms
-
-import isogrid as ig
 
 MODEL = "hf-hub:timm/resnet18.a1_in1k"
 DATA = Path(__file__).resolve().parents[1] / "data"
 
 
 def preparation(config: dict[str, Any]) -> ig.Pipeline:
-    """The model's own: the shorter side to its length, the square in the middle, and ImageNet's statistics."""
+    """The model's own: the shorter side to its length, the middle square, and ImageNet's statistics."""
     side = config["input_size"][-1]
     return (
         ig.resize(shortest_edge=int(side / config["crop_pct"]), mode="pillow_bicubic")

@@ -9,7 +9,7 @@
 
 namespace isogrid::python {
 
-using detail::ChannelType, detail::DType, detail::text;
+using detail::DType, detail::text;
 
 namespace {
 
@@ -46,7 +46,7 @@ Borrowed borrowed_from(NdArray given, std::string_view role) {
   Borrowed array;
   array.type = dtype_from(given.dtype(), role);
   array.space = space_from(given.device_type(), role);
-  array.data = static_cast<std::byte*>(const_cast<void*>(given.data()));
+  array.data = const_cast<std::byte*>(static_cast<const std::byte*>(given.data()));
   if (array.space == Space::device || array.space == Space::managed) array.device = given.device_id();
   if (given.ndim() > 4) throw ShapeError{text(role, " has ", given.ndim(), " axes, and 4 are the most")};
   for (std::size_t axis = 0; axis < given.ndim(); ++axis)

@@ -41,10 +41,10 @@ void scan_values(nb::handle values, nb::handle out, bool inclusive, std::uintptr
          inclusive);
   };
   switch (sums.type) {
-    case DType::int32: return run(std::int32_t{});
-    case DType::int64: return run(std::int64_t{});
-    case DType::float32: return run(float{});
-    case DType::float64: return run(double{});
+    case DType::int32: run(std::int32_t{}); break;
+    case DType::int64: run(std::int64_t{}); break;
+    case DType::float32: run(float{}); break;
+    case DType::float64: run(double{}); break;
     default:
       throw TypeError{
           text("a scan sums in int32, int64, float32 or float64, and not in ", name_of(sums.type))};

@@ -22,7 +22,7 @@ def clamp(low: _steps.Numbers, high: _steps.Numbers) -> Pipeline: ...
 @_overload
 def clamp(value: _trace.Operand, low: _trace.Operand, high: _trace.Operand, /) -> _trace.Operand: ...
 def clamp(*operands: _trace.Operand, **bounds: _trace.Operand) -> _trace.Operand:
-    """`clamp(low, high)` is the step that keeps each value between the two. Inside `map` the value comes first."""
+    """`clamp(low, high)` is the step that keeps values in that range. Inside `map` the value comes first."""
     return (_trace.clamp if len(operands) + len(bounds) == 3 else _steps.clamp)(*operands, **bounds)
 
 

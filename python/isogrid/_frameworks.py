@@ -95,7 +95,7 @@ class Framework:
         if self.on_gpu:
             return array
         array = np.asarray(array, dtype)
-        return np.require(array, array.dtype.newbyteorder("="), "CA")
+        return np.require(array, array.dtype.newbyteorder("="), ["C", "A"])
 
     def viewed(self, result: Array, view: Callable[[Array], Array]) -> Array:
         """Reshapes or slices a finished result."""
@@ -143,7 +143,7 @@ class _Torch(Framework):
 
 class _CuPy(Framework):
     on_gpu = True
-    # CuPy reuses memory in the order of the stream that it came from, so inputs wait here for any other stream.
+    # CuPy reuses memory in the order of its own stream, so inputs wait here for any other stream.
     in_use: list[tuple[Any, list[Array]]] = []  # noqa: RUF012
 
     def __init__(self, like: Array, stream: Array) -> None:

@@ -55,8 +55,8 @@ class Pipeline:
         for part in parts:
             if not isinstance(part, Pipeline):
                 raise TypeError(
-                    f"a pipeline is made of steps, and not of {part!r:.100}; call a step, as in ig.swap_rb(), "
-                    "and give your own function to ig.map"
+                    f"a pipeline is made of steps, and not of {part!r:.100}; call a step, as in "
+                    "ig.swap_rb(), and give your own function to ig.map"
                 )
             self._steps += part._steps
             self._compiled = self._compiled.then(part._compiled)
@@ -93,8 +93,8 @@ class Pipeline:
     ) -> Array:
         """Runs the steps, and gives an array of the input's kind, on its device.
 
-        images: one image (H x W or H x W x C), a batch (N x H x W x C), or a list of images of any sizes. A list
-            whose images still differ in size after the steps gives a list.
+        images: one image (H x W or H x W x C), a batch (N x H x W x C), or a list of images of any sizes.
+            A list whose images still differ in size after the steps gives a list.
         layout, input_layout: "chw" for a plane for each channel.
         dtype: what the result is converted to, as by `cast`. By default it has the last step's type.
         out: the array to write and return.
@@ -222,10 +222,10 @@ def reduce(
     stream: object = None,
     input_layout: Layout = "hwc",
 ) -> Array:
-    """A result for each channel, over all the images or with `each_item` over each, in the input's kind of array.
+    """A result for each channel, over all the images or with `each_item` over each, in their kind of array.
 
-    reducer: "sum", "mean", "variance", "min", "max", "argmin" or "argmax"; any of them with "nan_" before it, which
-        leaves NaNs out; or "count". Several names give a tuple.
+    reducer: "sum", "mean", "variance", "min", "max", "argmin" or "argmax"; any of them with "nan_" before
+        it, which leaves NaNs out; or "count". Several names give a tuple.
     """
     return _NO_STEPS.reduce(images, reducer, each_item=each_item, stream=stream, input_layout=input_layout)
 
@@ -239,7 +239,7 @@ def histogram(
     stream: object = None,
     input_layout: Layout = "hwc",
 ) -> Array:
-    """Counts of each channel in bins of one width, as NumPy's `histogram` gives them. The last axis is the bins'.
+    """Counts of each channel in bins of one width, as by NumPy's `histogram`. The last axis is the bins'.
 
     range: the outer edges. Integers of up to 16 bits need none: that of bytes is from 0 to 256.
     """

@@ -68,14 +68,14 @@ class _Operators:
 
     def __bool__(self) -> NoReturn:
         raise UntraceableError(
-            "ig.map cannot follow an `if`, `and`, `or`, `not`, `min` or `max` on a pixel's value, which is not "
-            "known while it traces; write ig.where(condition, a, b), & and |, or ig.min and ig.max"
+            "ig.map cannot follow an `if`, `and`, `or`, `not`, `min` or `max` on a pixel's value, which "
+            "is not known while it traces; write ig.where(condition, a, b), & and |, or ig.min and ig.max"
         )
 
     def _not_a_number(self) -> NoReturn:
         raise UntraceableError(
-            "ig.map cannot make a Python number of a pixel's value, which is not known while it traces; write "
-            "ig.exp and its kin in place of math's, ig.saturate_cast to convert, and ig.where to choose"
+            "ig.map cannot make a Python number of a pixel's value, which is not known while it traces; "
+            "write ig.exp and its kin in place of math's, ig.saturate_cast to convert, and ig.where to choose"
         )
 
     __float__ = __int__ = __index__ = _not_a_number

@@ -77,13 +77,13 @@ def argsort(keys: Array, *, descending: bool = False) -> Array:
 
 
 def top_k(scores: Array, k: int, *, largest: bool = True) -> tuple[Array, Array]:
-    """The k largest along the last axis, from the largest on, and their indexes. A tie goes to the lowest index."""
+    """The k largest along the last axis, largest first, and their indexes. Ties go to the lowest index."""
     values, indexes = _sorted(scores, k, largest, "ki")
     return values, indexes
 
 
 def nms(boxes: Array, scores: Array, iou_threshold: float, *, classes: Array = None) -> Array:
-    """The indexes of the boxes that non-maximum suppression keeps, from the highest score on, as in torchvision.
+    """The indexes of the boxes that non-maximum suppression keeps, highest score first, as in torchvision.
 
     boxes: rows of left, top, right and bottom. They and the scores count as float32.
     classes: if given, a box suppresses only those of its own class.
@@ -92,7 +92,8 @@ def nms(boxes: Array, scores: Array, iou_threshold: float, *, classes: Array = N
     scores = _dense(scores, "float32")[1]
     if len(boxes.shape) != 2 or len(scores.shape) != 1 or (classes is not None and np.ndim(classes) != 1):
         raise ValueError(
-            f"nms takes N x 4 boxes and N scores and classes, but got {tuple(boxes.shape)} and {tuple(scores.shape)}"
+            f"nms takes N x 4 boxes and N scores and classes, "
+            f"but got {tuple(boxes.shape)} and {tuple(scores.shape)}"
         )
     labels = None if classes is None else framework.shared(_dense(classes, "int32")[1])
     kept, count = framework.empty(tuple(scores.shape), "int64"), framework.empty((1,), "int32")

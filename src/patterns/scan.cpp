@@ -79,10 +79,9 @@ class ScanPlanes {
 
 constexpr int run = ScanTile::run;
 
-/// Turns a stripe's values into their sums within their runs, and gives each run what comes before it in the
-/// stripe. Returns the total.
+/// Turns a stripe's values into their sums, after `before`. Returns their total.
 template <class T, bool Inclusive>
-ISOGRID_INLINE T scan_stripe(T* __restrict values, T* __restrict offsets) {
+ISOGRID_INLINE T scan_stripe(T* values, T before) {
   // The zeros in front stand for the lanes that add nothing. They can change only the sign of a zero, which
   // no result keeps.
   T through[2][warp_size / 2 + warp_size]{};
@@ -101,38 +100,30 @@ ISOGRID_INLINE T scan_stripe(T* __restrict values, T* __restrict offsets) {
     for (int i = warp_size / 2; i < warp_size / 2 + warp_size; ++i)
       through[1 - step % 2][i] = through[step % 2][i - (1 << step)] + through[step % 2][i];
   });
-  std::copy_n(&through[1][warp_size / 2 - 1], warp_size, offsets);
+  ISOGRID_KEEP_FOR_VECTORIZER
+  for (int lane = 0; lane < warp_size; ++lane)
+    unrolled<run>([&](int k) { values[lane * run + k] += before + through[1][warp_size / 2 - 1 + lane]; });
   return through[1][warp_size / 2 + warp_size - 1];
 }
 
-/// The same for a tile, of which the last may be short.
+/// The same for the stripes of a warp, of which there may be fewer at the end.
 template <class T, bool Inclusive>
-T scan_tile(InstructionSet set, ScanTile tile, Index count, T* values, T* offsets) {
-  T of_warps{};
-  vectorized(set, [=, &of_warps] {
-    for (Index first = 0; first < count;) {
-      T of_stripes{};
-      for (int stripe = 0; stripe < tile.stripes && first < count; ++stripe, first += ScanTile::stripe) {
-        T* const own = offsets + first / run;
-        const T total = scan_stripe<T, Inclusive>(values + first, own), before = of_warps;
-        for (int lane = 0; lane < warp_size; ++lane) own[lane] = before + (of_stripes + own[lane]);
-        of_stripes += total;
-      }
-      of_warps += of_stripes;
-    }
+T scan_stripes(InstructionSet set, T* values, Index count) {
+  T total{};
+  vectorized(set, [=, &total] {
+    T sum{};
+    for (Index first = 0; first < count; first += ScanTile::stripe)
+      sum += scan_stripe<T, Inclusive>(values + first, sum);
+    total = sum;
   });
-  return of_warps;
+  return total;
 }
 
 /// Scans some tiles of a result in two passes, between which it needs the sum of all the tiles before them.
 template <class T>
 class ChunkScanner {
  public:
-  ChunkScanner(const Scan& scan, Index longest)
-      : scan_{scan},
-        planes_{scan, longest},
-        runs_{round_up(longest, ScanTile::stripe) / run},
-        offsets_(runs_ * scan.type.channels) {}
+  ChunkScanner(const Scan& scan, Index longest) : scan_{scan}, planes_{scan, longest} {}
 
   void sum_tiles(Index result, Index first, Index count) {
     result_ = result;
@@ -140,27 +131,30 @@ class ChunkScanner {
     count_ = count;
     each_strip([&](auto... strip) { planes_.read(strip...); });
     totals_.clear();
-    each_tile([&](T* values, T* offsets, Index length, int) {
+    each_warp([&](T* values, Index length) {
       std::fill(values + length, values + round_up(length, ScanTile::stripe), T{});
-      totals_.push_back((scan_.inclusive ? scan_tile<T, true> : scan_tile<T, false>)(scan_.values.set, tile_,
-                                                                                     length, values,
-                                                                                     offsets));
+      totals_.push_back((scan_.inclusive ? scan_stripes<T, true> : scan_stripes<T, false>)(scan_.values.set,
+                                                                                           values, length));
     });
   }
 
   /// `carries` has the sum before the chunk for each channel, and gets that after it.
   void pass_on(std::vector<T>& carries) {
-    auto total = totals_.begin();
-    each_tile([&](T*, T*, Index, int c) { carries[c] += std::exchange(*total++, T{carries[c]}); });
+    const Index warps = divide_up(count_, warp_length_);
+    for (auto total = totals_.begin(); T& carry : carries)
+      for (Index first = 0; first < warps; first += ScanTile::warps) {
+        T of_warps{};
+        for (Index warp = first; warp < min(first + ScanTile::warps, warps); ++warp)
+          of_warps += std::exchange(*total++, T{carry + of_warps});
+        carry += of_warps;
+      }
   }
 
   void finish() {
     auto carry = totals_.begin();
-    each_tile([&](T* values, const T* offsets, Index length, int) {
-      vectorized(scan_.values.set, [=, before = *carry++, runs = round_up(length, ScanTile::stripe) / run] {
-        ISOGRID_INDEPENDENT_ITERATIONS
-        for (Index i = 0; i < runs; ++i)
-          unrolled<run>([&](int k) { values[i * run + k] += before + offsets[i]; });
+    each_warp([&](T* values, Index length) {
+      vectorized(scan_.values.set, [=, before = *carry++] {
+        for (Index i = 0; i < length; ++i) values[i] += before;
       });
     });
     each_strip([&](auto... strip) { planes_.write(strip...); });
@@ -179,19 +173,19 @@ class ChunkScanner {
     }
   }
 
+  /// For what a warp of a grid would have, channel by channel.
   template <class Visit>
-  void each_tile(const Visit& visit) {
+  void each_warp(const Visit& visit) const {
     for (int c = 0; c < scan_.type.channels; ++c)
-      for (Index place = 0; place < count_; place += tile_.length())
-        visit(planes_[c] + place, &offsets_[c * runs_ + place / run],
-              min(count_ - place, Index{tile_.length()}), c);
+      for (Index place = 0; place < count_; place += warp_length_)
+        visit(planes_[c] + place, min(count_ - place, warp_length_));
   }
 
   const Scan& scan_;
-  ScanTile tile_{scan_.type.bytes};
+  Index warp_length_ = ScanTile{scan_.type.bytes}.length() / ScanTile::warps;
   ScanPlanes<T> planes_;
-  Index runs_, result_ = 0, first_ = 0, count_ = 0;
-  std::vector<T> offsets_, totals_;
+  Index result_ = 0, first_ = 0, count_ = 0;
+  std::vector<T> totals_;
 };
 
 template <class T>

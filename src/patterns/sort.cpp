@@ -7,32 +7,68 @@
 
 namespace isogrid::detail {
 
+namespace {
+
+int fraction_bits(const PixelType& real) {
+  if (real.kind == ChannelType::bfloat) return 7;
+  if (real.channel_bytes == 2) return 10;
+  return real.channel_bytes == 4 ? 23 : 52;
+}
+
+void require_like(const Sorting& sorting, const std::optional<Region>& view, const Region& model,
+                  bool may_be_shorter) {
+  if (!view) return;
+  require_aligned(*view, sorting.call);
+  if (rows_in(*view) != rows_in(model) ||
+      (may_be_shorter ? length_of(*view) > length_of(model) : length_of(*view) != length_of(model)))
+    throw ShapeError{text(sorting.call, ": a view of ", shape_text(view->shape()),
+                          " does not go with one of ", shape_text(model.shape()),
+                          may_be_shorter ? "; give as many rows, and none longer" : "; make the two equal")};
+}
+
+/// Gives the pass of a long row its counters, and counts the digits.
+void count_digits(const Executor& exec, WorkspaceLease& workspace, Sorting::Launch launch, Index rows,
+                  Index key_bytes, RadixPass& pass) {
+  constexpr Index word = sizeof(std::uint64_t);
+  const Index counts = rows * key_bytes * RadixPass::digits;
+  pass.tickets =
+      zeroed_states(exec, workspace, word * (key_bytes + counts + rows * pass.tiles * RadixPass::digits));
+  pass.counts = pass.tickets + key_bytes;
+  pass.states = pass.counts + counts;
+  launch({{rows * divide_up(pass.tiles, CountDigits<char>::tiles_for_block)},
+          {RadixPass::threads},
+          key_bytes * RadixPass::digits * sizeof(std::uint32_t)},
+         pass, true);
+}
+
+/// Copies `given` to `spare`, which it returns.
+SortedRows set_aside(const Executor& exec, const Region& given, SortedRows spare) {
+  Region copied = given;
+  copied.data = spare.first;
+  copied.space = Space::device;
+  if (given.rank == 2) copied.strides[0] = spare.pitch;
+  copy(exec, given, copied);
+  return spare;
+}
+
+}  // namespace
+
 KeyOrder order_of(const PixelType& key, SortOrder order) {
   const int bits = 8 * key.channel_bytes;
   const std::uint64_t sign = std::uint64_t{1} << (bits - 1),
                       reversal = order == SortOrder::descending ? ~std::uint64_t{0} : 0;
   if (key.kind == ChannelType::signed_integer) return {sign, 0, reversal};
   if (key.kind != ChannelType::floating && key.kind != ChannelType::bfloat) return {0, 0, reversal};
-  const int fraction = key.kind == ChannelType::bfloat ? 7 : bits == 16 ? 10 : bits == 32 ? 23 : 52;
+  const int fraction = fraction_bits(key);
   return {sign, (sign - 1) >> fraction << fraction, reversal};
 }
 
 bool Sorting::check(const Executor& exec) const {
   const Region& result = to_keys ? *to_keys : to_values.value_or(keys);
-  const auto require_like = [&](const std::optional<Region>& view, const Region& model, bool may_be_shorter) {
-    if (!view) return;
-    require_aligned(*view, call);
-    if (rows_in(*view) != rows_in(model) ||
-        (may_be_shorter ? length_of(*view) > length_of(model) : length_of(*view) != length_of(model)))
-      throw ShapeError{
-          text(call, ": a view of ", shape_text(view->shape()), " does not go with one of ",
-               shape_text(model.shape()),
-               may_be_shorter ? "; give as many rows, and none longer" : "; make the two equal")};
-  };
   require_aligned(keys, call);
-  require_like(values, keys, false);
-  require_like(result, keys, takes_first);
-  require_like(to_values, result, false);
+  require_like(*this, values, keys, false);
+  require_like(*this, result, keys, takes_first);
+  require_like(*this, to_values, result, false);
   if (!values) require_room_for(length_of(keys) - 1, largest_index, call, "an index");
 
   // A result may replace only its own input, so each is bound beside the other's as a mere list.
@@ -50,7 +86,6 @@ bool Sorting::check(const Executor& exec) const {
 }
 
 void Sorting::run_on_grid(const Executor& exec, Launch launch) const {
-  constexpr Index word = sizeof(std::uint64_t);
   const Index rows = rows_in(keys), length = length_of(keys), tiles = divide_up(length, RadixPass::tile);
   const Index wanted = length_of(to_keys ? *to_keys : to_values.value_or(keys));
   const Index key_bytes = key.bytes, value_bytes = to_values ? to_values->element_bytes() : 0;
@@ -62,12 +97,13 @@ void Sorting::run_on_grid(const Executor& exec, Launch launch) const {
   WorkspaceLease workspace{exec};
   std::byte* const memory =
       workspace.intermediates((key_room + value_room) * (results_serve && to_keys ? 1 : 2));
-  const auto spare = [&](Index set, bool of_keys) {
-    const std::optional<Region>& result = of_keys ? to_keys : to_values;
-    if (!of_keys && !result) return SortedRows{};
-    if (set == 1 && results_serve && result) return rows_of(result);
-    return SortedRows{memory + set * (key_room + value_room) + (of_keys ? 0 : key_room),
-                      length * (of_keys ? key_bytes : value_bytes)};
+  const auto spare_keys = [&](Index set) {
+    if (set == 1 && results_serve && to_keys) return rows_of(to_keys);
+    return SortedRows{memory + set * (key_room + value_room), length * key_bytes};
+  };
+  const auto spare_values = [&](Index set) {
+    if (!to_values || (set == 1 && results_serve)) return rows_of(to_values);
+    return SortedRows{memory + set * (key_room + value_room) + key_room, length * value_bytes};
   };
 
   RadixPass pass{order_of(key, order),
@@ -82,34 +118,17 @@ void Sorting::run_on_grid(const Executor& exec, Launch launch) const {
                  nullptr,
                  nullptr,
                  nullptr};
-  if (tiles > 1) {
-    const Index counts = rows * key_bytes * RadixPass::digits;
-    pass.tickets =
-        zeroed_states(exec, workspace, word * (key_bytes + counts + rows * tiles * RadixPass::digits));
-    pass.counts = pass.tickets + key_bytes;
-    pass.states = pass.counts + counts;
-    launch({{rows * divide_up(tiles, CountDigits<char>::tiles_for_block)},
-            {RadixPass::threads},
-            key_bytes * RadixPass::digits * sizeof(std::uint32_t)},
-           pass, true);
-  }
+  if (tiles > 1) count_digits(exec, workspace, launch, rows, key_bytes, pass);
   // A single pass could overwrite what another block has yet to read.
-  const auto set_aside = [&](const Region& given, SortedRows& from, bool of_keys) {
-    from = spare(0, of_keys);
-    Region copied = given;
-    copied.data = from.first;
-    copied.space = Space::device;
-    if (given.rank == 2) copied.strides[0] = from.pitch;
-    copy(exec, given, copied);
-  };
-  if (key_bytes == 1 && to_keys == keys) set_aside(keys, pass.keys, true);
-  if (key_bytes == 1 && values && to_values == values) set_aside(*values, pass.values, false);
+  if (key_bytes == 1 && to_keys == keys) pass.keys = set_aside(exec, keys, spare_keys(0));
+  if (key_bytes == 1 && values && to_values == values)
+    pass.values = set_aside(exec, *values, spare_values(0));
 
   for (; pass.byte < key_bytes; ++pass.byte) {
     const bool is_last = pass.byte + 1 == key_bytes;
-    pass.to_keys = is_last ? rows_of(to_keys) : spare(pass.byte % 2, true);
-    pass.to_values = is_last ? rows_of(to_values) : spare(pass.byte % 2, false);
-    pass.wanted = is_last ? wanted : length;
+    pass.to_keys = is_last ? rows_of(to_keys) : spare_keys(pass.byte % 2);
+    pass.to_values = is_last ? rows_of(to_values) : spare_values(pass.byte % 2);
+    if (is_last) pass.wanted = wanted;
     launch({{rows * tiles},
             {RadixPass::threads},
             sizeof(RadixMemory) + RadixPass::tile * static_cast<std::size_t>(max(key_bytes, value_bytes))},

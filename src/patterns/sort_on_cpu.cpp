@@ -77,7 +77,10 @@ class RowSorter {
 
   /// Calls `visit(part, begin, end)` for even parts of so many places.
   void each_part(Index count, FunctionRef<void(Index, Index, Index)> visit) const {
-    if (parts_ == 1) return visit(0, 0, count);
+    if (parts_ == 1) {
+      visit(0, 0, count);
+      return;
+    }
     parallel_for(exec_, parts_, 1, [&](Index begin, Index end) {
       for (Index part = begin; part < end; ++part)
         visit(part, count * part / parts_, count * (part + 1) / parts_);
@@ -140,7 +143,7 @@ class RowSorter {
     const std::byte* source = from ? rows_of(from).row<std::byte>(row) : nullptr;
     if (from == to)
       source = static_cast<const std::byte*>(std::memcpy(spare, source, length_ * to.element_bytes()));
-    std::byte* const target = rows_of(to).row<std::byte>(row);
+    auto* const target = rows_of(to).row<std::byte>(row);
     with_bits(to.element_bytes(), [&]<class Bits>(Bits) {
       each_part(count, [=](Index, Index begin, Index end) {
         for (Index i = begin; i < end; ++i) {

@@ -12,6 +12,7 @@ namespace {
 template <class Range>
 std::string names_in(const Range& named) {
   std::vector<std::string_view> names;
+  names.reserve(named.size());
   for (const auto& each : named) names.push_back(each.name);
   return names.empty() ? "none" : listed(names);
 }

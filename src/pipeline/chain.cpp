@@ -42,8 +42,8 @@ void PipelineChain::add(const Pipeline& later, bool numbered) {
       if (numbered) number = number_ + 1 + call;
       for (const PipelineChain& other : step->joined)
         taps_.insert(taps_.end(), other.taps_.begin(), other.taps_.end());
-      if (step->tap)
-        add_tap(*this, *step->tap);
+      if (const auto& tap = step->tap)
+        add_tap(*this, *tap);
       else
         links_.push_back({step, step->shape ? step->shape(shape()) : shape(), number});
     }

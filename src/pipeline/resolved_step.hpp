@@ -38,7 +38,7 @@ struct WrongPixel : std::runtime_error {
 };
 
 /// A point operation with one set of constants, or with one for each of some items.
-ResolvedStep resolved_function(StepTraits traits, PointFunction function);
+ResolvedStep resolved_function(StepTraits traits, PointFunction given);
 
 ResolvedStep resolved_cast(const PixelType& input, DType to);
 

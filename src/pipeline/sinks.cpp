@@ -121,6 +121,7 @@ SinkPtr planes_sink(std::vector<Array> planes) {
                        },
                        [&views, element = pixel_of(type)] {
                          std::vector<DeviceValue> members;
+                         members.reserve(views.size());
                          for (const Region& view : views) members.push_back(view_of(view, view.rank));
                          const std::string name =
                              instance("WritingPlanes", {spelling_of(element), std::to_string(views[0].rank),

@@ -12,7 +12,9 @@ ISOGRID_SUITE(Sorts);
 /// Many ties, and the ends of the type.
 template <class Key>
 std::vector<Key> keys_for(Index length) {
-  const double special[] = {0, -0.0, NAN, -NAN, INFINITY, -INFINITY, 1e-40};
+  constexpr double nan = std::numeric_limits<double>::quiet_NaN(),
+                   infinity = std::numeric_limits<double>::infinity();
+  const double special[] = {0, -0.0, nan, -nan, infinity, -infinity, 1e-40};
   std::vector<Key> keys;
   for (const double number : random_numbers(length, 60, 3))
     keys.push_back(saturate_cast<Key>(number < 7 ? special[static_cast<int>(number)]
@@ -43,6 +45,7 @@ void check_sorts(const Exec& exec, Extents<2> extents, SortOrder order) {
   const std::vector<Key> keys = keys_for<Key>(extents.count());
   const std::vector<int> expected = stable_order(keys, length, order);
   std::vector<Key> sorted;
+  sorted.reserve(keys.size());
   for (Index i = 0; i < extents.count(); ++i) sorted.push_back(keys[i / length * length + expected[i]]);
 
   Buffer<Key, 2> there = upload(exec, keys, extents), best{exec, {extents[0], length / 40}};

@@ -69,7 +69,7 @@ TEST_F(CheckedPatterns, Resampling) {
 }
 
 TEST_F(CheckedPatterns, PillowsResizeInPartsOfATile) {
-  const auto frame = filled<ig::Vec<std::uint8_t, 8>, 2>({300, 60}, {8, 8, 8, 8, 8, 8, 8, 8});
+  const auto frame = filled<ig::Vec<std::uint8_t, 8>, 2>({1800, 60}, {8, 8, 8, 8, 8, 8, 8, 8});
   ig::Buffer<ig::Vec<std::uint8_t, 8>, 2> small{exec, {2, 8}};
   ig::transform(exec, ig::read(frame.view()) | ig::resize({.width = 8, .height = 2}, ig::pillow12_bilinear),
                 ig::write(small.view()));

@@ -3,12 +3,11 @@
 import gc
 import weakref
 
+import isogrid as ig
 import numpy as np
 import pytest
 from numpy.testing import assert_array_equal
 from PIL import Image
-
-import isogrid as ig
 
 NOTHING = ig.Pipeline()
 BLUR = ig.gaussian(3) | ig.resize(width=20, height=11)
@@ -68,7 +67,8 @@ def test_layouts(batch):
 
 
 @pytest.mark.parametrize(
-    "dtype", "bool uint8 int8 uint16 int16 uint32 int32 int64 float16 float32 float64".split()
+    "dtype",
+    ["bool", "uint8", "int8", "uint16", "int16", "uint32", "int32", "int64", "float16", "float32", "float64"],
 )
 def test_types(dtype, image):
     small = image // 2

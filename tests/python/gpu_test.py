@@ -6,11 +6,10 @@ import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
 
+import isogrid as ig
 import numpy as np
 import pytest
 from numpy.testing import assert_array_equal
-
-import isogrid as ig
 
 PREPARE = (
     ig.resize(width=32, height=24)
@@ -142,7 +141,8 @@ def test_other_devices_are_refused(gpu, image):
 
 def test_a_second_process_compiles_nothing_and_a_damaged_cache_does_no_harm(gpu, cupy, tmp_path):
     def counts():
-        program = "import cupy, isogrid as ig; print(ig.add(1)(cupy.ones((9, 9))).sum(), *ig._core.compiler_counts())"
+        program = "import cupy, isogrid as ig\n"
+        program += "print(ig.add(1)(cupy.ones((9, 9))).sum(), *ig._core.compiler_counts())"
         environment = os.environ | {"ISOGRID_CACHE_DIR": str(tmp_path)}
         return subprocess.check_output([sys.executable, "-c", program], env=environment, text=True).split()
 

@@ -1,10 +1,9 @@
 import math
 
+import isogrid as ig
 import numpy as np
 import pytest
 from numpy.testing import assert_allclose, assert_array_equal
-
-import isogrid as ig
 
 # NumPy gives the same for these, on int32.
 ON_INTEGERS = [

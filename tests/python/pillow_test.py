@@ -2,12 +2,12 @@
 
 from pathlib import Path
 
+import isogrid as ig
 import numpy as np
+import PIL
 import pytest
 from numpy.testing import assert_allclose, assert_array_equal
 from PIL import Image
-
-import isogrid as ig
 
 FILTERS = {
     "bilinear": Image.Resampling.BILINEAR,
@@ -51,7 +51,8 @@ def test_a_sweep_of_sizes(name):
         pixels = random.integers(0, 256, (rows, cols, channels), dtype=np.uint8)
         picture = Image.frombytes(mode, (cols, rows), pixels.tobytes())
         resized = ig.resize(width=width, height=height, mode=f"pillow_{name}")(picture)
-        assert_array_equal(resized, picture.resize((width, height), FILTERS[name]), strict=True)
+        if int(PIL.__version__.split(".")[0]) >= 13:
+            assert_array_equal(resized, picture.resize((width, height), FILTERS[name]), strict=True)
         rows_first = picture.resize((width, rows), FILTERS[name]).resize((width, height), FILTERS[name])
         assert_array_equal(
             ig.resize(width=width, height=height, mode=f"pillow12_{name}")(picture), rows_first

@@ -8,11 +8,10 @@ import threading
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
+import isogrid as ig
 import numpy as np
 import pytest
 from numpy.testing import assert_array_equal
-
-import isogrid as ig
 
 
 def stored_pipeline():

@@ -1,7 +1,6 @@
+import isogrid as ig
 import numpy as np
 import pytest
-
-import isogrid as ig
 
 IMAGE = np.zeros((8, 10, 3), np.uint8)
 READ_ONLY = np.broadcast_to(IMAGE, IMAGE.shape)

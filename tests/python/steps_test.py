@@ -3,12 +3,11 @@
 import sys
 from pathlib import Path
 
+import isogrid as ig
 import numpy as np
 import pytest
 from numpy.lib.stride_tricks import sliding_window_view
 from numpy.testing import assert_allclose, assert_array_equal
-
-import isogrid as ig
 
 
 def windows(image, side, mode):

@@ -1,10 +1,9 @@
 """Scans, histograms, sorts and suppression against NumPy, in each framework and on each device."""
 
+import isogrid as ig
 import numpy as np
 import pytest
 from numpy.testing import assert_allclose, assert_array_equal
-
-import isogrid as ig
 
 TYPES = ["bool", "uint8", "int8", "int16", "uint32", "int64", "float16", "float32", "float64"]
 

@@ -14,7 +14,7 @@ struct Gamma {
 
 /// `steps()` come between the frame and the tensor.
 template <Device device, class Steps>
-Trial trial_of(Variant variant, double tolerance, Steps steps) {
+Trial trial_of(Variant variant, double tolerance, const Steps& steps) {
   const ig::View<const Bgr, 2> image{frame().data(device), {frame_height, frame_width}, space_of(device)};
   const ig::View<float, 4> out{tensor(variant).data(device), {box_count, 3, side, side}, space_of(device)};
   return tensor(variant).written_by(device, tolerance, [=, exec = executor_for<device>()] {

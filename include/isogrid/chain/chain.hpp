@@ -100,6 +100,7 @@ BrokenChain wrong_type() {
 }
 
 template <class Value, class Next>
+// NOLINTNEXTLINE(performance-unnecessary-value-param): most kinds of step are moved.
 auto step_for(Next next) {
   if constexpr (std::derived_from<Next, Step>)
     return next;
@@ -135,6 +136,7 @@ class Chain {
   explicit Chain(Steps&& steps) : steps_{std::move(steps)} {}
 
   template <class Next>
+  // NOLINTNEXTLINE(performance-unnecessary-value-param): most kinds of step are moved.
   auto operator|(Next next) const {
     using NextStep = decltype(step_for<Value>(next));
     if constexpr (std::derived_from<Next, RunTimeSteps>) {

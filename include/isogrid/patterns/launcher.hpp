@@ -15,15 +15,13 @@ concept TypedExecutor = std::same_as<Exec, Cpu> || std::same_as<Exec, Emulator> 
 /// that no other follows.
 template <class Exec, bool compiles_at_run_time = false>
 constexpr bool can_launch() {
-  if constexpr (compiles_at_run_time) {
-    return true;
-  } else if constexpr (!TypedExecutor<Exec>) {
+  if constexpr (!compiles_at_run_time && !TypedExecutor<Exec>) {
     static_assert(
         never<Exec>,
         "isogrid: a launch needs a Cpu, an Emulator or a Cuda; ig::visit gives an Executor its type");
     return false;
 #ifndef __CUDACC__
-  } else if constexpr (std::same_as<Exec, Cuda>) {
+  } else if constexpr (!compiles_at_run_time && std::same_as<Exec, Cuda>) {
     static_assert(never<Exec>,
                   "isogrid: a launch on ig::Cuda has to be compiled by nvcc; move it to a .cu file");
     return false;

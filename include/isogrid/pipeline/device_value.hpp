@@ -34,7 +34,7 @@ DeviceValue device_value(std::string_view type, const void* object, std::size_t 
 
 template <class T>
 DeviceValue device_value(const T& object) {
-  return device_value(spelling_of<T>(), &object, sizeof(T), alignof(T));
+  return device_value(spelling_of<T>(), static_cast<const void*>(&object), sizeof(T), alignof(T));
 }
 
 }  // namespace isogrid::detail

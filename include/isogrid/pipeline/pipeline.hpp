@@ -23,7 +23,7 @@ template <class Value, bool may_be_masked>
 struct ValuesOfPipeline;
 
 template <class AnyStep>
-Pipeline erased(const AnyStep& step);
+Pipeline erased(const AnyStep& typed);
 
 }  // namespace detail
 

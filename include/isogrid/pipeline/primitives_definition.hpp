@@ -10,13 +10,14 @@
 // that it takes, and a kernel that is compiled at run time calls them. None can fail, whatever its operands.
 namespace isogrid::detail::primitive {
 
+// clang-format off
 /// Each, with the number of its operands.
-#define ISOGRID_PRIMITIVES(X)                                                                         \
-  X(add, 2)                                                                                           \
-  X(subtract, 2) X(multiply, 2) X(divide, 2) X(floor_divide, 2) X(modulo, 2) X(negative, 1) X(abs, 1) \
-      X(min, 2) X(max, 2) X(fma, 3) X(sqrt, 1) X(floor, 1) X(rint, 1) X(exp, 1) X(exp2, 1) X(log, 1)  \
-          X(log2, 1) X(pow, 2) X(less, 2) X(less_equal, 2) X(equal, 2) X(not_equal, 2) X(bit_and, 2)  \
-              X(bit_or, 2) X(bit_xor, 2) X(invert, 1) X(shift_left, 2) X(shift_right, 2) X(select, 3)
+#define ISOGRID_PRIMITIVES(X)                                                                          \
+  X(add, 2) X(subtract, 2) X(multiply, 2) X(divide, 2) X(floor_divide, 2) X(modulo, 2) X(negative, 1) \
+  X(abs, 1) X(min, 2) X(max, 2) X(fma, 3) X(sqrt, 1) X(floor, 1) X(rint, 1) X(exp, 1) X(exp2, 1)      \
+  X(log, 1) X(log2, 1) X(pow, 2) X(less, 2) X(less_equal, 2) X(equal, 2) X(not_equal, 2)              \
+  X(bit_and, 2) X(bit_or, 2) X(bit_xor, 2) X(invert, 1) X(shift_left, 2) X(shift_right, 2) X(select, 3)
+// clang-format on
 
 template <class T>
 concept Whole = std::same_as<T, std::int32_t> || std::same_as<T, std::int64_t>;

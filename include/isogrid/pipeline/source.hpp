@@ -12,8 +12,8 @@ namespace isogrid::detail {
 /// What comes before the first step that is chosen at run time.
 class Source {
  public:
-  Source(const PixelType& pixel, const Shape& images, int last_number)
-      : type{pixel}, shape{images}, number{last_number} {}
+  Source(const PixelType& pixel, Shape images, int last_number)
+      : type{pixel}, shape{std::move(images)}, number{last_number} {}
   Source(const Source&) = delete;
   Source& operator=(const Source&) = delete;
   virtual ~Source() = default;

@@ -59,8 +59,10 @@ void GatherStage::read(Index row, Index col, int count, Room room) {
     block_->room(block_rows * block_pitch());
     fill_block(kept_);
   }
+  // NOLINTNEXTLINE(bugprone-unchecked-optional-access): it was made with the first block.
+  const Planes block = block_->planes();
   for (int plane = 0; plane < format.planes(); ++plane)
-    std::memcpy(room[plane], block_->planes()[plane] + (row - top) * block_pitch() * format.step(),
+    std::memcpy(room[plane], block[plane] + (row - top) * block_pitch() * format.step(),
                 count * format.step());
 }
 
@@ -126,10 +128,11 @@ void GatherStage::fill_block(const Area& outputs) {
     copy_planes(input.format, &given, &own, static_cast<int>(box_cols));
     std::memset(own + box_cols * step, 0, loaded_cols * step);
   }
+  // NOLINTNEXTLINE(bugprone-unchecked-optional-access): the caller has made it.
+  const Planes block = block_->planes();
   for (Index row = outputs.top; row <= outputs.bottom; ++row)
     sample({{tile, tile_cols * step}, box.top, box.left, box_rows, tile_cols}, row, outputs.left,
-           static_cast<int>(width), block_->planes(),
-           (row - kept_.top) * block_pitch() + outputs.left - kept_.left);
+           static_cast<int>(width), block, (row - kept_.top) * block_pitch() + outputs.left - kept_.left);
 }
 
 namespace {

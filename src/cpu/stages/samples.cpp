@@ -27,7 +27,7 @@ class BilinearStage : public GatherStage {
     blend_blank();
   }
 
- private:
+ protected:
   int channels() const { return format.type.channels; }
   bool has_small_pixels() const { return input.format.step() <= 4 && simd_.blend_to_planes != nullptr; }
 
@@ -121,7 +121,6 @@ class SquareStage : public GatherStage {
   virtual void sample_within(MemoryRows pixels, int begin, int end, std::byte* to) = 0;
   virtual void sample_at_border(const Pixels& pixels, int cell, std::byte* to) = 0;
 
- private:
   void sample(const Pixels& pixels, Index row, Index col, int count, Planes to, Index place) final {
     const Reach reach = reach_of(pixels);
     const Cells& cells = *strip_cells;
@@ -151,7 +150,7 @@ class NearestStage : public SquareStage {
     sampler->keep_positions();
   }
 
- private:
+ protected:
   void sample_within(MemoryRows pixels, int begin, int end, std::byte* to) override {
     Cells& cells = *strip_cells;
     const auto step = static_cast<int>(format.step()), pitch = static_cast<int>(pixels.pitch);
@@ -188,7 +187,7 @@ class CubicStage : public SquareStage {
     });
   }
 
- private:
+ protected:
   static constexpr int taps = CubicTaps::count;
 
   void sample_within(MemoryRows pixels, int begin, int end, std::byte* to) override {

@@ -72,7 +72,7 @@ class Line {
  private:
   [[noreturn]] void refuse(std::string_view expected) const {
     throw ValueError{text("map: expected ", expected, " at column ", source_.size() - rest_.size() + 1,
-                          " of \"", source_.substr(0, 200), "\"; a formula reads like \"v -> v / 255\"")};
+                          " of \"", source_.substr(0, 200), R"("; a formula reads like "v -> v / 255")")};
   }
 
   std::string_view& skip_spaces() {

@@ -117,7 +117,7 @@ ResolvedStep resolved_formula(const Call& call, StepTraits traits, WriteFormula 
 }
 
 Resolver formula_step(const Call& call, const StepTraits& traits, WriteFormula write) {
-  const auto resolver = [call, traits, write](const PixelType& input) {
+  auto resolver = [call, traits, write](const PixelType& input) {
     return std::vector{resolved_formula(call, traits, write, {input})};
   };
   try {

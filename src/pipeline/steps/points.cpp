@@ -297,7 +297,7 @@ Resolver make_map(const Call& call) {
   if (taken.empty() || (!per_pixel && taken != std::vector{1}))
     throw ValueError{call.about("function") +
                      R"(takes a formula of one value, such as "v -> v / 255", or per="pixel")"};
-  const auto resolver = [=](const PixelType& input) {
+  auto resolver = [=](const PixelType& input) {
     Formula formula{{input}};
     if (!parse_formula(source, per_pixel, formula))
       throw WrongPixel{text("pixels of ", listed(taken), " channels")};

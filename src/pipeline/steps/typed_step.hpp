@@ -14,9 +14,10 @@ inline constexpr Border stand_in = Border::replicate;
 
 /// `stage(definition)` and `on_grid(definition)` get that of the typed step.
 template <class Typed, class Stage, class OnGrid>
-ResolvedStep resolved_from(const Typed& typed, const PixelType& input, Stage stage, OnGrid on_grid) {
+ResolvedStep resolved_from(const Typed& typed, const PixelType& input, const Stage& stage,
+                           const OnGrid& on_grid) {
   const auto bind = [typed](Binding& binding, const Shape& shape) -> const auto& {
-    Typed shaped = typed;
+    Typed shaped = typed;  // NOLINT(performance-unnecessary-copy-initialization): some steps keep the shape.
     shaped.shape(shape);
     return binding.keep<DefinitionOf<Typed>>(shaped.bind(binding));
   };

@@ -66,6 +66,7 @@ Resolver make_warp(const Call& call) {
 struct RemapOfAny : Remap<Border> {
   std::shared_ptr<const std::vector<float>> copy;
 
+  // NOLINTNEXTLINE(bugprone-derived-method-shadowing-base-method): steps are called by their own types.
   Remapping<Border> bind(Binding& binding) const {
     if (!copy || binding.on_host() || copy->empty()) return Remap<Border>::bind(binding);
     const void* const staged =

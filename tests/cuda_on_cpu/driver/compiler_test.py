@@ -123,7 +123,9 @@ class Choices(InFolder):
 
 
 class Generated(InFolder):
-    def test_vectors_and_fibers_agree(self) -> None:
+    """`on_h100` has what each program printed on an H100, built by nvcc 13.0."""
+
+    def test_vectors_and_fibers_agree_with_a_gpu(self) -> None:
         count = 10
         # Seed 15 has masks on which LLVM 19's back end for AVX-512 hangs, unless they are hidden from it.
         for seed, simd in [(15, SIMD[0]), *enumerate(SIMD, 1)]:
@@ -133,6 +135,7 @@ class Generated(InFolder):
                 self.assertGreater(said.count(VECTORS), count // 2, said)
                 self.assertNotIn(FIBERS, said)
                 self.call(CC, "-w", "-arch=sm_90", "-G", "app.cu", "-o", "unoptimized")
+                self.assertEqual(self.call("./a.out"), (HERE / "on_h100" / f"seed{seed}.txt").read_text())
                 self.assertEqual(self.call("./a.out"), self.call("./unoptimized"))
                 self.assertEqual(self.call("./a.out"), self.call("./a.out", ISOGRID_ORDER="3"))
 

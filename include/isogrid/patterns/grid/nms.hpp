@@ -94,9 +94,7 @@ struct Suppress {
       t.block().sync();
 
       if (own == 0) {
-        std::uint32_t survivors = 0;
-        for (int i = 0; i < warp_size; ++i)
-          survivors |= (shared.rivals[i] & (survivors | 1U << i)) == 0 ? 1U << i : 0;
+        const std::uint32_t survivors = survivors_of(shared);
         const int place = found + popcount(survivors & ((1U << lane) - 1));
         if ((survivors >> lane & 1) != 0 && place < capacity) {
           kept[place] = shared.boxes[lane];
@@ -108,6 +106,14 @@ struct Suppress {
       found = min(found + popcount(shared.survivors), capacity);
     }
     if (t.thread_idx().x == 0) count.put(0, found);
+  }
+
+  /// A box survives unless it is its own rival, or one of its rivals has survived.
+  ISOGRID_HD ISOGRID_INLINE static std::uint32_t survivors_of(const Shared& shared) {
+    std::uint32_t survivors = 0;
+    for (int i = 0; i < warp_size; ++i)
+      survivors |= (shared.rivals[i] & (survivors | 1U << i)) == 0 ? 1U << i : 0;
+    return survivors;
   }
 };
 

@@ -57,7 +57,7 @@ struct PillowRoom {
   }
 };
 
-/// The windows of a part along one axis. Their weights are padded with zeros to whole runs.
+/// The windows of a part along one axis.
 struct PillowWindows {
   AlignedRun<int>* weights;
   TapRange* ranges;
@@ -66,21 +66,13 @@ struct PillowWindows {
   template <class Window>
   ISOGRID_HD ISOGRID_INLINE void set(int place, const PillowAxis& axis, int index) const {
     const Window window{axis, index};
-    const int padded = round_up(window.length, tile_run);
-    // At the end of the input the zeros come first, so that whole runs can be loaded there too.
-    const int first = max(min(window.first, axis.length - padded), 0);
-    ISOGRID_NO_UNROLL
-    for (int i = 0; i < padded / tile_run; ++i) weights[place * runs + i] = {};
-    window.weigh(reinterpret_cast<int*>(weights + place * runs) + (window.first - first));
-    ranges[place] = {first, min(padded, axis.length)};
+    window.weigh(reinterpret_cast<int*>(weights + place * runs));
+    ranges[place] = {window.first, window.length};
   }
 
-  /// The first input position of `count` windows, and how many they cover.
-  ISOGRID_HD ISOGRID_INLINE TapRange cover(int count, int input_length) const {
-    const int first = max(min(ranges[0].first, input_length - runs * tile_run), 0);
-    return {
-        first,
-        static_cast<int>(min(Index{ranges[count - 1].first} + runs * tile_run, Index{input_length})) - first};
+  /// The input positions under the first `count` windows.
+  ISOGRID_HD ISOGRID_INLINE TapRange cover(int count) const {
+    return {ranges[0].first, ranges[count - 1].first + ranges[count - 1].length - ranges[0].first};
   }
 
   /// One pixel of each of `N` rows from `top` on. Rows past `bottom` repeat that one.
@@ -89,24 +81,23 @@ struct PillowWindows {
     const TapRange range = ranges[place];
     Run<PillowSum<typename Image::Value>, N> sums;
     const AlignedRun<int>* const own = weights + place * runs;
-    if (range.length >= tile_run && range.length % tile_run == 0 &&
-        has_runs(image, {top, range.first, bottom, range.first + range.length - 1})) {
+    int tap = 0;
+    if (has_runs(image, {top, range.first, bottom, range.first + range.length - 1})) {
       ISOGRID_NO_UNROLL
-      for (int tap = 0; tap < range.length; tap += tile_run) {
+      for (; tap + tile_run <= range.length; tap += tile_run) {
         const Run<int, tile_run> four = AlignedRun<int>{own[tap / tile_run]};
         unrolled<N>([&](int y) {
           const auto pixels = run_of<tile_run>(image, min(top + y, bottom), range.first + tap);
           unrolled<tile_run>([&](int i) { sums[y].add(pixels[i], four[i]); });
         });
       }
-    } else {
-      ISOGRID_NO_UNROLL
-      for (int tap = 0; tap < range.length; ++tap)
-        unrolled<N>([&](int y) {
-          sums[y].add(image.at(min(top + y, bottom), range.first + tap),
-                      reinterpret_cast<const int*>(own)[tap]);
-        });
     }
+    ISOGRID_NO_UNROLL
+    for (; tap < range.length; ++tap)
+      unrolled<N>([&](int y) {
+        sums[y].add(image.at(min(top + y, bottom), range.first + tap),
+                    reinterpret_cast<const int*>(own)[tap]);
+      });
     return make_run<N>([&](int y) { return sums[y].bytes(); });
   }
 
@@ -147,6 +138,22 @@ struct PillowMiddle {
   }
 };
 
+/// The first warp takes the rows of a part, and the last ones its columns.
+template <class Image>
+ISOGRID_HD ISOGRID_INLINE void set_pillow_windows(const Image& image, const PillowWindows& across,
+                                                  const PillowWindows& down, int top, int left,
+                                                  PatchSize size, int thread) {
+  ISOGRID_NO_UNROLL
+  for (int i = thread; i < warp_size + size.width; i += tile_threads) {
+    const bool is_row = i < warp_size;
+    const int place = is_row ? i : i - warp_size;
+    if (place < (is_row ? size.height : size.width))
+      select(is_row, down, across)
+          .set<typename Image::Window>(place, is_row ? image.down() : image.across(),
+                                       (is_row ? top : left) + place);
+  }
+}
+
 template <class Image, class Output>
 ISOGRID_HD ISOGRID_INLINE void put_pillow_part(const Image& image, const Output& output,
                                                const PillowRoom& room, PatchSize part, int top, int left,
@@ -160,23 +167,14 @@ ISOGRID_HD ISOGRID_INLINE void put_pillow_part(const Image& image, const Output&
       reinterpret_cast<TapRange*>(weights + part.width * runs.width + part.height * runs.height);
   const PillowWindows across{weights, ranges, runs.width},
       down{weights + part.width * runs.width, ranges + part.width, runs.height};
-  // The first warp takes the rows, and the last ones the columns.
-  ISOGRID_NO_UNROLL
-  for (int i = thread; i < warp_size + cols; i += tile_threads) {
-    const bool is_row = i < warp_size;
-    const int place = is_row ? i : i - warp_size;
-    if (place < (is_row ? rows : cols))
-      select(is_row, down, across)
-          .set<typename Image::Window>(place, is_row ? image.down() : image.across(),
-                                       (is_row ? top : left) + place);
-  }
+  set_pillow_windows(image, across, down, top, left, {cols, rows}, thread);
   t.block().sync();
 
   PillowMiddle<Value> middle{reinterpret_cast<Value*>(ranges + part.width + part.height),
                              room.middle(part).width, 0, 0};
   const int shift = lowest_bit(part.width), input_cols = static_cast<int>(image.input.cols());
   if (room.starts_down) {
-    const TapRange covered = across.cover(cols, input_cols);
+    const TapRange covered = across.cover(cols);
     middle.left = covered.first & -tile_run;
     const int runs_in_row = divide_up(covered.first + covered.length - middle.left, tile_run);
     ISOGRID_NO_UNROLL
@@ -187,7 +185,7 @@ ISOGRID_HD ISOGRID_INLINE void put_pillow_part(const Image& image, const Output&
     }
   } else {
     constexpr int together = decltype(image.input)::lineage.converts ? 1 : 4;
-    const TapRange covered = down.cover(rows, static_cast<int>(image.input.rows()));
+    const TapRange covered = down.cover(rows);
     middle.top = covered.first;
     const int x = thread & (part.width - 1), end = covered.first + covered.length;
     ISOGRID_NO_UNROLL

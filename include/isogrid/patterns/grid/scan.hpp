@@ -8,7 +8,7 @@ namespace isogrid::detail {
 
 /// The order of a scan's sums along lines, which the CPU keeps to as well. A *run* is summed from left to
 /// right; the runs of a *stripe* by `sum_through_lane`; and a warp's stripes, a tile's warps and the tiles
-/// each from left to right. A result is (tiles + (warps + (stripes + runs))) + its own run's values.
+/// each from left to right. A result is (tiles + warps) + ((stripes + runs) + its own run's values).
 struct ScanTile {
   static constexpr int run = 4, stripe = run * warp_size, warps = 8;
 
@@ -48,12 +48,14 @@ struct ScanAlongLines {
     auto values =
         make_run<stripes>([&](int i) { return load_run(fusion, result, first + i * ScanTile::stripe); });
     T total{};
-    const auto offsets = make_run<stripes>([&](int i) {
-      unrolled<run - 1>([&](int k) { values[i][k + 1] = scan_sum(values[i][k], values[i][k + 1]); });
-      const T through = sum_through_lane(warp, values[i][run - 1]), before = warp.shuffle_up(through, 1);
+    unrolled<stripes>([&](int i) {
+      Run<T, run>& own = values[i];
+      unrolled<run - 1>([&](int k) { own[k + 1] = scan_sum(own[k], own[k + 1]); });
+      const T through = sum_through_lane(warp, own[run - 1]), before = warp.shuffle_up(through, 1);
       const T offset = scan_sum(total, warp.lane() > 0 ? before : T{});
       total = scan_sum(total, warp.shuffle(through, warp_size - 1));
-      return offset;
+      if (!inclusive) own = {T{}, own[0], own[1], own[2]};
+      unrolled<run>([&](int k) { own[k] = scan_sum(offset, own[k]); });
     });
     if (warp.lane() == 0) shared.totals[own_warp] = total;
     t.block().sync();
@@ -69,11 +71,10 @@ struct ScanAlongLines {
       t.block().sync();
       carry = shared.carry;
     }
+    carry = scan_sum(carry, of_warps);
     unrolled<stripes>([&](int i) {
-      const T offset = scan_sum(carry, scan_sum(of_warps, offsets[i]));
-      store_run(result, first + i * ScanTile::stripe, make_run<run>([&](int k) {
-                  return scan_sum(offset, inclusive ? values[i][k] : k > 0 ? values[i][max(k - 1, 0)] : T{});
-                }));
+      store_run(result, first + i * ScanTile::stripe,
+                make_run<run>([&](int k) { return scan_sum(carry, values[i][k]); }));
     });
   }
 

@@ -103,8 +103,11 @@ struct RadixMemory {
 template <class Bits, class Value>
 struct MoveByDigit {
   static constexpr bool starts_early = true;
-  static constexpr int max_threads = RadixPass::threads, per_thread = RadixPass::per_thread,
-                       digits = RadixPass::digits;
+  /// A bound of four blocks' threads caps the registers, so that four blocks run at once. Larger items need
+  /// more registers than that.
+  static constexpr int max_threads =
+      (std::is_void_v<Value> && sizeof(Bits) <= 4 ? 4 : 1) * RadixPass::threads;
+  static constexpr int per_thread = RadixPass::per_thread, digits = RadixPass::digits;
 
   RadixPass pass;
 
@@ -113,9 +116,7 @@ struct MoveByDigit {
     const Warp warp = t.warp();
     const int thread = t.thread_idx().x;
     unrolled<RadixPass::warps>([&](int i) { shared.starts[i][thread] = 0; });
-    const Index block =
-        pass.tiles > 1 ? take_ticket(t, pass.tickets[pass.byte], shared.ticket) : t.block_idx().x;
-    if (pass.tiles == 1) t.block().sync();
+    const Index block = block_after_barrier(t, shared);
     const Index row = block < pass.tiles ? 0 : block / pass.tiles, tile = block - row * pass.tiles,
                 first = tile * RadixPass::tile;
     const auto count = static_cast<int>(min(pass.length - first, Index{RadixPass::tile}));
@@ -157,7 +158,7 @@ struct MoveByDigit {
         (both_starts >> tile_bits) + (tile > 0 ? count_before(block, thread, total) : 0) - start;
     t.block().sync();
 
-    const auto taken = [&](int i) { return thread + i * max_threads; };
+    const auto taken = [&](int i) { return thread + i * RadixPass::threads; };
     const auto store = [&]<class T>(const SortedRows& to, int i, int of_digit, T value) {
       if (const Index place = shared.offsets[of_digit] + taken(i); to.first != nullptr && place < pass.wanted)
         to.row<T>(row)[place] = value;
@@ -184,6 +185,13 @@ struct MoveByDigit {
         if (taken(i) < count) store(pass.to_values, i, sorted_digits[i], sorted_values[taken(i)]);
       });
     }
+  }
+
+  /// Tiles that wait for earlier ones are handed out in the order in which their blocks start.
+  ISOGRID_HD ISOGRID_INLINE Index block_after_barrier(Thread& t, RadixMemory& shared) const {
+    if (pass.tiles > 1) return take_ticket(t, pass.tickets[pass.byte], shared.ticket);
+    t.block().sync();
+    return t.block_idx().x;
   }
 
   /// The number of the warp's keys with that digit so far, which `counts` keeps.

@@ -26,16 +26,17 @@ concept SamplingMethod =
     std::same_as<Method, Bilinear> || std::same_as<Method, ByPicking<true>> || std::same_as<Method, Bicubic>;
 
 template <SamplingMethod Method>
-inline constexpr Sampling sampling_by = std::same_as<Method, Bilinear>  ? Sampling::linear
-                                        : std::same_as<Method, Bicubic> ? Sampling::cubic
-                                                                        : Sampling::nearest;
+inline constexpr Sampling sampling_by = std::same_as<Method, Bilinear> ? Sampling::linear : Sampling::nearest;
+template <>
+inline constexpr Sampling sampling_by<Bicubic> = Sampling::cubic;
 
 /// What warps and remaps have in common.
 template <class B, Sampling How>
 struct Gather : std::conditional_t<How == Sampling::nearest, Rearranging<B>, Interpolating<B>> {
   /// `cost` is that of a bilinear sample.
   static constexpr StepTraits traits_of_gather(const char* name, int cost) {
-    constexpr int side = How == Sampling::nearest ? 1 : How == Sampling::linear ? 2 : CubicTaps::count;
+    constexpr int taps = How == Sampling::linear ? 2 : CubicTaps::count,
+                  side = How == Sampling::nearest ? 1 : taps;
     return {.name = name,
             .footprint = Footprint::gather,
             .cost = cost + 4 * (side * side - 4),

@@ -75,9 +75,9 @@ struct StepEach : Step {
   }
 };
 
-/// The same for those that run as several.
+/// The same for filters that run as two passes.
 template <class Own>
-struct CompoundEach : CompoundStep {
+struct TwoPassesEach : CompoundStep {
   using Takes = typename Own::Takes;
   template <class Value>
   static constexpr bool takes = Own::template takes<Value>;
@@ -86,17 +86,14 @@ struct CompoundEach : CompoundStep {
 
   template <class Value>
   auto parts() const {
-    return [&]<class... Parts>(const std::tuple<Parts...>*) {
-      std::tuple<StepEach<Parts>...> all;
-      for (const Own& step : steps)
-        std::apply(
-            [&](StepEach<Parts>&... lists) {
-              std::apply([&](const Parts&... own) { (lists.steps.push_back(own), ...); },
-                         step.template parts<Value>());
-            },
-            all);
-      return all;
-    }(static_cast<const decltype(steps[0].template parts<Value>())*>(nullptr));
+    return std::tuple{part<0, Value>(), part<1, Value>()};
+  }
+
+  template <int Which, class Value>
+  auto part() const {
+    StepEach<std::tuple_element_t<Which, decltype(steps[0].template parts<Value>())>> each;
+    for (const Own& step : steps) each.steps.push_back(std::get<Which>(step.template parts<Value>()));
+    return each;
   }
 };
 
@@ -118,7 +115,7 @@ template <detail::List Steps>
   requires std::derived_from<detail::EntryOf<Steps>, detail::Step>
 auto per_item(const Steps& steps) {
   using Own = detail::EntryOf<Steps>;
-  using Each = std::conditional_t<std::derived_from<Own, detail::CompoundStep>, detail::CompoundEach<Own>,
+  using Each = std::conditional_t<std::derived_from<Own, detail::CompoundStep>, detail::TwoPassesEach<Own>,
                                   detail::StepEach<Own>>;
   return Each{{}, {std::begin(steps), std::end(steps)}};
 }
