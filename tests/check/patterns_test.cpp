@@ -69,11 +69,12 @@ TEST_F(CheckedPatterns, Resampling) {
 }
 
 TEST_F(CheckedPatterns, PillowsResizeInPartsOfATile) {
-  const auto frame = filled<ig::Vec<std::uint8_t, 8>, 2>({1800, 60}, {8, 8, 8, 8, 8, 8, 8, 8});
-  ig::Buffer<ig::Vec<std::uint8_t, 8>, 2> small{exec, {2, 8}};
-  ig::transform(exec, ig::read(frame.view()) | ig::resize({.width = 8, .height = 2}, ig::pillow12_bilinear),
+  // Shared memory has room for the weights of only one row.
+  const auto frame = filled<std::uint8_t, 2>({3200, 9}, 8);
+  ig::Buffer<std::uint8_t, 2> small{exec, {2, 8}};
+  ig::transform(exec, ig::read(frame.view()) | ig::resize({.width = 8, .height = 2}, ig::pillow_bilinear),
                 ig::write(small.view()));
-  EXPECT_EQ(last_of(small)[0], 8);
+  EXPECT_EQ(last_of(small), 8);
 }
 
 TEST_F(CheckedPatterns, ScansAndHistograms) {

@@ -106,7 +106,7 @@ struct MoveByDigit {
   /// A bound of four blocks' threads caps the registers, so that four blocks run at once. Larger items need
   /// more registers than that.
   static constexpr int max_threads =
-      (std::is_void_v<Value> && sizeof(Bits) <= 4 ? 4 : 1) * RadixPass::threads;
+      (sizeof(Bits) <= 4 && !std::same_as<Value, std::uint64_t> ? 4 : 1) * RadixPass::threads;
   static constexpr int per_thread = RadixPass::per_thread, digits = RadixPass::digits;
 
   RadixPass pass;
