@@ -20,13 +20,13 @@ struct Arguments {
 
 inline void make_pipeline_mistakes([[maybe_unused]] const pipeline_mistakes::Arguments& a) {
   using namespace pipeline_mistakes;
-#ifdef OWN_OPERATION  // host error: built-in steps only | Twice
+#ifdef OWN_OPERATION  // error: built-in steps only | Twice
   const ig::Pipeline own = Twice{};
 #endif
-#ifdef REDUCE_WITH_NO_TYPE  // host error: chain.as<float>()
+#ifdef REDUCE_WITH_NO_TYPE  // error: chain.as<float>()
   reduce(a.any, read(a.image) | a.pipeline, ig::sum).get();
 #endif
-#ifdef OWN_SINK  // host error: ends in a built-in sink
+#ifdef OWN_SINK  // error: ends in a built-in sink
   transform(a.any, read(a.image) | a.pipeline, ig::consume([](float) {}));
 #endif
 }

@@ -74,7 +74,7 @@ class DemoTest(unittest.TestCase):
         """The tensor of a run that must succeed, as images in grey levels."""
         result = self.demo(*arguments)
         self.assertEqual(result.returncode, 0, result.stderr)
-        return np.load(self.out / "crops.npy").transpose(0, 2, 3, 1) * STDDEV + MEAN
+        return np.asarray(np.load(self.out / "crops.npy").transpose(0, 2, 3, 1) * STDDEV + MEAN)
 
     def assert_loads_as(self, name: str, expected: Image.Image, tolerance: float = 0.02) -> None:
         rgb = np.asarray(expected.convert("RGB"))
