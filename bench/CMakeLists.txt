@@ -50,9 +50,9 @@ add_plain_cuda(isogrid-bench plain_cuda/cases.cpp)
 isogrid_add_program(isogrid-scaling scaling.cpp)
 target_include_directories(isogrid-scaling PRIVATE ${PROJECT_SOURCE_DIR}/examples)
 
-# Its 361 chains take several minutes to compile, so it is built only when asked for by name.
+# Its 784 chains take many minutes to compile, so it is built only when asked for by name.
 set(rows "")
-foreach(kind RANGE 1 18)
+foreach(kind RANGE 1 27)
   list(APPEND rows ${CMAKE_CURRENT_BINARY_DIR}/pairs/row${kind}.cpp)
   file(CONFIGURE OUTPUT pairs/row${kind}.cpp CONTENT "#define FIRST_KIND ${kind}\n#include \"pairs/row.cpp\"\n")
 endforeach()

@@ -8,7 +8,7 @@ execute_process(COMMAND ${Python_EXECUTABLE} -m nanobind --cmake_dir
 find_package(nanobind CONFIG REQUIRED)
 
 nanobind_add_module(isogrid_python STABLE_ABI NOMINSIZE NB_SUPPRESS_WARNINGS NB_DOMAIN isogrid
-  core/arrays.cpp core/images.cpp core/module.cpp core/reducers.cpp core/whole_arrays.cpp)
+  core/arrays.cpp core/augment.cpp core/images.cpp core/module.cpp core/reducers.cpp core/whole_arrays.cpp)
 target_include_directories(isogrid_python PRIVATE ${PROJECT_SOURCE_DIR}/src)
 target_link_libraries(isogrid_python PRIVATE isogrid::isogrid)
 target_compile_definitions(isogrid_python PRIVATE ISOGRID_VERSION="${PROJECT_VERSION}")

@@ -26,6 +26,7 @@ add_library(isogrid
   cpu/stages/convert.cpp
   cpu/stages/convolve.cpp
   cpu/stages/crop.cpp
+  cpu/stages/demosaic.cpp
   cpu/stages/gather.cpp
   cpu/stages/itemwise.cpp
   cpu/stages/nearest.cpp
@@ -40,9 +41,11 @@ add_library(isogrid
   cpu/stages/sinks.cpp
   cpu/stages/sources.cpp
   cpu/stages/stage.cpp
+  cpu/stages/statistics.cpp
   cpu/stages/strided.cpp
   cpu/stages/window.cpp
   cpu/stages/yuv.cpp
+  cpu/statistics.cpp
   cpu/strip_reader.cpp
   cpu/threads.cpp
   emulator/emulator.cpp
@@ -68,11 +71,13 @@ add_library(isogrid
   patterns/nms.cpp
   patterns/patch_layout.cpp
   patterns/pending.cpp
+  patterns/reduce_by_key.cpp
   patterns/reduction.cpp
   patterns/scan.cpp
   patterns/schedule.cpp
   patterns/sort.cpp
   patterns/sort_on_cpu.cpp
+  patterns/statistics.cpp
   patterns/teams.cpp
   planner/cpu_plan.cpp
   planner/describe.cpp
@@ -80,7 +85,10 @@ add_library(isogrid
   planner/node.cpp
   planner/shape.cpp
   planner/storage.cpp
+  steps/geometry/labels.cpp
   steps/geometry/shapes.cpp
+  steps/points/only_for.cpp
+  steps/points/statistics.cpp
   steps/points/where.cpp
   steps/sinks/frame_ring.cpp
   steps/sources/shapes.cpp

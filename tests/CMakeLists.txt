@@ -96,6 +96,6 @@ add_subdirectory(compat)
 
 # The preset aarch64 builds and runs these alone.
 add_custom_target(portable-tests)
-foreach(suite IN ITEMS memory core for_each kernel collectives chain steps sizes plans kinds reduce arrays)
+foreach(suite IN ITEMS memory core for_each kernel collectives chain steps sizes augment plans kinds reduce arrays)
   add_dependencies(portable-tests test-${suite})
 endforeach()

@@ -13,6 +13,8 @@ from isogrid._arguments import Parameter, parameters_of_steps
 ROOT = Path(__file__).resolve().parents[1]
 ANNOTATIONS = {
     "integer": "int",
+    "wide_integer": "int",
+    "real": "float",
     "text": "str",
     "dtype": "object",
     "formula": "Callable[..., Any] | str",

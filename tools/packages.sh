@@ -15,7 +15,7 @@ clang_packages=(clang)
 arm_packages=(g++-aarch64-linux-gnu qemu-user)
 lint_packages=(git clang-format-22 clang-tidy-22 shellcheck python3-venv)
 # From PyPI. Debian 12 has neither nanobind nor ruff.
-python_test_packages=('nanobind>=2.10' numpy 'pillow>=13' pytest jax)
+python_test_packages=('nanobind>=2.10' numpy 'pillow>=13' opencv-python-headless pytest jax)
 python_lint_packages=(ruff==0.17.8 mypy==2.5.0 'nanobind>=2.10' numpy)
 wheel_packages=(build auditwheel patchelf)
 

@@ -27,19 +27,23 @@ struct Cross {
   }
 };
 
-constexpr const char* names[] = {"point",  "crop",    "pad",         "flip",   "turn",
-                                 "linear", "nearest", "antialiased", "cubic",  "letterbox",
-                                 "warp",   "remap",   "gaussian7",   "sobel",  "dilate",
-                                 "median", "stencil", "select",      "reorder"};
+constexpr const char* names[] = {
+    "point",       "crop",    "pad",       "flip",     "turn",    "linear",    "nearest",
+    "antialiased", "cubic",   "letterbox", "warp",     "remap",   "gaussian7", "sobel",
+    "dilate",      "median",  "stencil",   "select",   "reorder", "pillow",    "nearest_warp",
+    "cubic_warp",  "median5", "hue",       "contrast", "clahe",   "noise",     "skipped"};
 constexpr int kinds = std::size(names);
 
 /// What steps borrow.
 struct Borrowed {
   ig::Buffer<ig::Vec<float, 2>, 2> map;
   ig::Buffer<Bgr, 2> other;
+  std::vector<bool> flags;
 
-  Borrowed(const ig::Executor& exec, int rows, int cols)
-      : map{exec, {rows, cols}}, other{exec, {rows, cols}} {
+  Borrowed(const ig::Executor& exec, ig::Extents<3> batch)
+      : map{exec, {batch[1], batch[2]}}, other{exec, map.extents()}, flags(batch[0]) {
+    const auto rows = static_cast<int>(batch[1]), cols = static_cast<int>(batch[2]);
+    for (std::size_t item = 0; item < flags.size(); item += 2) flags[item] = true;
     std::vector<ig::Vec<float, 2>> positions;
     for (int row = 0; row < rows; ++row)
       for (int col = 0; col < cols; ++col)
@@ -52,12 +56,15 @@ struct Borrowed {
 };
 
 template <int Kind>
+// NOLINTNEXTLINE(readability-function-cognitive-complexity): it is a table
 auto step_for(const Borrowed& borrowed) {
   const auto rows = static_cast<int>(borrowed.map.extents()[0]),
              cols = static_cast<int>(borrowed.map.extents()[1]);
   [[maybe_unused]] const auto percent = [&](int part) {
     return ig::Size{.width = cols * part / 100, .height = rows * part / 100};
   };
+  [[maybe_unused]] const ig::Affine turn{{{0.978f, -0.208f, 0.1f * static_cast<float>(rows)},
+                                          {0.208f, 0.978f, -0.1f * static_cast<float>(cols)}}};
   if constexpr (Kind == 0) return Tint{};
   if constexpr (Kind == 1) return ig::crop({.x = 9, .y = 7, .width = cols * 9 / 10, .height = rows * 9 / 10});
   if constexpr (Kind == 2)
@@ -69,10 +76,7 @@ auto step_for(const Borrowed& borrowed) {
   if constexpr (Kind == 7) return ig::resize(percent(40), ig::linear_antialiased);
   if constexpr (Kind == 8) return ig::resize(percent(120), ig::cubic);
   if constexpr (Kind == 9) return ig::letterbox({.width = cols, .height = cols}, 114);
-  if constexpr (Kind == 10)
-    return ig::warp(ig::Affine{{{0.978f, -0.208f, 0.1f * static_cast<float>(rows)},
-                                {0.208f, 0.978f, -0.1f * static_cast<float>(cols)}}},
-                    percent(100));
+  if constexpr (Kind == 10) return ig::warp(turn, percent(100));
   if constexpr (Kind == 11) return ig::remap(borrowed.map.view());
   if constexpr (Kind == 12) return ig::gaussian<7>(1.4f);
   if constexpr (Kind == 13) return ig::sobel_magnitude;
@@ -81,6 +85,16 @@ auto step_for(const Borrowed& borrowed) {
   if constexpr (Kind == 16) return ig::stencil<5, 5>(Cross{});
   if constexpr (Kind == 17) return ig::select(borrowed.other.view(), 0);
   if constexpr (Kind == 18) return ig::reorder<1, 2, 0>;
+  if constexpr (Kind == 19) return ig::cast<std::uint8_t> | ig::resize(percent(60), ig::pillow_bilinear);
+  if constexpr (Kind == 20) return ig::warp(turn, percent(100), 0, ig::nearest);
+  if constexpr (Kind == 21) return ig::warp(turn, percent(100), 0, ig::cubic);
+  if constexpr (Kind == 22) return ig::median5x5;
+  if constexpr (Kind == 23)
+    return ig::adjust_hue(0.1f) | ig::erase({.x = 90, .y = 70, .width = 200, .height = 100});
+  if constexpr (Kind == 24) return ig::adjust_contrast(1.2f, 255);
+  if constexpr (Kind == 25) return ig::cast<std::uint8_t> | ig::clahe;
+  if constexpr (Kind == 26) return ig::add_noise(3, 1);
+  if constexpr (Kind == 27) return ig::only_for(borrowed.flags, ig::gaussian<7>(ig::WindowSide{5}, 1.4f));
 }
 
 template <int Second, class Exec, class Chain, class Between>
@@ -111,11 +125,10 @@ template <class Exec>
 void run_row_on(const Setup& setup, const Exec& exec) {
   ig::Buffer<Bgr, 3> frames{exec, setup.frames};
   ig::transform(exec, ig::generate(setup.frames, Noise{}), ig::write(frames.view()));
-  const Borrowed for_first{exec, static_cast<int>(setup.frames[1]), static_cast<int>(setup.frames[2])};
+  const Borrowed for_first{exec, setup.frames};
   const auto first = ig::read(frames.view()) | step_for<FIRST_KIND>(for_first);
   ig::Buffer<typename decltype(first)::Value, 3> between{exec, ig::extents_of<3>(first)};
-  const Borrowed for_second{exec, static_cast<int>(between.extents()[1]),
-                            static_cast<int>(between.extents()[2])};
+  const Borrowed for_second{exec, between.extents()};
   [&]<int... Second>(std::integer_sequence<int, Second...>) {
     (run_pair<Second>(exec, first, between.view(), for_second), ...);
   }(std::make_integer_sequence<int, kinds>{});

@@ -2,9 +2,12 @@
 
 #include <nanobind/stl/string_view.h>
 
+#include <algorithm>
+
 #include "core/text.hpp"
 #include "isogrid/pipeline/transform.hpp"
 #include "isogrid/steps/sources/frames.hpp"
+#include "pipeline/resolved_step.hpp"
 #include "pipeline/scalar.hpp"
 #include "pipeline/sinks.hpp"
 #include "pipeline/sources.hpp"
@@ -108,6 +111,23 @@ Images read_yuv(std::string_view format, const nb::list& frames, bool is_batch, 
   if (format == "P010") return read_frames<P010, Word, Vec<Word, 2>>(frames, is_batch).then(steps);
   if (format == "I420") return read_frames<I420, Byte, Byte, Byte>(frames, is_batch).then(steps);
   return read_frames<Yuyv, Vec<Byte, 2>>(frames, is_batch).then(steps);
+}
+
+bool tells_items_apart(const Images& images) {
+  return std::ranges::any_of(images.chain.links(), [](const PipelineChain::Link& link) {
+    const detail::StepTraits& traits = link.step->declared.traits;
+    return traits.broadcasts || traits.uses_position || (traits.has_list && traits.needs_statistics);
+  });
+}
+
+Images one_item(const Images& images, Index item) {
+  constexpr Index longest_exact_side = 1 << 24;
+  const Extents<2> size = images.chain.shape().extents_of_item(item).value_or(Extents{0, 0});
+  if (size.count() == 0 || max(size[0], size[1]) > longest_exact_side) images.chain.shape().require_uniform();
+  Images own = images;
+  own.chain.add_unnumbered(crop(std::vector{
+      Detection{0, 0, static_cast<float>(size[1]), static_cast<float>(size[0]), static_cast<int>(item)}}));
+  return own;
 }
 
 void write_images(const Images& images, nb::handle out, bool channels_first, std::uintptr_t stream) {

@@ -6,6 +6,7 @@
 #include <nanobind/stl/string_view.h>
 #include <nanobind/stl/vector.h>
 
+#include "augment.hpp"
 #include "jit/compiler.hpp"
 #include "pipeline/call.hpp"
 #include "reducers.hpp"
@@ -68,8 +69,9 @@ nb::object default_of(const Argument& argument) {
 
 nb::list list_of_steps() {
   // In the order of Kind.
-  constexpr const char* kinds[] = {"integer",  "text",   "dtype",  "formula", "border", "fill",  "numbers",
-                                   "constant", "number", "matrix", "boxes",   "floats", "table", "choice"};
+  constexpr const char* kinds[] = {"integer", "wide_integer", "real",    "text",     "dtype",  "formula",
+                                   "border",  "fill",         "numbers", "constant", "number", "matrix",
+                                   "boxes",   "floats",       "table",   "choice"};
   nb::list steps;
   for (const detail::StepKind& kind : detail::step_kinds()) {
     nb::list parameters;
@@ -107,14 +109,24 @@ NB_MODULE(_core, module) {  // NOLINT: the macro's own names
 
   nb::class_<Steps>(module, "Steps")
       .def(nb::init<>())
+      .def("only_for",
+           [](const Steps& steps, const std::vector<bool>& flags) {
+             return Steps{only_for(flags, steps.pipeline), steps.device};
+           })
       .def("then", [](const Steps& earlier, const Steps& later) {
         return Steps{earlier.pipeline | later.pipeline, common_device(earlier.device, later.device)};
       });
+  define_augmentation(module);
+
   nb::class_<Images>(module, "Images")
       .def("form", form_of)
       .def("require_one_size", [](const Images& images) { images.chain.shape().require_uniform(); })
       .def("describe", [](const Images& images) { return describe(images.chain); })
+      .def("geometry", [](const Images& images) { return geometry_of(images.chain); })
+      .def("tells_items_apart", tells_items_apart)
+      .def("item", one_item)
       .def("write", write_images)
+      .def("integrate", integrate_images)
       .def("write_nv12", write_nv12_planes)
       .def("reduced_dtype", reduced_dtype)
       .def("reduce", reduce_images)
@@ -129,6 +141,7 @@ NB_MODULE(_core, module) {  // NOLINT: the macro's own names
       .def("sort", sort_rows, nb::arg(), nb::arg().none(), nb::arg().none(), nb::arg(), nb::arg())
       .def("nms", suppress_boxes, nb::arg(), nb::arg(), nb::arg().none(), nb::arg(), nb::arg(), nb::arg(),
            nb::arg())
+      .def("reduce_by_key", reduce_runs)
       .def("new_array", new_array)
       .def(
           "wait", [](int device, std::uintptr_t stream) { executor_on(device, stream).sync(); },

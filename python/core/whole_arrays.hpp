@@ -15,6 +15,13 @@ void scan_values(nb::handle values, nb::handle out, bool inclusive, std::uintptr
 void count_values(const Images& images, nb::handle out, std::optional<std::pair<double, double>> range,
                   bool each_item, std::uintptr_t stream);
 
+/// `out` has axes for the items and the channels.
+void integrate_images(const Images& images, nb::handle out, std::uintptr_t stream);
+
+/// The results are as long as the keys.
+void reduce_runs(nb::handle keys, nb::handle values, std::string_view reducer, nb::handle run_keys,
+                 nb::handle run_values, nb::handle count, std::uintptr_t stream);
+
 /// The keys are rows. Either result may be None, and both may have shorter rows.
 void sort_rows(nb::handle keys, nb::handle sorted, nb::handle indexes, bool descending,
                std::uintptr_t stream);

@@ -8,10 +8,12 @@
 from typing import overload as _overload
 
 from . import _core, _steps, _trace
-from ._pipeline import Pipeline, histogram, reduce, step
+from ._draws import Draws
+from ._geometry import Geometry
+from ._pipeline import Pipeline, histogram, integral, only_for, reduce, step
 from ._steps import *  # noqa: F403
-from ._trace import abs, exp, exp2, floor, fma, log, log2, max, min, pow, rint, saturate_cast, sqrt, where
-from ._whole_arrays import argsort, exclusive_scan, inclusive_scan, nms, sort, top_k
+from ._trace import abs, exp, exp2, floor, fma, log, log2, max, min, position, pow, rint, saturate_cast, sqrt, where
+from ._whole_arrays import argsort, exclusive_scan, inclusive_scan, nms, reduce_by_key, sort, top_k
 from ._yuv import I420, P010, Nv12, Nv21, Yuyv
 
 __version__ = _core.version
@@ -27,8 +29,9 @@ def clamp(*operands: _trace.Operand, **bounds: _trace.Operand) -> _trace.Operand
 
 
 __all__ = [
-    "I420", "P010", "Nv12", "Nv21", "Pipeline", "Yuyv", "abs", "argsort", "exclusive_scan", "exp", "exp2",
-    "floor", "fma", "histogram", "inclusive_scan", "log", "log2", "max", "min", "nms", "pow", "reduce",
-    "rint", "saturate_cast", "sort", "sqrt", "step", "top_k", "where",
+    "I420", "P010", "Draws", "Geometry", "Nv12", "Nv21", "Pipeline", "Yuyv", "abs", "argsort",
+    "exclusive_scan", "exp", "exp2", "floor", "fma", "histogram", "inclusive_scan", "integral", "log", "log2",
+    "max", "min", "nms", "only_for", "position", "pow", "reduce", "reduce_by_key", "rint", "saturate_cast",
+    "sort", "sqrt", "step", "top_k", "where",
 ]  # fmt: skip
 __all__ += _steps.__all__

@@ -1,6 +1,7 @@
 """Turns the arguments of a step into what the compiled module takes, and into text."""
 
 import functools
+import operator
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -11,6 +12,9 @@ from ._trace import formula_of
 
 # The kinds of parameter that stay on a GPU if they are there, and the type that they need.
 _BORROWED = {"boxes": "int32", "floats": "float32", "table": None}
+
+# Among the arguments that a pipeline keeps of a step: the flags of `only_for`.
+ONLY_FOR = "only_for"
 
 
 class Parameter(NamedTuple):
@@ -67,6 +71,8 @@ def kept_arguments(step: str, given: dict[str, Any]) -> dict[str, Any]:
             raise TypeError(f"{step}: {name} has to be given, but is {value!r}")
         if parameter.kind == "dtype":
             value = dtype_name(value)
+        elif parameter.kind == "wide_integer":
+            value = operator.index(value) % 2**64
         elif not isinstance(value, str):
             value = (
                 formula_of(value, given.get("per"))
@@ -109,4 +115,5 @@ def text_of_step(step: str, arguments: dict[str, Any]) -> str:
         by_name = by_name or parameter.by_keyword or not parameter.is_required
         if parameter.name in arguments:
             texts.append((f"{parameter.name}=" if by_name else "") + _text_of(arguments[parameter.name]))
-    return f"ig.{step}({', '.join(texts)})"
+    call = f"ig.{step}({', '.join(texts)})"
+    return f"ig.only_for({_text_of(arguments[ONLY_FOR])}, {call})" if ONLY_FOR in arguments else call

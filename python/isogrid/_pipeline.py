@@ -6,12 +6,17 @@ import operator
 from collections.abc import Sequence
 from typing import Any, Literal
 
+import numpy as np
+
 from . import _core
-from ._arguments import compiled_step, kept_arguments, text_of_step
+from ._arguments import ONLY_FOR, compiled_step, kept_arguments, text_of_step
 from ._frameworks import Array, Framework, Shape, dtype_name, framework_of, is_jax
+from ._geometry import Geometry
+from ._whole_arrays import dtype_of_sums
 from ._yuv import Matrix, Range, YuvFrame
 
 Layout = Literal["hwc", "chw"]
+Form = tuple[Shape, bool, int | None, str]
 
 # Of a pickled pipeline. A later one has to read tests/python/pipeline-1.pickle too.
 _FORMAT = 1
@@ -32,6 +37,20 @@ def _require_fit(out: Array, shape: Shape, dtype: object) -> None:
         raise ValueError(f"the pipeline gives {shape}, but out is {tuple(out.shape)}")
     if dtype is not None and dtype_name(dtype) != dtype_name(out.dtype):
         raise TypeError(f"dtype is {dtype_name(dtype)}, but out holds {dtype_name(out.dtype)}")
+
+
+def _written(
+    framework: Framework, source: _core.Images, form: Form, layout: Layout, dtype: object, out: Array
+) -> Array:
+    shape, _, channels, own_dtype = form
+    channels_first = _channels_first(layout)
+    if channels is not None:
+        shape = (*shape[:-2], channels, *shape[-2:]) if channels_first else (*shape, channels)
+    if out is not None:
+        _require_fit(out, shape, dtype)
+    result = framework.empty(shape, own_dtype if dtype is None else dtype_name(dtype)) if out is None else out
+    source.write(framework.shared(result), channels_first, framework.stream)
+    return framework.finished(result)
 
 
 def _shape_of_results(source: _core.Images, each_item: bool) -> Shape:
@@ -101,24 +120,19 @@ class Pipeline:
         stream: on a GPU, the stream to run on, after the work so far on the framework's current one.
         """
         framework, source = self._read(images, input_layout, stream)
-        shape, is_uniform, channels, own_dtype = source.form()
+        form = shape, is_uniform, _, _ = source.form()
         if not is_uniform:
             if out is None and isinstance(images, list | tuple) and shape[0] == len(images) > 1:
+                if source.tells_items_apart():
+                    items = map(source.item, range(shape[0]))
+                    batches = (_written(framework, each, each.form(), layout, dtype, None) for each in items)
+                    return [framework.viewed(each, operator.itemgetter(0)) for each in batches]
                 return [
                     self(image, layout=layout, dtype=dtype, stream=stream, input_layout=input_layout)
                     for image in images
                 ]
             source.require_one_size()
-        channels_first = _channels_first(layout)
-        if channels is not None:
-            shape = (*shape[:-2], channels, *shape[-2:]) if channels_first else (*shape, channels)
-        if out is not None:
-            _require_fit(out, shape, dtype)
-        result = (
-            framework.empty(shape, own_dtype if dtype is None else dtype_name(dtype)) if out is None else out
-        )
-        source.write(framework.shared(result), channels_first, framework.stream)
-        return framework.finished(result)
+        return _written(framework, source, form, layout, dtype, out)
 
     def to_nv12(
         self,
@@ -179,6 +193,22 @@ class Pipeline:
         source.count(framework.shared(counts), range, bool(each_item), framework.stream)
         return framework.finished(counts)
 
+    def integral(
+        self, images: Array, *, dtype: object = None, stream: object = None, input_layout: Layout = "hwc"
+    ) -> Array:
+        """Runs the steps and sums their values. See `isogrid.integral`."""
+        framework, source = self._read(images, input_layout, stream)
+        source.require_one_size()
+        (*items, rows, cols), _, channels, own = source.form()
+        sums = framework.empty((items[0] if items else 1, rows + 1, cols + 1, channels or 1), dtype_of_sums(own, dtype))
+        source.integrate(framework.shared(sums), framework.stream)
+        shape = (*items, rows + 1, cols + 1, *(() if channels is None else (channels,)))
+        return framework.viewed(framework.finished(sums), lambda array: array.reshape(shape))
+
+    def geometry(self, images: Array, *, input_layout: Layout = "hwc") -> Geometry:
+        """Where the steps move the pixels of these images, for their boxes and key points. Nothing runs."""
+        return Geometry(self._read(images, input_layout, None)[1].geometry())
+
     def describe(self, images: Array, *, input_layout: Layout = "hwc") -> str:
         """A table of what each step gives for these images, and of how that gets to the next step."""
         return self._read(images, input_layout, None)[1].describe()
@@ -205,9 +235,27 @@ class Pipeline:
 
 def step(name: str, /, **arguments: object) -> Pipeline:
     """The step of that name, as from a configuration: `step("gaussian", side=5)` is `gaussian(5)`."""
+    flags = arguments.pop(ONLY_FOR, None)
     kept = kept_arguments(name, arguments)
     made = Pipeline()
     made._steps, made._compiled = ((name, kept),), compiled_step(name, kept)
+    return made if flags is None else only_for(flags, made)
+
+
+def only_for(flags: Array, steps: Pipeline) -> Pipeline:
+    """The steps for the items whose flags are true. The others only have their type converted."""
+    given = framework_of(flags).on_host(flags)
+    if given.ndim != 1 or (given.size > 0 and given.dtype.kind not in "biu"):
+        raise TypeError(f"only_for takes a bool for each item, but gets {flags!r:.100}")
+    made = Pipeline(steps)
+    made._compiled = made._compiled.only_for(given.astype(bool).tolist())
+
+    def joined(earlier: list[bool] | None) -> Any:  # noqa: ANN401
+        if earlier is not None and len(earlier) != len(given):
+            raise ValueError(f"only_for: {len(given)} flags around {len(earlier)}; give as many")
+        return np.logical_and(given, True if earlier is None else earlier).tolist()
+
+    made._steps = tuple((name, own | {ONLY_FOR: joined(own.get(ONLY_FOR))}) for name, own in made._steps)
     return made
 
 
@@ -247,3 +295,11 @@ def histogram(
     return _NO_STEPS.histogram(
         images, bins, range, each_item=each_item, stream=stream, input_layout=input_layout
     )
+
+
+def integral(images: Array, *, dtype: object = None, stream: object = None, input_layout: Layout = "hwc") -> Array:
+    """The sum above and to the left of each position, with a first row and column of zeros, as in OpenCV.
+
+    dtype: int32, int64, float32 or float64. By default integers are summed in int64.
+    """
+    return _NO_STEPS.integral(images, dtype=dtype, stream=stream, input_layout=input_layout)

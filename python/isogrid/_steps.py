@@ -16,27 +16,44 @@ __all__ = [
     "absolute",
     "add",
     "add_alpha",
+    "add_noise",
+    "adjust_brightness",
+    "adjust_contrast",
+    "adjust_gamma",
+    "adjust_hue",
+    "adjust_saturation",
+    "bitwise_and",
+    "bitwise_not",
+    "bitwise_or",
+    "bitwise_xor",
     "box_blur",
     "cast",
     "center_crop",
+    "clahe",
     "clamp",
     "color_matrix",
     "compare",
     "convolve",
     "crop",
+    "demosaic",
     "dilate",
     "divide",
     "drop_alpha",
+    "equalize",
+    "erase",
     "erode",
     "flip",
     "flip_left_right",
     "flip_up_down",
     "gaussian",
     "gray",
+    "hsv_to_rgb",
+    "lab_to_rgb",
     "letterbox",
     "lookup",
     "map",
     "median3x3",
+    "median5x5",
     "multiply",
     "normalize",
     "pad",
@@ -46,6 +63,8 @@ __all__ = [
     "remap",
     "reorder",
     "resize",
+    "rgb_to_hsv",
+    "rgb_to_lab",
     "select",
     "separable",
     "sobel_magnitude",
@@ -346,9 +365,136 @@ def quantize(
     )
 
 
+def erase(box: Numbers, fill: Numbers = 0) -> Pipeline:
+    """Fills the box of x, y, width and height. Rows of boxes are for an item each."""
+    return step("erase", box=box, fill=fill)
+
+
 def map(function: Callable[..., Any] | str, per: str = "channel") -> Pipeline:
     """An operation of your own, on each channel or on each pixel, fused as the others are."""
     return step("map", function=function, per=per)
+
+
+def rgb_to_hsv() -> Pipeline:
+    """Floats: the hue in degrees, the saturation from 0 to 1, and the value."""
+    return step("rgb_to_hsv")
+
+
+def hsv_to_rgb() -> Pipeline:
+    """The way back, to floats."""
+    return step("hsv_to_rgb")
+
+
+def rgb_to_lab(*, white: float | None = None) -> Pipeline:
+    """sRGB to CIE Lab, as floats with L from 0 to 100. Floats need their level of white."""
+    return step("rgb_to_lab", white=white)
+
+
+def lab_to_rgb(*, white: float = 255) -> Pipeline:
+    """The way back, to floats from 0 to white."""
+    return step("lab_to_rgb", white=white)
+
+
+def adjust_brightness(
+    factor: Numbers,
+    *,
+    white: float | None = None,
+) -> Pipeline:
+    """As in torchvision. Floats need their level of white, here and in the other adjustments."""
+    return step("adjust_brightness", factor=factor, white=white)
+
+
+def adjust_contrast(
+    factor: Numbers,
+    *,
+    white: float | None = None,
+) -> Pipeline:
+    """Blends each image with the mean of its gray, as in torchvision."""
+    return step("adjust_contrast", factor=factor, white=white)
+
+
+def adjust_saturation(
+    factor: Numbers,
+    *,
+    white: float | None = None,
+) -> Pipeline:
+    """Blends each pixel with its gray, as in torchvision."""
+    return step("adjust_saturation", factor=factor, white=white)
+
+
+def adjust_hue(turn: Numbers) -> Pipeline:
+    """Turns the hue by -0.5 to 0.5 of a turn, as in torchvision."""
+    return step("adjust_hue", turn=turn)
+
+
+def adjust_gamma(
+    gamma: Numbers,
+    gain: Numbers = 1,
+    *,
+    white: float | None = None,
+) -> Pipeline:
+    """white * gain * (value / white) ** gamma, as in torchvision."""
+    return step(
+        "adjust_gamma",
+        gamma=gamma,
+        gain=gain,
+        white=white,
+    )
+
+
+def equalize(mode: str = "opencv") -> Pipeline:
+    """Flattens the histogram of each channel of bytes, as opencv does, or pillow and torchvision."""
+    return step("equalize", mode=mode)
+
+
+def clahe(
+    clip_limit: float = 40,
+    *,
+    tiles_across: int = 8,
+    tiles_down: int = 8,
+) -> Pipeline:
+    """OpenCV's contrast limited adaptive histogram equalization of each channel of bytes."""
+    return step(
+        "clahe",
+        clip_limit=clip_limit,
+        tiles_across=tiles_across,
+        tiles_down=tiles_down,
+    )
+
+
+def add_noise(
+    sigma: Numbers,
+    *,
+    seed: int,
+    first_item: int = 0,
+) -> Pipeline:
+    """Gaussian noise, to floats. It depends only on the seed, the position and the item's number."""
+    return step(
+        "add_noise",
+        sigma=sigma,
+        seed=seed,
+        first_item=first_item,
+    )
+
+
+def bitwise_and(operand: Numbers) -> Pipeline:
+    """Of integers, with a constant or with an image of their type. One channel of that serves all."""
+    return step("bitwise_and", operand=operand)
+
+
+def bitwise_or(operand: Numbers) -> Pipeline:
+    """As `bitwise_and`."""
+    return step("bitwise_or", operand=operand)
+
+
+def bitwise_xor(operand: Numbers) -> Pipeline:
+    """As `bitwise_and`."""
+    return step("bitwise_xor", operand=operand)
+
+
+def bitwise_not() -> Pipeline:
+    """Inverts each bit."""
+    return step("bitwise_not")
 
 
 def select(if_true: Numbers, if_false: Numbers) -> Pipeline:
@@ -376,7 +522,7 @@ def separable(
 
 
 def gaussian(
-    side: int,
+    side: Numbers,
     sigma: Numbers = 0,
     border: Numbers | str = "reflect_101",
 ) -> Pipeline:
@@ -389,7 +535,7 @@ def gaussian(
     )
 
 
-def box_blur(side: int, border: Numbers | str = "reflect_101") -> Pipeline:
+def box_blur(side: Numbers, border: Numbers | str = "reflect_101") -> Pipeline:
     """The mean of a square, to floats."""
     return step("box_blur", side=side, border=border)
 
@@ -409,12 +555,12 @@ def sobel_magnitude(border: Numbers | str = "reflect_101") -> Pipeline:
     return step("sobel_magnitude", border=border)
 
 
-def erode(side: int, border: Numbers | str = "replicate") -> Pipeline:
+def erode(side: Numbers, border: Numbers | str = "replicate") -> Pipeline:
     """The least value of a square."""
     return step("erode", side=side, border=border)
 
 
-def dilate(side: int, border: Numbers | str = "replicate") -> Pipeline:
+def dilate(side: Numbers, border: Numbers | str = "replicate") -> Pipeline:
     """The largest value of a square."""
     return step("dilate", side=side, border=border)
 
@@ -422,3 +568,15 @@ def dilate(side: int, border: Numbers | str = "replicate") -> Pipeline:
 def median3x3(border: Numbers | str = "replicate") -> Pipeline:
     """The median of a square of nine."""
     return step("median3x3", border=border)
+
+
+def median5x5(border: Numbers | str = "replicate") -> Pipeline:
+    """The median of a square of 25."""
+    return step("median5x5", border=border)
+
+
+def demosaic(layout: str) -> Pipeline:
+    """RGB from a Bayer mosaic whose first pixels are rggb, grbg, gbrg or bggr, by bilinear
+    interpolation.
+    """
+    return step("demosaic", layout=layout)

@@ -8,7 +8,7 @@ import itertools
 import numbers
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
-from typing import Any, NoReturn
+from typing import Any, NamedTuple, NoReturn
 
 import numpy as np
 
@@ -197,6 +197,17 @@ def _apply(template: str, *operands: Operand) -> Operand:
 
 def _call(name: str, *operands: Operand) -> Operand:
     return _apply(f"{name}({', '.join(['{}'] * len(operands))})", *operands)
+
+
+class Position(NamedTuple):
+    item: Operand
+    row: Operand
+    col: Operand
+
+
+def position() -> Position:
+    """Inside `map`: the value's item, row and column, as int32."""
+    return Position(*builtins.map(Value, Position._fields))
 
 
 def where(condition: Operand, if_true: Operand, if_false: Operand) -> Operand:

@@ -14,6 +14,12 @@ def _dense(array: Array, dtype: str | None = None) -> tuple[Framework, Array]:
     return framework, framework.dense(array, dtype)
 
 
+def dtype_of_sums(of_values: str, wanted: object = None) -> str:
+    if wanted is not None:
+        return dtype_name(wanted)
+    return "int64" if "float" not in of_values else of_values if of_values == "float64" else "float32"
+
+
 def _scan(values: Array, axis: int | None, dtype: object, *, inclusive: bool) -> Array:
     framework, values = _dense(values)
     shape = (math.prod(values.shape),) if axis is None else tuple(values.shape)
@@ -22,9 +28,7 @@ def _scan(values: Array, axis: int | None, dtype: object, *, inclusive: bool) ->
         raise ValueError(f"an array of {shape} has no axis {axis}")
     place %= len(shape)
     folded = (math.prod(shape[:place]), shape[place], math.prod(shape[place + 1 :]))
-    own = dtype_name(values.dtype)
-    usual = "int64" if "float" not in own else own if own == "float64" else "float32"
-    sums = framework.empty(folded, usual if dtype is None else dtype_name(dtype))
+    sums = framework.empty(folded, dtype_of_sums(dtype_name(values.dtype), dtype))
     _core.scan(framework.shared(values.reshape(folded)), framework.shared(sums), inclusive, framework.stream)
     return framework.viewed(framework.finished(sums), lambda array: array.reshape(shape))
 
@@ -80,6 +84,28 @@ def top_k(scores: Array, k: int, *, largest: bool = True) -> tuple[Array, Array]
     """The k largest along the last axis, largest first, and their indexes. Ties go to the lowest index."""
     values, indexes = _sorted(scores, k, largest, "ki")
     return values, indexes
+
+
+def reduce_by_key(keys: Array, values: Array, reducer: str = "sum") -> tuple[Array, Array]:
+    """The first key of each run of adjacent, equal keys, and the "sum", "min" or "max" of its values.
+
+    Those have the type of a scan's sums. Sort by the keys first to bring all equal ones together.
+    """
+    framework, keys = _dense(keys)
+    values = _dense(values)[1]
+    dtype = dtype_of_sums(dtype_name(values.dtype))
+    values = framework.viewed(values, lambda array: _dense(array, dtype)[1])
+    shape = tuple(keys.shape)
+    if len(shape) != 1 or tuple(values.shape) != shape:
+        raise ValueError(f"reduce_by_key takes N keys and N values, but got {shape} and {tuple(values.shape)}")
+    results = framework.empty(shape, dtype_name(keys.dtype)), framework.empty(shape, dtype)
+    count, shared = framework.empty((1,), "int64"), framework.shared
+    _core.reduce_by_key(
+        shared(keys), shared(values), reducer, shared(results[0]), shared(results[1]), shared(count), framework.stream
+    )
+    found = int(framework.viewed(framework.finished(count), operator.itemgetter(0)))
+    run_keys, run_values = (framework.viewed(framework.finished(each), lambda array: array[:found]) for each in results)
+    return run_keys, run_values
 
 
 def nms(boxes: Array, scores: Array, iou_threshold: float, *, classes: Array = None) -> Array:

@@ -4,6 +4,7 @@
 
 #include "cpu/simd/layout.hpp"
 #include "cpu/stages/sink.hpp"
+#include "cpu/statistics.hpp"
 #include "planner/storage.hpp"
 
 namespace isogrid::detail {
@@ -113,6 +114,7 @@ void run_pass(const Cpu& exec, const Nodes& chain, std::size_t last, Items items
 void store_steps(const Cpu& exec, const Nodes& chain) {
   for (std::size_t step = 0; step < chain.size(); ++step) {
     for (const Nodes& input : chain[step].inputs) store_steps(exec, input);
+    if (chain[step].traits().needs_statistics) gather_statistics(exec, chain, step);
     if (chain[step].edge == Edge::stored && !chain[step].stored_already)
       run_pass(exec, chain, step, chain[step].stored.items, *storing_sink(), false);
   }

@@ -120,8 +120,9 @@ OverflowReport* WorkspaceLease::overflow_report() {
 }
 
 void throw_overflow(const OverflowReport& report) {
-  throw ShapeError{text("compact: ", report.passed, " values passed, but the view for them holds ",
-                        report.capacity, "; give a longer one, or ask for ig::Overflow::keep_first")};
+  throw ShapeError{text("compact or reduce_by_key: ", report.passed,
+                        " values passed, but the view for them holds ", report.capacity,
+                        "; give a longer one, or ask for ig::Overflow::keep_first")};
 }
 
 }  // namespace isogrid::detail

@@ -96,10 +96,11 @@ void bind_result_view(Binding& binding, const Region& view, std::span<const Inde
   bind_output(binding, view);
 }
 
-void bind_compact(Binding& binding, const Region& kept, const Region& count, std::uint64_t largest_count) {
+void bind_kept(Binding& binding, const Region& kept, const Region& count, std::uint64_t largest_count,
+               std::string_view call) {
   if (count.count() != 1)
-    throw ShapeError{text("compact: the view of the count has ", count.count(), " elements; give one of 1")};
-  require_room_for(kept.count(), largest_count, "compact", "a count");
+    throw ShapeError{text(call, ": the view of the count has ", count.count(), " elements; give one of 1")};
+  require_room_for(kept.count(), largest_count, call, "a count");
   bind_output(binding, kept);
   bind_output(binding, count);
 }

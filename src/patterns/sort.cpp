@@ -35,7 +35,7 @@ void count_digits(const Executor& exec, WorkspaceLease& workspace, Sorting::Laun
       zeroed_states(exec, workspace, word * (key_bytes + counts + rows * pass.tiles * RadixPass::digits));
   pass.counts = pass.tickets + key_bytes;
   pass.states = pass.counts + counts;
-  launch({{rows * divide_up(pass.tiles, CountDigits<char>::tiles_for_block)},
+  launch({{rows * divide_up(pass.length, CountDigits<char>::share)},
           {RadixPass::threads},
           key_bytes * RadixPass::digits * sizeof(std::uint32_t)},
          pass, true);
@@ -64,11 +64,10 @@ KeyOrder order_of(const PixelType& key, SortOrder order) {
 }
 
 bool Sorting::check(const Executor& exec) const {
-  const Region& result = to_keys ? *to_keys : to_values.value_or(keys);
   require_aligned(keys, call);
   require_like(*this, values, keys, false);
-  require_like(*this, result, keys, takes_first);
-  require_like(*this, to_values, result, false);
+  require_like(*this, result(), keys, takes_first);
+  require_like(*this, to_values, result(), false);
   if (!values) require_room_for(length_of(keys) - 1, largest_index, call, "an index");
 
   // A result may replace only its own input, so each is bound beside the other's as a mere list.
@@ -82,13 +81,14 @@ bool Sorting::check(const Executor& exec) const {
       binding.writes(*output);
     }
   }
-  return result.count() > 0;
+  return result().count() > 0;
 }
 
 void Sorting::run_on_grid(const Executor& exec, Launch launch) const {
-  const Index rows = rows_in(keys), length = length_of(keys), tiles = divide_up(length, RadixPass::tile);
-  const Index wanted = length_of(to_keys ? *to_keys : to_values.value_or(keys));
+  const Index rows = rows_in(keys), length = length_of(keys);
+  const Index wanted = length_of(result());
   const Index key_bytes = key.bytes, value_bytes = to_values ? to_values->element_bytes() : 0;
+  const Index tile = RadixPass::tile_for(key_bytes + value_bytes), tiles = divide_up(length, tile);
 
   // The passes go to and fro between two sets of rows. Whole results serve as the second.
   const bool results_serve = wanted == length;
@@ -106,18 +106,12 @@ void Sorting::run_on_grid(const Executor& exec, Launch launch) const {
     return SortedRows{memory + set * (key_room + value_room) + key_room, length * value_bytes};
   };
 
-  RadixPass pass{order_of(key, order),
-                 length,
-                 tiles,
-                 0,
-                 rows_of(keys),
-                 rows_of(values),
-                 {},
-                 {},
-                 length,
-                 nullptr,
-                 nullptr,
-                 nullptr};
+  RadixPass pass{.order = order_of(key, order),
+                 .length = length,
+                 .tiles = tiles,
+                 .keys = rows_of(keys),
+                 .values = rows_of(values),
+                 .wanted = length};
   if (tiles > 1) count_digits(exec, workspace, launch, rows, key_bytes, pass);
   // A single pass could overwrite what another block has yet to read.
   if (key_bytes == 1 && to_keys == keys) pass.keys = set_aside(exec, keys, spare_keys(0));
@@ -131,7 +125,7 @@ void Sorting::run_on_grid(const Executor& exec, Launch launch) const {
     if (is_last) pass.wanted = wanted;
     launch({{rows * tiles},
             {RadixPass::threads},
-            sizeof(RadixMemory) + RadixPass::tile * static_cast<std::size_t>(max(key_bytes, value_bytes))},
+            sizeof(RadixMemory) + static_cast<std::size_t>(tile * (key_bytes + value_bytes))},
            pass, false);
     pass.keys = pass.to_keys;
     pass.values = pass.to_values;

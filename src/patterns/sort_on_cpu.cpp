@@ -50,8 +50,7 @@ class RowSorter {
 
   void sort(Index row) {
     auto *const entries = static_cast<Entry*>(memory_.data()), *const spare = entries + length_;
-    const Index wanted =
-        length_of(sorting_.to_keys ? *sorting_.to_keys : sorting_.to_values.value_or(sorting_.keys));
+    const Index wanted = length_of(sorting_.result());
     if (wanted <= length_ / 16) {
       keep_first(row, wanted, entries);
     } else if (parts_ == 1) {

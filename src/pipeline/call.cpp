@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "core/text.hpp"
+#include "pipeline/steps/only_for.hpp"
 
 namespace isogrid::detail {
 
@@ -82,7 +83,7 @@ const std::vector<StepKind>& step_kinds() {
   static const auto* const all = [] {
     auto* const kinds = new std::vector<StepKind>;
     for (const auto& group : {resizing_steps(), geometry_steps(), warping_steps(), point_steps(),
-                              joining_steps(), stencil_steps()})
+                              color_steps(), joining_steps(), stencil_steps()})
       kinds->insert(kinds->end(), group.begin(), group.end());
     return kinds;
   }();
@@ -95,7 +96,7 @@ Call::Call(const StepKind& kind, const Arguments& arguments) : kind_{&kind}, val
     if (found == kind.parameters.end())
       throw TypeError{
           text(name(), ": it has no parameter '", parameter, "'; it has ", names_in(kind.parameters))};
-    values_[found - kind.parameters.begin()] = settled(value);
+    values_[found - kind.parameters.begin()] = found->kind == Kind::wide_integer ? value : settled(value);
   }
   for (std::size_t i = 0; i < values_.size(); ++i) {
     const Parameter& parameter = kind.parameters[i];
@@ -119,6 +120,12 @@ std::shared_ptr<const Call> Call::make(std::string_view name, const Arguments& a
     call.find_items();
   }
   call.resolver_ = kind->make(call);
+  return std::make_shared<const Call>(std::move(call));
+}
+
+std::shared_ptr<const Call> Call::only_for(const ItemFlags& flags) const {
+  Call call = *this;
+  call.resolver_ = skipping(resolver_, flags);
   return std::make_shared<const Call>(std::move(call));
 }
 
@@ -183,6 +190,12 @@ std::vector<int> Call::integers(std::string_view parameter, int least, int most)
       throw ValueError{text(about(parameter), "takes whole numbers of up to 31 bits, but has ", number)};
   }
   return all;
+}
+
+std::int64_t Call::wide_integer(std::string_view parameter) const {
+  const Scalar number = Scalar::at(numbers(parameter, 0, 0), 0);
+  if (is_floating(number.type)) throw TypeError{about(parameter) + "takes an integer"};
+  return number.type == DType::uint64 ? load<std::int64_t>(number.bytes) : number.as<std::int64_t>();
 }
 
 Size Call::size() const {

@@ -12,6 +12,8 @@ namespace isogrid::detail {
 /// What a parameter takes.
 enum class Kind {
   integer,
+  wide_integer,  ///< Of 64 bits, with or without a sign.
+  real,
   text,
   dtype,
   formula,
@@ -52,6 +54,7 @@ std::vector<StepKind> geometry_steps();
 std::vector<StepKind> warping_steps();
 std::vector<StepKind> stencil_steps();
 std::vector<StepKind> point_steps();
+std::vector<StepKind> color_steps();
 std::vector<StepKind> joining_steps();
 
 /// A step with its arguments. The readers throw an error that names both the step and the parameter.
@@ -60,6 +63,9 @@ class Call {
   /// `each_item`, if given, has the same step for each item of a batch.
   static std::shared_ptr<const Call> make(std::string_view name, const Arguments& arguments,
                                           const std::vector<Arguments>* each_item = nullptr);
+
+  /// The same step, which only those items take.
+  std::shared_ptr<const Call> only_for(const ItemFlags& flags) const;
 
   std::string_view name() const { return kind_->name; }
   const Resolver& resolver() const { return resolver_; }
@@ -78,6 +84,8 @@ class Call {
   std::vector<int> integers(std::string_view parameter, int least, int most) const;
 
   int integer(std::string_view parameter) const { return integers(parameter, 0, 0)[0]; }
+  /// One without a sign keeps its bits.
+  std::int64_t wide_integer(std::string_view parameter) const;
   float real(std::string_view parameter) const { return floats(parameter, 0, 0)[0]; }
   bool flag(std::string_view parameter) const { return real(parameter) != 0; }
   Size size() const;

@@ -81,6 +81,17 @@ PipelineChain PipelineChain::converted(const detail::PixelType& wanted) const {
   return chain;
 }
 
+Geometry geometry_of(const PipelineChain& chain) {
+  detail::ChainMoves moves{chain.source().first_shape()};
+  chain.source().add_moves_to(moves);
+  const detail::Shape* input = &chain.source().shape;
+  for (const PipelineChain::Link& link : chain.links()) {
+    moves.add(link.step->moves ? link.step->moves(moves.binding(), *input) : nullptr, link.shape.items());
+    input = &link.shape;
+  }
+  return Geometry{std::move(moves.items)};
+}
+
 std::string describe(const PipelineChain& chain) { return describe_plans(detail::declared_nodes(chain)); }
 
 }  // namespace isogrid

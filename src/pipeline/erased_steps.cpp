@@ -54,6 +54,30 @@ NamedStep named(const Turn& turn) {
   return {"quarter_turns", {{"turns", (flip.left_right ? 2 : 0) + (exchanged ? 1 : 0)}}};
 }
 
+NamedStep named(const Stencil<Demosaic, 3, 3, Border>& mosaic) {
+  return {"demosaic", {{"layout", std::string{bayer_names[static_cast<int>(mosaic.function.layout)]}}}};
+}
+
+NamedStep named(const LabToRgb& op) { return {"lab_to_rgb", {{"white", op.white}}}; }
+
+NamedStep named(const Hue& op) { return {"adjust_hue", {{"turn", op.turn}}}; }
+
+NamedStep named(const Noise& op) {
+  return {"add_noise", {{"sigma", op.sigma}, {"seed", op.seed}, {"first_item", op.first_item}}};
+}
+
+NamedStep named(const Equalize<false>& step) {
+  return {"equalize", {{"mode", step.statistics.kind == Statistics::equalization ? "opencv" : "pillow"}}};
+}
+
+NamedStep named(const Equalize<true>& step) {
+  const Statistics& given = step.statistics;
+  return {"clahe",
+          {{"clip_limit", given.clip_limit},
+           {"tiles_across", int{given.tiles.width}},
+           {"tiles_down", int{given.tiles.height}}}};
+}
+
 float deviation_with_reciprocal(float scale) {
   // Those that have it lie around the exact reciprocal, so one of the floats nearest to that is among them.
   const float nearest = 1 / scale, toward_zero = std::nextafter(nearest, 0.0f);

@@ -57,6 +57,18 @@ DeviceValue joining(const Executor& exec, const Node& join, const Shape& first) 
   return struct_of(instance("Joining", {types}), {struct_of("", inputs), device_value(first.items() == 1)});
 }
 
+/// Launches what gathers them, and gives the step's definition.
+DeviceValue with_statistics(const Executor& exec, const Node& node, const DeviceValue& input) {
+  const Statistics& statistics = node.statistics;
+  const StatisticsGrids grids = start_statistics(exec, statistics, (&node - 1)->shape);
+  launch_compiled(exec, "statistics", grids.gather,
+                  instance_of("OverValues", {device_value(GatherStatistics{statistics}), input}));
+  launch_compiled(exec, "statistics", grids.tables, device_value(MakeTables{statistics}));
+  DeviceValue definition = *node.definition;
+  std::memcpy(definition.bytes.data(), &statistics, sizeof statistics);
+  return definition;
+}
+
 /// Launches the kernel that stores the last step so far, and starts again from what that wrote.
 void store(const Executor& exec, Fusion& fusion) {
   const int end = static_cast<int>(fusion.declared.size());
@@ -81,6 +93,8 @@ Fusion fuse(const Executor& exec, const Nodes& chain) {
   for (const Node& node : chain) {
     if (!node.inputs.empty())
       fuse_into(fusion.steps, joining(exec, node, (&node - 1)->shape));
+    else if (node.traits().needs_statistics)
+      fuse_into(fusion.steps, with_statistics(exec, node, fusion.steps));
     else if (!fusion.declared.empty())
       fuse_into(fusion.steps, *node.definition);
     fusion.declared.push_back(node.declared);

@@ -62,7 +62,7 @@ OpenNodes::OpenNodes(const PipelineChain& chain, Binding& binding)
 void OpenNodes::add(const PipelineChain::Link& link) {
   const ResolvedStep& step = *link.step;
   note_reads(step, binding_);
-  if (step.function) {
+  if (step.function && !step.cpu_stage) {
     add_point_step(step, link.shape, link.number);
     return;
   }

@@ -87,6 +87,16 @@ Pipeline step(std::string_view name, const Arguments& arguments) {
   return Pipeline{std::vector{detail::Call::make(name, arguments)}};
 }
 
+Pipeline detail::pipeline_only_for(const ItemFlags& flags, const Pipeline& steps) {
+  auto calls = steps.steps().calls;
+  for (auto& call : calls) call = call->only_for(flags);
+  return Pipeline{std::move(calls)};
+}
+
+Pipeline only_for(const std::vector<bool>& flags, const Pipeline& steps) {
+  return detail::pipeline_only_for(detail::ItemFlags{flags}, steps);
+}
+
 Argument::Argument(PipelineChain image) : image_{std::make_shared<const PipelineChain>(std::move(image))} {}
 
 }  // namespace isogrid

@@ -24,6 +24,8 @@ struct ResolvedStep {
 
   std::function<DeviceValue(Binding&, const Shape& input)> definition{};
 
+  std::function<MovesOfItem(Binding&, const Shape& input)> moves{};  ///< Unless values keep their places.
+
   std::vector<PipelineChain> joined{};        ///< The other chains of a join, which needs nothing else.
   std::optional<Array> tap{};                 ///< The same for the view of a tap.
   std::function<ResolvedStep()> on_square{};  ///< See `Role::square_root` and `Role::threshold`.

@@ -24,7 +24,8 @@ void tabulate_byte_loops(Nodes& chain) {
       const StepTraits& traits = node.traits();
       cost += traits.cost;
       possible = possible && traits.footprint == Footprint::point && traits.role != Role::per_item &&
-                 (traits.built_in || traits.role == Role::tabulated) && !node.declared.gives.masked &&
+                 !traits.uses_position && (traits.built_in || traits.role == Role::tabulated) &&
+                 !node.declared.gives.masked &&
                  (traits.channels <= ChannelUse::apart || input.declared.gives.channels == 1);
     }
     for (Node& node : loop)
@@ -135,6 +136,7 @@ void place_edges(Nodes& chain, double wanted, bool may_store) {
     }
     for (Nodes& input : node.inputs) place_edges(input, wanted, may_store);
     if (step > 0) wanted *= input_per_value(node, chain[step - 1].shape);
+    if (node.traits().needs_statistics) wanted += values_of(chain[step - 1].shape);
   }
 }
 

@@ -68,7 +68,8 @@ void add_rows(const Nodes& on_cpu, const Nodes& on_grid, std::size_t depth, std:
     const Node& node = on_cpu[step];
     for (std::size_t i = 0; i < node.inputs.size(); ++i)
       add_rows(node.inputs[i], on_grid[step].inputs[i], depth + 1, rows);
-    rows.push_back({text(std::string(2 * depth, ' '), node.number, ' ', node.traits().name),
+    rows.push_back({text(std::string(2 * depth, ' '), node.number, ' ', node.traits().name,
+                         node.traits().needs_statistics ? ", after a pass" : ""),
                     name_of(node.declared.gives), name_of(node.shape), cpu_path(on_cpu, step),
                     name_of(on_grid[step].edge, "shared memory")});
   }

@@ -1,6 +1,7 @@
 // The choices on a grid that have to wait for the sizes.
 #include <algorithm>
 
+#include "core/text.hpp"
 #include "planner/storage.hpp"
 
 namespace isogrid::detail {
@@ -24,10 +25,15 @@ Volume volume_of(const Node& node, const Shape& input) {
   return volume;
 }
 
-EdgeChoice settled(EdgeChoice choice, const Node& node) {
+EdgeChoice settled(EdgeChoice choice, const Node& node, const Node* next) {
   using Choice = PlannerSettings::Choice;
+  if (choice == EdgeChoice::store && !node.shape.largest() && !node.shape.empty())
+    throw LaunchError{text(
+        "the steps up to ", node.number,
+        " have as many lists as a kernel can hold, and sizes that only the executor knows; resize earlier")};
   if (choice != EdgeChoice::either) return choice;
   if (!can_store(node) || planner_settings().choice == Choice::always_fuse) return EdgeChoice::fuse;
+  if (next != nullptr && next->traits().needs_statistics) return EdgeChoice::store;
   return planner_settings().choice == Choice::always_store ? EdgeChoice::store : choice;
 }
 
@@ -54,7 +60,7 @@ void place_edges(Nodes& chain, Ending ending, bool is_joined) {
   Volumes volumes{};
   for (int step = 0; step < count; ++step) {
     const Node& node = chain[step];
-    choices[step] = settled(choices[step], node);
+    choices[step] = settled(choices[step], node, step + 1 < count ? &node + 1 : nullptr);
     volumes[step] = volume_of(node, chain[std::max(step - 1, 0)].shape);
     // Small images would save a launch by a kernel that repeats work, and that takes NVRTC many seconds. So
     // they get the plan of large ones.

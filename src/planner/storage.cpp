@@ -18,6 +18,7 @@ Items items_needed(const Nodes& chain, std::size_t step, Items wanted) {
     const Index available = chain[later - 1].shape.items();
     if (available == 1 || (later < chain.size() && chain[later].traits().picks_items))
       wanted = {0, available};
+    if (later < chain.size()) wanted = chain[later].picked.value_or(wanted);
   }
   return wanted;
 }
@@ -43,11 +44,28 @@ void each_stored_step(Chain& chain, Items wanted, const Visit& visit) {
   }
 }
 
+/// Calls `visit(node, statistics)` for each step that needs some.
+template <class Chain, class Visit>
+// NOLINTNEXTLINE(misc-no-recursion): as deep as the joins are nested
+void each_statistics(Chain& chain, Items wanted, const Visit& visit) {
+  for (std::size_t step = 1; step < chain.size(); ++step) {
+    auto& node = chain[step];
+    for (auto& input : node.inputs) each_statistics(input, items_needed(chain, step, wanted), visit);
+    if (!node.traits().needs_statistics) continue;
+    Statistics statistics = node.statistics;
+    statistics.items = items_needed(chain, step - 1, wanted);
+    statistics.channels = node.declared.gives.channels;
+    visit(node, statistics);
+  }
+}
+
 /// What a chain stores while it gives so many items.
 std::size_t stored_bytes(const Nodes& chain, Index items) {
   std::size_t bytes = 0;
   each_stored_step(chain, {0, items},
                    [&](const Node& node, const StoredImages& images) { bytes += bytes_of(node, images); });
+  each_statistics(chain, {0, items},
+                  [&](const Node&, const Statistics& own) { bytes += round_up(own.bytes(), 256); });
   return bytes;
 }
 
@@ -64,6 +82,10 @@ void place_stored_steps(Nodes& chain, Items wanted, std::byte* workspace) {
       node.stored = images;
       node.stored_already = shared && wanted.first > 0;
     });
+  each_statistics(chain, wanted, [&](Node& node, const Statistics& own) {
+    node.statistics = own;
+    node.statistics.memory = std::exchange(workspace, workspace + round_up(own.bytes(), 256));
+  });
 }
 
 double values_of(const Shape& shape) {

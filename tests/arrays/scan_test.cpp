@@ -57,6 +57,13 @@ TYPED_TEST(Scans, FloatsHaveTheSameBitsEverywhere) {
   EXPECT_NEAR(sums.back(), exact, 1e-6 * exact);
 }
 
+TYPED_TEST(Scans, AnIntegralStartsWithZeros) {
+  const auto image = upload(this->exec(), std::vector<std::uint8_t>{1, 2, 3, 4, 5, 6}, Extents{2, 3});
+  Buffer<int, 2> sums{this->exec(), {3, 4}};
+  integral(this->exec(), read(image.view()), sums.view());
+  EXPECT_EQ(download(this->exec(), sums.view()), (std::vector{0, 0, 0, 0, 0, 1, 3, 6, 0, 5, 12, 21}));
+}
+
 TYPED_TEST(Scans, InPlaceAndWrappingAround) {
   Buffer<int, 1> values = upload(this->exec(), std::vector(20'000, 1 << 30));
   exclusive_scan(this->exec(), read(values.view()), values.view());

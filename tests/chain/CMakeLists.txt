@@ -16,6 +16,7 @@ isogrid_add_suite(steps sinks_test.cpp stencils_test.cpp launches_test.cpp prope
   HOST definitions_test.cpp inside_test.cpp reference.cpp)
 
 isogrid_add_suite(sizes sizes_test.cpp)
+isogrid_add_suite(augment augment_test.cpp)
 
 isogrid_add_suite(plans random_steps_test.cpp stored_test.cpp HOST planner_test.cpp run_time_steps_test.cpp)
 
@@ -29,5 +30,6 @@ set_tests_properties(pillow PROPERTIES ENVIRONMENT "ISOGRID_ANTIALIAS=$<TARGET_F
 isogrid_sanitize_suite(chain SIMD)
 isogrid_sanitize_suite(steps SIMD)
 isogrid_sanitize_suite(sizes SIMD)
+isogrid_sanitize_suite(augment SIMD)
 isogrid_sanitize_suite(plans SIMD)
 isogrid_sanitize_suite(kinds SIMD)

@@ -3,36 +3,12 @@
 
 #include <cmath>
 
-#include "chain/fixtures.hpp"
+#include "chain/frames.hpp"
 
 namespace isogrid::test {
 namespace {
 
 ISOGRID_SUITE(EachItem);
-
-/// Frames of those rows and columns, on the host and where an executor reads them.
-template <class P>
-class Frames {
- public:
-  Frames(const Executor& exec, std::initializer_list<Extents<2>> sizes) {
-    for (const Extents<2>& size : sizes) {
-      const std::vector<P>& pixels = pixels_.emplace_back(noise<P>(size.count(), pixels_.size() + 1));
-      on_host.emplace_back(pixels.data(), size);
-      there.push_back(buffers_.emplace_back(upload(exec, pixels, size)).view());
-    }
-  }
-
-  std::vector<View<const P, 2>> on_host, there;
-
- private:
-  std::vector<std::vector<P>> pixels_;
-  std::vector<Buffer<P, 2>> buffers_;
-};
-
-template <class Exec, class P, class Steps>
-::testing::AssertionResult is_as_defined(const Exec& exec, const Frames<P>& frames, const Steps& steps) {
-  return same_bits(run(exec, read(frames.there) | steps), by_definition(read(frames.on_host) | steps));
-}
 
 TYPED_TEST(EachItem, PillowInBothOrdersAndAtEveryRatio) {
   const Frames<Bgr> colors{this->exec(), {{70, 150}, {160, 31}, {3, 2}, {9, 2600}, {37, 41}}};

@@ -1,6 +1,7 @@
 # The host's compiler builds all of these, those for a GPU too.
 isogrid_add_suite(pipeline
-  HOST cache_test.cpp geometry_test.cpp patterns_test.cpp points_test.cpp random_test.cpp refusal_test.cpp stencils_test.cpp)
+  HOST augment_test.cpp cache_test.cpp geometry_test.cpp patterns_test.cpp points_test.cpp random_test.cpp
+  refusal_test.cpp stencils_test.cpp)
 target_include_directories(test-pipeline PRIVATE ${PROJECT_SOURCE_DIR}/src)
 target_link_libraries(test-pipeline PRIVATE isogrid_samples)
 get_directory_property(tests TESTS)

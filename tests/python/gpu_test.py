@@ -23,6 +23,12 @@ PIPELINES = [
     | ig.gaussian(5, [0.5, 1, 2, 0])
     | ig.warp(np.eye(3) * 0.9, width=9, height=8, mode="cubic"),
     PREPARE,
+    ig.only_for([1, 0, 1, 1], ig.warp([[0.9, 0.1, 0], [-0.1, 0.9, 3]], width=44, height=30) | ig.cast("uint8"))
+    | ig.adjust_contrast([0.5, 1, 1.5, 2])
+    | ig.adjust_hue(0.3)
+    | ig.only_for([0, 1, 1, 1], ig.gaussian([3, 7, 1, 5]) | ig.add_noise(3, seed=1))
+    | ig.erase([3, 4, 9, 8]),
+    ig.gray() | ig.clahe(2) | ig.demosaic("grbg") | ig.median5x5() | ig.rgb_to_lab(),
     ig.gaussian(7) | ig.warp([[0.9, 0.1, 0], [-0.1, 0.9, 3]], width=40, height=30),
     ig.gray() | ig.gaussian(5) | ig.sobel_magnitude() | ig.threshold(40),
     ig.map(lambda p: (ig.pow(p[0] / 255, 2.2), p[1] // 7 - p[2] % 5), per="pixel")
@@ -63,6 +69,14 @@ def test_yuv_and_reducers(gpu, batch):
     assert_array_equal(
         PREPARE.reduce(there, "mean", each_item=True).cpu(), PREPARE.reduce(batch, "mean", each_item=True)
     )
+
+
+def test_whole_arrays(gpu, batch):
+    there = gpu.from_numpy(batch).cuda()
+    assert_array_equal(ig.integral(there).cpu(), ig.integral(batch))
+    ours = ig.reduce_by_key(there.flatten() // 200, there.flatten() / 8)
+    for result, expected in zip(ours, ig.reduce_by_key(batch.ravel() // 200, batch.ravel() / np.float32(8)), strict=True):
+        assert_array_equal(result.cpu(), expected)
 
 
 def test_jax(gpu, batch):

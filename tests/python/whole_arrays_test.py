@@ -139,3 +139,34 @@ def test_jax():
 def test_refusals(call, error):
     with pytest.raises(error):
         call()
+
+
+@pytest.mark.parametrize("dtype", ["u1", "i4", "f4", "f8"])
+@pytest.mark.parametrize("length", [0, 1, 17, 70_001])
+def test_reduce_by_key(dtype, length):
+    random = np.random.default_rng(length)
+    keys = np.cumsum(random.random(length) < np.linspace(0, 1, length) ** 4) % 3
+    values = random.integers(0, 200, length).astype(dtype)
+    starts = np.flatnonzero(np.diff(keys, prepend=-1))
+    for name, ufunc in ("sum", np.add), ("min", np.minimum), ("max", np.maximum):
+        run_keys, results = ig.reduce_by_key(keys.astype(dtype), values, name)
+        assert_array_equal(run_keys, keys[starts].astype(dtype), strict=True)
+        assert_array_equal(results, ufunc.reduceat(values.astype("f8"), starts))
+
+
+def test_reduce_by_key_of_nans_and_zeros():
+    keys, results = ig.reduce_by_key(np.float32([0, -0.0, np.nan, np.nan, 1]), np.float32([1, 2, 3, np.nan, 5]), "min")
+    assert_array_equal([keys, results], [[0, np.nan, 1], [1, np.nan, 5]])
+    with pytest.raises(ValueError, match="N keys and N values"):
+        ig.reduce_by_key(np.zeros(3), np.zeros(4))
+
+
+def test_integral(image, batch):
+    def expected(pixels, first):
+        padding = [(1, 0) if axis in (first, first + 1) else (0, 0) for axis in range(pixels.ndim)]
+        return np.pad(pixels.astype("i8").cumsum(first).cumsum(first + 1), padding)
+
+    assert_array_equal(ig.integral(image[..., 0]), expected(image[..., 0], 0), strict=True)
+    assert_array_equal(ig.integral(batch, dtype="int32"), expected(batch, 1).astype("i4"), strict=True)
+    assert_array_equal(ig.multiply(0.5).integral(image), expected(image, 0) / 2)
+    assert_array_equal(ig.integral(image[:0]), np.zeros((1, 54, 3)))

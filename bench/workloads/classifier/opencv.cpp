@@ -13,8 +13,9 @@ void prepare(const cv::Range& range) {
   for (int i = range.start; i < range.end; ++i) {
     const Photo& photo = photos(Device::cpu)[i];
     const cv::Mat whole(photo.height, photo.width, CV_8UC3, pixels(Device::cpu).data() + photo.offset);
-    cv::resize(whole, small, {photo.resized(photo.width), photo.resized(photo.height)}, 0, 0, cv::INTER_AREA);
-    cv::split(small({photo.cut(photo.width), photo.cut(photo.height), side, side}), channels);
+    cv::resize(whole, small, {resized(photo, photo.width), resized(photo, photo.height)}, 0, 0,
+               cv::INTER_AREA);
+    cv::split(small({cut(photo, photo.width), cut(photo, photo.height), side, side}), channels);
     for (int c = 0; c < 3; ++c)
       normalize_plane(channels[c], c,
                       {side, side, CV_32F, tensor(Device::cpu).data() + (3 * i + c) * side * side});

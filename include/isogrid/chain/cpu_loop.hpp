@@ -18,6 +18,28 @@ namespace isogrid::detail {
 template <class Op>
 using InLoop = std::conditional_t<std::is_trivially_copyable_v<Op> && sizeof(Op) <= 256, Op, const Op&>;
 
+template <class Op, class Value>
+ISOGRID_INLINE auto call_in_loop(const Op& op, const Value& value,
+                                 [[maybe_unused]] const Position& position) {
+  if constexpr (Positional<Op>)
+    return op(value, position);
+  else
+    return op(value);
+}
+
+/// The positions of a strip's values.
+struct StripPositions {
+  Position first;
+
+  ISOGRID_INLINE explicit StripPositions(const LoopCall& call)
+      : first{call.item, static_cast<int>(call.row), static_cast<int>(call.col)} {}
+
+  // Unsigned, because a chain that uses no position may have columns past the range of int.
+  ISOGRID_INLINE Position operator[](int i) const {
+    return {first.item, first.row, static_cast<int>(static_cast<unsigned>(first.col) + i)};
+  }
+};
+
 struct NoOperations {
   static constexpr int count = 0;
   static constexpr StepTraits first{.name = ""};
@@ -28,7 +50,7 @@ struct NoOperations {
 
   struct Function {
     template <class Value>
-    ISOGRID_INLINE const Value& operator()(const Value& value) const {
+    ISOGRID_INLINE const Value& operator()(const Value& value, const Position&) const {
       return value;  // NOLINT(bugprone-return-const-ref-from-parameter): it is used in the same expression
     }
   };
@@ -53,8 +75,8 @@ struct Operations {
     InLoop<Op> op;
 
     template <class Value>
-    ISOGRID_INLINE auto operator()(const Value& value) const {
-      return op(earlier(value));
+    ISOGRID_INLINE auto operator()(const Value& value, const Position& position) const {
+      return call_in_loop(op, earlier(value, position), position);
     }
   };
 
@@ -73,11 +95,14 @@ struct PointValues {
 
   Input input;
   typename Ops::Function function;
+  StripPositions positions;
 
   ISOGRID_INLINE explicit PointValues(const LoopCall& call)
-      : input{call}, function{static_cast<const Ops*>(call.parameters)->for_item(call.item)} {}
+      : input{call},
+        function{static_cast<const Ops*>(call.parameters)->for_item(call.item)},
+        positions{call} {}
 
-  ISOGRID_INLINE Value operator()(int i) const { return function(input(i)); }
+  ISOGRID_INLINE Value operator()(int i) const { return function(input(i), positions[i]); }
 };
 
 /// Stores `Values{call}(i)` for each i of the call.
@@ -90,6 +115,15 @@ void run_loop_of(InstructionSet set, const LoopCall& call) {
     ISOGRID_INDEPENDENT_ITERATIONS
     for (int i = 0; i < count; ++i) output.put(i, values(i));
   });
+}
+
+/// The stage of one operation on values of that type, with no other in its loop.
+template <class Value, class Definition>
+Recipe operation_stage(const Definition& definition) {
+  using Ops = Operations<NoOperations, Definition, Map<typename Definition::Operation>>;
+  using Read = std::conditional_t<Ops::by_channel, ChannelOf<Value>, Value>;
+  return point_stage({std::make_shared<Ops>(Ops{{}, &definition}),
+                      run_loop_of<PointValues<PlaneReader<Read>, Ops>>, nullptr, Ops::by_channel, false});
 }
 
 /// The definition of a cast that the CPU's back end adds by itself.

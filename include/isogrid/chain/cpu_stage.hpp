@@ -20,12 +20,6 @@ namespace isogrid::detail {
 
 using Recipe = std::shared_ptr<const StageRecipe>;
 
-/// The channels that every stage takes as they are. A step that works in floats gets any others converted
-/// first.
-template <class T>
-concept TunedChannel =
-    std::same_as<T, std::uint8_t> || std::same_as<T, std::uint16_t> || std::same_as<T, float>;
-
 /// Asks a step's definition, whose type is forgotten, about one item.
 template <class Answer, class... Arguments>
 class PerItem {

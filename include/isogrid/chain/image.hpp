@@ -94,6 +94,15 @@ ISOGRID_HD ISOGRID_INLINE auto blend_of(const Image& image, Index row, Index col
   }
 }
 
+/// The steps before one that has a list. If they give a single image, that serves every item.
+template <class Before>
+struct BroadcastInput {
+  const Before& before;
+  bool is_single;
+
+  ISOGRID_HD ISOGRID_INLINE auto image(Index item) const { return before.image(is_single ? 0 : item); }
+};
+
 /// Steps that run in one kernel, as plain bytes. `Last` is the definition of a step: it has
 /// `image(before, item)`, where `before.image(item)` is what the steps before it give.
 template <class Before, class Last>

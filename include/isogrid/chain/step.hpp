@@ -40,7 +40,10 @@ struct PointStep : Step {
   template <class Value>
   using Gives = ResultOf<Op, Value>;
 
-  static Shape shape(const Shape& input) { return input; }
+  static Shape shape(const Shape& input) {
+    if constexpr (Positional<Op>) input.require_int_sides(traits_of<Op>.name);
+    return input;
+  }
 };
 
 /// The step that an operation becomes.

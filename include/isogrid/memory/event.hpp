@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "isogrid/core/integers.hpp"
+#include "isogrid/memory/overflow_report.hpp"
 
 namespace isogrid {
 
@@ -13,11 +14,6 @@ namespace detail {
 
 /// A GPU is quicker with events that take no time stamp.
 enum class Timing { off, on };
-
-/// That `compact` had more values than room. A GPU finds out only when the call has long returned.
-struct OverflowReport {
-  Index passed = 0, capacity = 0;
-};
 
 /// A point in a stream. This one is of a stream that runs on the host, and so is reached when it is made.
 class Marker {

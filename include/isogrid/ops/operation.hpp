@@ -1,9 +1,20 @@
 #pragma once
 
+#include "isogrid/core/integers.hpp"
 #include "isogrid/core/standard.hpp"
 #include "isogrid/planner/declaration.hpp"
 
 // An operation is any class with a const, ISOGRID_HD operator() from one value to another.
+namespace isogrid {
+
+/// Where a value lies, in the images of the step that gets it.
+struct Position {
+  Index item = 0;
+  int row = 0, col = 0;
+};
+
+}  // namespace isogrid
+
 namespace isogrid::detail {
 
 /// The parameter is `void` where operator() is overloaded or a template.
@@ -39,13 +50,26 @@ constexpr bool narrows_any() {
     return false;
 }
 
-template <class Op, class Value>
-concept Operation =
-    std::is_class_v<Op> && !narrows_any<Op, Value>() &&
-    std::is_trivially_copyable_v<std::remove_cvref_t<std::invoke_result_t<const Op&, const Value&>>>;
+template <class Op>
+concept Declared = std::same_as<decltype(Op::traits), const StepTraits>;
+
+template <class Op>
+concept Positional = Declared<Op> && Op::traits.uses_position;
 
 template <class Op, class Value>
-using ResultOf = std::remove_cvref_t<std::invoke_result_t<const Op&, const Value&>>;
+  requires(!Positional<Op>)
+std::invoke_result_t<const Op&, const Value&> result_of_call(const Op&, const Value&);
+
+template <Positional Op, class Value>
+std::invoke_result_t<const Op&, const Value&, const Position&> result_of_call(const Op&, const Value&);
+
+template <class Op, class Value>
+using ResultOf =
+    std::remove_cvref_t<decltype(result_of_call(std::declval<const Op&>(), std::declval<const Value&>()))>;
+
+template <class Op, class Value>
+concept Operation =
+    std::is_class_v<Op> && !narrows_any<Op, Value>() && std::is_trivially_copyable_v<ResultOf<Op, Value>>;
 
 /// What an operation takes, for error messages. One that is a template can say so with a member type `Takes`.
 template <class Op>
@@ -56,9 +80,6 @@ template <class Op>
 struct Takes<Op> {
   using Type = typename Op::Takes;
 };
-
-template <class Op>
-concept Declared = std::same_as<decltype(Op::traits), const StepTraits>;
 
 /// What an operation declares. Of a user's nothing is known, so it counts as costly.
 template <class Op>

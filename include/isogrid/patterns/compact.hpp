@@ -11,19 +11,6 @@
 
 namespace isogrid {
 
-/// What `compact` does if more values pass than its view holds.
-enum class Overflow {
-  fail,        ///< ShapeError: on `Cpu` from the call, and else from the next `sync`.
-  keep_first,  ///< The others are dropped, and not counted.
-};
-
-namespace detail {
-
-/// Checks the two views of a `compact` against the chain's memory and against each other.
-void bind_compact(Binding& binding, const Region& kept, const Region& count, std::uint64_t largest_count);
-
-}  // namespace detail
-
 /// Packs the values that the chain's `where` keeps into the front of `kept`, in row-major order, and leaves
 /// their number in the one element of `kept_count`. The unused elements of `kept` stay as they are.
 /// It does not wait for a GPU.
@@ -39,17 +26,16 @@ void compact(const Exec& exec, const detail::Chain<Steps, Length>& chain, View<E
     const detail::Reduction all{chain.shape(), detail::Everything{}, "compact"};
     detail::Binding binding{exec, "compact"};
     const detail::Job job{chain.steps(), binding};
-    detail::bind_compact(binding, detail::region_of(kept), detail::region_of(kept_count),
-                         std::numeric_limits<Count>::max());
+    detail::bind_kept(binding, detail::region_of(kept), detail::region_of(kept_count),
+                      std::numeric_limits<Count>::max(), "compact");
     const detail::Results<Element> output{detail::Elements{detail::region_of(kept)}};
-    const detail::Results<Count> total{detail::Elements{detail::region_of(kept_count)}};
+    const detail::KeptCount total{detail::region_of(kept_count).data, sizeof(Count), kept.size()};
     const bool must_fit = overflow == Overflow::fail && all.length() > kept.size();
     job.with_values(exec, detail::Walk::rows_twice, [&](const auto& values) {
       if constexpr (std::derived_from<Exec, Cpu>)
-        detail::compact_on_cpu<typename Steps::Value>(exec, all, values, output, kept.size(), must_fit,
-                                                      total);
+        detail::compact_on_cpu<typename Steps::Value>(exec, all, values, output, total, must_fit);
       else
-        detail::compact_on_grid(exec, all, values, output, kept.size(), must_fit, total);
+        detail::compact_on_grid(exec, all, values, output, total, must_fit);
     });
     job.write_taps(exec);
   }

@@ -20,6 +20,10 @@ std::vector<Index> result_extents(const Shape& shape, Along along);
 void bind_result_view(Binding& binding, const Region& view, std::span<const Index> extents,
                       std::string_view call);
 
+/// Checks a view for any number of results and one for that number, against all that is bound and each other.
+void bind_kept(Binding& binding, const Region& kept, const Region& count, std::uint64_t largest_count,
+               std::string_view call);
+
 /// Throws ValueError if `number` is over `most`, the largest that the view of some `role` can hold.
 void require_room_for(Index number, std::uint64_t most, std::string_view call, std::string_view role);
 

@@ -5,6 +5,7 @@
 
 #include "isogrid/ops/convert.hpp"
 #include "isogrid/patterns/grid/scan.hpp"
+#include "isogrid/patterns/look_back_states.hpp"
 #include "isogrid/patterns/reduce.hpp"
 #include "isogrid/steps/sinks/write.hpp"
 
@@ -21,9 +22,6 @@ concept ScanAxis = std::same_as<T, Everything> || std::same_as<T, Along>;
 /// The values have the type of the view's elements.
 void scan_on_cpu(const Cpu& exec, const Reduction& lines, const CpuValues& values, const Region& sums,
                  bool inclusive);
-
-/// Zeros in the executor's memory, which last until the lease's next launch has run.
-std::uint64_t* zeroed_states(const Executor& exec, WorkspaceLease& workspace, Index bytes);
 
 template <class T, class Exec, class AnyJob, class Sink>
 void scan_on_grid(const Exec& exec, std::string_view call, const Reduction& lines, const AnyJob& job,

@@ -21,13 +21,16 @@ namespace detail {
 /// A sort of each row, with its types erased.
 struct Sorting {
   std::string_view call;
-  PixelType key;
+  PixelType key{};
   SortOrder order;
   Region keys;
-  std::optional<Region> values;  ///< With none, the values are the keys' indexes.
-  std::optional<Region> to_keys, to_values;
+  std::optional<Region> values{};  ///< With none, the values are the keys' indexes.
+  std::optional<Region> to_keys{}, to_values{};
   bool takes_first = false;  ///< The rows of the results may be shorter than those of the keys.
   std::uint64_t largest_index = ~std::uint64_t{0};
+
+  /// The view whose extents the results have.
+  Region result() const { return to_keys.value_or(to_values.value_or(keys)); }
 
   /// Throws ShapeError, ValueError or SpaceError. Says whether there is anything to do.
   bool check(const Executor& exec) const;
@@ -51,10 +54,11 @@ concept ViewOf = std::same_as<std::remove_const_t<Given>, T>;
 
 /// `Value` is void if there are none.
 template <class Key, class Value, int Rank, class Exec>
-void run_sort(const Exec& exec, const Sorting& sorting) {
+void run_sort(const Exec& exec, Sorting sorting) {
   static_assert(SortKey<Key> && Rank <= 2,
                 "isogrid: a sort takes a view of numbers, of one row or of several");
   using Bits = UnsignedOf<sizeof(Key)>;
+  sorting.key = pixel_type_of<Key>;
   if constexpr (can_launch<Exec>()) {
     if (!sorting.check(exec)) return;
     if constexpr (std::derived_from<Exec, Cpu>)
@@ -64,7 +68,7 @@ void run_sort(const Exec& exec, const Sorting& sorting) {
         if (counts)
           launch_grid(exec, sorting.call, grid, CountDigits<Bits>{pass});
         else
-          launch_grid(exec, sorting.call, grid, MoveByDigit<Bits, Value>{pass});
+          launch_grid(exec, sorting.call, grid, MoveByDigit<Bits, Value, !std::integral<Key>>{pass});
       });
   }
 }
@@ -76,6 +80,13 @@ struct SortValue {
   using Bits = UnsignedOf<sizeof(T)>;
 };
 
+template <class Key, class Exec, class Place, int Rank>
+void sort_with_indexes(const Exec& exec, Sorting sorting, const View<Place, Rank>& indexes) {
+  sorting.to_values = region_of(indexes);
+  sorting.largest_index = std::numeric_limits<Place>::max();
+  run_sort<Key, typename SortValue<Place>::Bits, Rank>(exec, sorting);
+}
+
 }  // namespace detail
 
 // These sort each row by itself. Equal keys keep their order, in both directions. The two zeros are equal,
@@ -84,9 +95,10 @@ struct SortValue {
 template <std::derived_from<Executor> Exec, class Key, detail::ViewOf<Key> Given, int Rank>
 void sort(const Exec& exec, View<Given, Rank> keys, View<Key, Rank> sorted,
           SortOrder order = SortOrder::ascending) {
-  using detail::region_of;
-  detail::run_sort<Key, void, Rank>(
-      exec, {"sort", detail::pixel_type_of<Key>, order, region_of(keys), {}, region_of(sorted), {}});
+  detail::run_sort<Key, void, Rank>(exec, {.call = "sort",
+                                           .order = order,
+                                           .keys = detail::region_of(keys),
+                                           .to_keys = detail::region_of(sorted)});
 }
 
 /// Each value goes with its key.
@@ -97,26 +109,20 @@ void sort(const Exec& exec, View<GivenKey, Rank> keys, View<GivenValue, Rank> va
           SortOrder order = SortOrder::ascending) {
   using detail::region_of;
   detail::run_sort<Key, typename detail::SortValue<Value>::Bits, Rank>(
-      exec, {"sort", detail::pixel_type_of<Key>, order, region_of(keys), region_of(values),
-             region_of(sorted_keys), region_of(sorted_values)});
+      exec, {.call = "sort",
+             .order = order,
+             .keys = region_of(keys),
+             .values = region_of(values),
+             .to_keys = region_of(sorted_keys),
+             .to_values = region_of(sorted_values)});
 }
 
 /// Where in its row each of the sorted keys came from.
 template <std::derived_from<Executor> Exec, class Given, std::integral Place, int Rank>
 void argsort(const Exec& exec, View<Given, Rank> keys, View<Place, Rank> indexes,
              SortOrder order = SortOrder::ascending) {
-  using Key = std::remove_const_t<Given>;
-  using detail::region_of;
-  detail::run_sort<Key, typename detail::SortValue<Place>::Bits, Rank>(exec,
-                                                                       {"argsort",
-                                                                        detail::pixel_type_of<Key>,
-                                                                        order,
-                                                                        region_of(keys),
-                                                                        {},
-                                                                        {},
-                                                                        region_of(indexes),
-                                                                        false,
-                                                                        std::numeric_limits<Place>::max()});
+  detail::sort_with_indexes<std::remove_const_t<Given>>(
+      exec, {.call = "argsort", .order = order, .keys = detail::region_of(keys)}, indexes);
 }
 
 /// The first keys of each row in that order, with their indexes: as many as a row of `best` holds.
@@ -124,17 +130,13 @@ template <std::derived_from<Executor> Exec, class Key, detail::ViewOf<Key> Given
           int Rank>
 void top_k(const Exec& exec, View<Given, Rank> keys, View<Key, Rank> best, View<Place, Rank> indexes,
            SortOrder order = SortOrder::descending) {
-  using detail::region_of;
-  detail::run_sort<Key, typename detail::SortValue<Place>::Bits, Rank>(exec,
-                                                                       {"top_k",
-                                                                        detail::pixel_type_of<Key>,
-                                                                        order,
-                                                                        region_of(keys),
-                                                                        {},
-                                                                        region_of(best),
-                                                                        region_of(indexes),
-                                                                        true,
-                                                                        std::numeric_limits<Place>::max()});
+  detail::sort_with_indexes<Key>(exec,
+                                 {.call = "top_k",
+                                  .order = order,
+                                  .keys = detail::region_of(keys),
+                                  .to_keys = detail::region_of(best),
+                                  .takes_first = true},
+                                 indexes);
 }
 
 }  // namespace isogrid

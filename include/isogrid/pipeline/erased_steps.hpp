@@ -8,6 +8,8 @@
 #include "isogrid/ops/arithmetic.hpp"
 #include "isogrid/ops/channels.hpp"
 #include "isogrid/ops/color.hpp"
+#include "isogrid/ops/erase.hpp"
+#include "isogrid/ops/noise.hpp"
 #include "isogrid/ops/normalize.hpp"
 #include "isogrid/ops/swap_rb.hpp"
 #include "isogrid/ops/threshold.hpp"
@@ -16,11 +18,14 @@
 #include "isogrid/steps/geometry/orient.hpp"
 #include "isogrid/steps/geometry/pad.hpp"
 #include "isogrid/steps/geometry/warp.hpp"
+#include "isogrid/steps/points/bitwise.hpp"
 #include "isogrid/steps/points/lookup.hpp"
 #include "isogrid/steps/points/per_item.hpp"
 #include "isogrid/steps/points/select.hpp"
+#include "isogrid/steps/points/statistics.hpp"
 #include "isogrid/steps/points/where.hpp"
 #include "isogrid/steps/stencils/box.hpp"
+#include "isogrid/steps/stencils/demosaic.hpp"
 #include "isogrid/steps/stencils/rank_filters.hpp"
 #include "isogrid/steps/stencils/sobel.hpp"
 
@@ -186,18 +191,37 @@ NamedStep named(const TwoPasses<WeightedSum<Rows, 1>, Rows, WeightedSum<1, Cols>
            {"down", copy_of(filter.down.weights, {Rows})},
            {"border", argument_of(filter.border)}}};
 }
-template <int Side, class B>
-NamedStep named(const BoxBlur<Side, B>& box) {
-  return {"box_blur", {{"side", Side}, {"border", argument_of(box.border)}}};
+template <int Limit, class B>
+NamedStep named(const NarrowedPasses<WeightedSum<Limit, 1>, WeightedSum<1, Limit>, Limit, B>& filter) {
+  return {"separable",
+          {{"across", copy_of(weights_in_use(filter.across).data(), {filter.across.side})},
+           {"down", copy_of(weights_in_use(filter.down).data(), {filter.down.side})},
+           {"border", argument_of(filter.border)}}};
 }
+
+template <int Side, class B, bool IsNarrowed>
+NamedStep named(const BoxBlur<Side, B, IsNarrowed>& box) {
+  return {"box_blur", {{"side", box.side}, {"border", argument_of(box.border)}}};
+}
+
+template <class Pick, int Limit, class B>
+NamedStep named(const NarrowedPasses<PickFromWindow<Pick>, PickFromWindow<Pick>, Limit, B>& filter) {
+  return {PickFromWindow<Pick>::traits.name,
+          {{"side", filter.down.side}, {"border", argument_of(filter.border)}}};
+}
+
 template <class Pick, int Side, class B>
 NamedStep named(const TwoPasses<PickFromWindow<Pick>, Side, PickFromWindow<Pick>, Side, B>& filter) {
   return {PickFromWindow<Pick>::traits.name, {{"side", Side}, {"border", argument_of(filter.border)}}};
 }
-template <class B>
-NamedStep named(const Stencil<MedianOfNine, 3, 3, B>& median) {
-  return {"median3x3", {{"border", argument_of(median.border)}}};
+template <class Median, int Side, class B>
+  requires std::same_as<Median, MedianOfNine> || std::same_as<Median, MedianOf25>
+NamedStep named(const Stencil<Median, Side, Side, B>& median) {
+  return {Median::traits.name, {{"border", argument_of(median.border)}}};
 }
+
+NamedStep named(const Stencil<Demosaic, 3, 3, Border>& mosaic);
+
 template <Gradient Which, class B>
 NamedStep named(const Stencil<Sobel<Which>, 3, 3, B>& sobel) {
   constexpr const char* names[] = {"sobel_x", "sobel_y", "sobel_magnitude"};
@@ -208,7 +232,8 @@ NamedStep named(const Stencil<Sobel<Which>, 3, 3, B>& sobel) {
 
 template <class Op>
   requires std::same_as<Op, Absolute> || std::same_as<Op, SwapRb> || std::same_as<Op, DropAlpha> ||
-           std::same_as<Op, Gray>
+           std::same_as<Op, Gray> || std::same_as<Op, RgbToHsv> || std::same_as<Op, HsvToRgb> ||
+           std::same_as<Op, BitwiseNot>
 NamedStep named(const Op&) {
   return {Op::traits.name};
 }
@@ -269,6 +294,61 @@ template <class Low, class High>
 NamedStep named(const Clamp<Low, High>& op) {
   return {"clamp", {{"low", argument_of(op.low)}, {"high", argument_of(op.high)}}};
 }
+template <Logic Which, class Operand>
+NamedStep named(const BitwiseWithConstant<Which, Operand>& op) {
+  return {BitwiseOfPair<Which>::traits.name, {{"operand", argument_of(op.operand)}}};
+}
+
+template <Logic Which, class OtherChain>
+NamedStep named(const BitwiseWithImage<Which, OtherChain>& op) {
+  return {BitwiseOfPair<Which>::traits.name, {{"operand", argument_of(op.other)}}};
+}
+
+template <class Fill>
+NamedStep named(const Erase<Fill>& op) {
+  return {"erase", {{"box", argument_of(op.box)}, {"fill", argument_of(op.fill)}}};
+}
+
+// Colors.
+
+inline Argument argument_of(WhiteOfType) { return {}; }
+
+template <class White>
+NamedStep named(const RgbToLab<White>& op) {
+  return {"rgb_to_lab", {{"white", argument_of(op.white)}}};
+}
+
+template <class White>
+NamedStep named(const Brightness<White>& op) {
+  return {"adjust_brightness", {{"factor", op.factor}, {"white", argument_of(op.white)}}};
+}
+
+template <class White>
+NamedStep named(const Saturation<White>& op) {
+  return {"adjust_saturation", {{"factor", op.factor}, {"white", argument_of(op.white)}}};
+}
+
+template <class White>
+NamedStep named(const Gamma<White>& op) {
+  return {"adjust_gamma", {{"gamma", op.gamma}, {"gain", op.gain}, {"white", argument_of(op.white)}}};
+}
+
+template <class White>
+NamedStep named(const Contrast<White>& step) {
+  const std::vector<float>& factors = *step.factors.entries.owned();
+  return {"adjust_contrast",
+          {{"factor", step.one_factor ? Argument{factors[0]} : Argument{factors}},
+           {"white", std::same_as<White, float> ? Argument{step.statistics.white} : Argument{}}}};
+}
+
+NamedStep named(const LabToRgb& op);
+NamedStep named(const Hue& op);
+NamedStep named(const Noise& op);
+NamedStep named(const Equalize<false>& step);
+NamedStep named(const Equalize<true>& step);
+
+// Steps that read or write something else.
+
 template <class Entry>
 NamedStep named(const Lookup<Entry>& lookup) {
   return {"lookup", {{"table", argument_of(lookup.table)}}};
@@ -315,6 +395,8 @@ Pipeline erased(const AnyStep& typed) {
     return Pipeline{typed.first} | Pipeline{typed.second};
   } else if constexpr (std::derived_from<AnyStep, StepMaker>) {
     return erased(typed());
+  } else if constexpr (requires { pipeline_only_for(typed.flags, {}); }) {
+    return pipeline_only_for(typed.flags, erased(typed.next));
   } else if constexpr (requires { named(typed.ops.entries.owned()->front()); }) {
     return erased_per_item(typed);
   } else if constexpr (requires { named(typed.steps.front()); }) {

@@ -7,6 +7,7 @@
 
 #include "isogrid/pipeline/argument.hpp"
 #include "isogrid/pipeline/source.hpp"
+#include "isogrid/steps/points/only_for.hpp"
 #include "isogrid/steps/points/tap.hpp"
 
 namespace isogrid {
@@ -24,6 +25,8 @@ struct ValuesOfPipeline;
 
 template <class AnyStep>
 Pipeline erased(const AnyStep& typed);
+
+Pipeline pipeline_only_for(const ItemFlags& flags, const Pipeline& steps);
 
 }  // namespace detail
 
@@ -66,6 +69,9 @@ class Pipeline : public detail::RunTimeSteps {
 /// The step of that name in the manual's table, as in `step("gaussian", {{"side", 5}, {"sigma", 1.2}})`.
 /// Throws ValueError, TypeError or ShapeError for a name or an argument that it does not take.
 Pipeline step(std::string_view name, const Arguments& arguments = {});
+
+/// As for steps whose types are known.
+Pipeline only_for(const std::vector<bool>& flags, const Pipeline& steps);
 
 /// A chain with a Pipeline in it. Its `|` throws TypeError or ShapeError if a step cannot take what it gets.
 class PipelineChain {
@@ -153,5 +159,7 @@ Extents<Rank> extents_of(const PipelineChain& chain) {
 }
 
 [[nodiscard]] std::string describe(const PipelineChain& chain);
+
+Geometry geometry_of(const PipelineChain& chain);
 
 }  // namespace isogrid

@@ -6,6 +6,7 @@
 #include "isogrid/chain/cpu_program.hpp"
 #include "isogrid/chain/join.hpp"
 #include "isogrid/pipeline/device_value.hpp"
+#include "isogrid/steps/geometry/labels.hpp"
 
 namespace isogrid::detail {
 
@@ -21,6 +22,10 @@ class Source {
   /// Checks the memory that it reads. The nodes have their stages on the CPU and their definitions on a grid;
   /// with no binding they have neither.
   virtual Nodes nodes(Binding* binding) const = 0;
+
+  // For a source that has steps of its own: the images before them, and what they do to those.
+  virtual const Shape& first_shape() const { return shape; }
+  virtual void add_moves_to(ChainMoves&) const {}
 
   PixelType type;
   Shape shape;
@@ -70,6 +75,9 @@ class TypedSource final : public Source {
       add_definitions(chain, made, *binding);
     return made;
   }
+
+  const Shape& first_shape() const override { return get<0>(steps_.links).shape; }
+  void add_moves_to(ChainMoves& moves) const override { add_moves(steps_, moves); }
 
  private:
   Steps steps_;

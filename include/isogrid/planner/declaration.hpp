@@ -33,6 +33,7 @@ enum class Sizing { as_before, uniform, ragged };
 enum class Role {
   none,
   tap,           ///< Changes no value.
+  flip,          ///< Moves values, and keeps the size of their image.
   cast,          ///< Is `saturate_cast` and no more.
   gray,          ///< Is `gray`, for which the CPU has a stage.
   tabulated,     ///< May be called for bytes that never occur.
@@ -84,8 +85,22 @@ struct StepTraits {
   bool broadcasts = false;       ///< A single image may serve all of its items.
   bool picks_items = false;      ///< An item may come from any image of the batch.
   bool works_in_floats = false;  ///< Starts by converting all that it reads to floats.
+  bool uses_position = false;    ///< Its function takes a Position after the value or the window.
+  bool needs_statistics = false;  ///< Of each whole image of its input: see planner/statistics.hpp.
+  bool has_list = false;          ///< Among its parameters, as every step has that broadcasts.
   bool built_in = true;
+
+  constexpr bool keeps_size() const {
+    return footprint == Footprint::point || footprint == Footprint::window || role == Role::flip ||
+           needs_statistics;
+  }
 };
+
+/// The channels that every stage of the CPU takes as they are. A step that works in floats gets any others
+/// converted first.
+template <class T>
+concept TunedChannel =
+    std::same_as<T, std::uint8_t> || std::same_as<T, std::uint16_t> || std::same_as<T, float>;
 
 enum class ChannelType { boolean, signed_integer, unsigned_integer, floating, bfloat, opaque };
 

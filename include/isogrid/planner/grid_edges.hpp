@@ -116,6 +116,19 @@ constexpr void settle_edges_between_windows(Declarations steps, EdgeChoices& cho
   }
 }
 
+/// Stores a step wherever a kernel would have more lists than its parameters have room for.
+constexpr void limit_lists(Declarations steps, EdgeChoices& choices) {
+  constexpr int most_lists = 7;
+  for (int step = 1, lists = 1; step < std::ssize(steps); ++step) {
+    const StepTraits& traits = steps[step].traits;
+    if (choices[step - 1] == EdgeChoice::store) lists = 0;
+    if (!traits.has_list && !traits.broadcasts) continue;
+    if (++lists <= most_lists) continue;
+    choices[step - 1] = EdgeChoice::store;
+    lists = 1;
+  }
+}
+
 constexpr EdgeChoices edge_choices(Declarations steps, const Ending& ending) {
   EdgeChoices choices{};
   Upstream upstream;
@@ -124,6 +137,13 @@ constexpr EdgeChoices edge_choices(Declarations steps, const Ending& ending) {
     upstream.add(steps[step].traits);
     is_batch = is_batch || steps[step].traits.sizing == Sizing::ragged;
     const bool is_last = step + 1 == std::ssize(steps);
+    // The pass for statistics would compute all the steps before it once more.
+    if (!is_last && steps[step + 1].traits.needs_statistics &&
+        (upstream.cost > 12 || upstream.needs_tiles())) {
+      choices[step] = may_be_ragged(steps, step) ? EdgeChoice::either : EdgeChoice::store;
+      upstream = {};
+      continue;
+    }
     const bool suits_ending = ending.takes_tiles ? ending.rows_at_once == 1 || !upstream.filters
                                                  : !(upstream.needs_tiles() || upstream.filters);
     if (is_last ? suits_ending : !upstream.may_be_stored_for(steps[step + 1].traits, is_batch)) continue;
@@ -134,11 +154,14 @@ constexpr EdgeChoices edge_choices(Declarations steps, const Ending& ending) {
     if (is_last || upstream.resamples || steps[step + 1].traits.footprint != Footprint::window) upstream = {};
   }
   settle_edges_between_windows(steps, choices);
+  limit_lists(steps, choices);
   return choices;
 }
 
-/// Whether all of a chain is fused whatever its sizes.
+/// Whether a chain is one kernel whatever its sizes.
 constexpr bool is_always_fused(Declarations steps, const Ending& ending) {
+  for (const Declaration& step : steps)
+    if (step.traits.needs_statistics) return false;
   return edge_choices(steps, ending) == EdgeChoices{};
 }
 

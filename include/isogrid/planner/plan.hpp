@@ -9,7 +9,7 @@
 
 #include "isogrid/planner/grid_edges.hpp"
 #include "isogrid/planner/shape.hpp"
-#include "isogrid/planner/stored_images.hpp"
+#include "isogrid/planner/statistics.hpp"
 
 // A chain as a value, with its types erased, and the planner's passes that need its sizes. They take any list
 // of steps, whether a template made it or a program at run time.
@@ -43,9 +43,11 @@ struct Node {
   Shape shape;
   std::vector<Nodes> inputs;  ///< The other chains that a join reads.
 
-  std::vector<float> weights;  ///< Of a window that is a weighted sum, unless it has a constant border.
-  double radius = 0;           ///< Of a resampling filter, in output pixels, or input pixels if it enlarges.
-  std::optional<double> zoom;  ///< Of a gather: the input pixels under an output pixel, if that is known.
+  std::vector<float> weights;   ///< Of a window that is a weighted sum, unless it has a constant border.
+  double radius = 0;            ///< Of a resampling filter, in output pixels, or input pixels if it enlarges.
+  std::optional<double> zoom;   ///< Of a gather: the input pixels under an output pixel, if that is known.
+  std::optional<Items> picked;  ///< Of a step that picks items: all that it may pick, if that is known.
+  Statistics statistics{};
 
   /// Null for a point operation that runs in the loop of the next. See chain/cpu_stage.hpp.
   std::shared_ptr<const StageRecipe> stage;
@@ -106,7 +108,8 @@ enum class Walk {
 
 Plan plan_for_cpu(Nodes& chain, Walk walk);
 
-/// Gives each stored step its part of the plan's workspace, for a run that gives those items.
+/// Gives each stored step and all statistics their part of the plan's workspace, for a run that gives those
+/// items.
 void place_stored_steps(Nodes& chain, Items wanted, std::byte* workspace);
 
 /// A task of the CPU goes down `rows` strips, each of `cols` values.

@@ -47,7 +47,7 @@ class MeanAcrossStage : public WindowStage {
                     TapLayout::of(site), border.mode},
         simd_{filter_routines(site.set)},
         scale_{scale},
-        side_{site.node().traits().cols} {
+        side_{site.window_cols()} {
     format = site.rounded_format(input->format.packed);
     // A group's sum is as narrow as its taps, each of which may be `side_` bytes of 255.
     const bool is_narrow = input->format.channel_bytes() == 2;

@@ -15,12 +15,12 @@ StagePtr in_floats(const StageSite& site, const CpuBorder& border, std::span<con
   StagePtr input = std::make_unique<Bordered>(site.before(), site.either(), border);
   // A column's taps lie in rows that stay where they are, and cost less to convert each time than to keep as
   // floats.
-  if (site.node().traits().cols > 1) input = as_floats(std::move(input), site.set);
+  if (site.window_cols() > 1) input = as_floats(std::move(input), site.set);
   const int step = input->format.channels_in_plane();
   const bool is_along =
-      site.node().traits().rows == 1 && input->format.channel_bytes() == sizeof(float) && step <= 4;
+      site.window_rows() == 1 && input->format.channel_bytes() == sizeof(float) && step <= 4;
   TapStage::TwoRowFilter two_rows;
-  if (site.node().traits().cols == 1 && weights.size() > 1 && site.leeway.channel_bytes == sizeof(float))
+  if (site.window_cols() == 1 && weights.size() > 1 && site.leeway.channel_bytes == sizeof(float))
     two_rows = [sum = filter_routines(site.set).sum_two_rows, weights](const Taps& taps, int count,
                                                                        std::byte* upper, std::byte* lower) {
       sum(taps, weights.data(), count, upper, lower);

@@ -17,8 +17,10 @@ GatherStage::GatherStage(const StageSite& site, std::unique_ptr<Sampler> positio
       sampler{std::move(positions)},
       input{site.before(), Layout::packed, outside},
       margin_{margin} {
-  rows = site.node().shape.rows();
-  cols = site.node().shape.cols();
+  // The node has other sizes too if some items skip the step.
+  const Extents<2> output = sampler->start(0);
+  rows = output[0];
+  cols = output[1];
   overruns = true;
 }
 

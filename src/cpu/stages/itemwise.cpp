@@ -2,6 +2,7 @@
 #include "cpu/stages/itemwise.hpp"
 
 #include "isogrid/steps/geometry/resize.hpp"
+#include "isogrid/steps/points/only_for.hpp"
 #include "isogrid/steps/points/per_item.hpp"
 
 namespace isogrid::detail {
@@ -75,6 +76,16 @@ Recipe resize_stage(const ListedTargets& targets, StageOfSize stage) { return re
 Recipe itemwise_stage(std::function<Recipe(Index item)> choose) {
   return recipe_from([choose = std::move(choose)](const StageSite& site) {
     return itemwise(site, choose(0), [&choose](Index item, Index, Index) { return choose(item); });
+  });
+}
+
+Recipe skipping_stage(const BoundFlags& flags, Recipe applied, Recipe bypass) {
+  if (!bypass)
+    bypass =
+        recipe_from([](const StageSite& site) { return site.before().stage_preferring(site.wanted, {}); });
+  return recipe_from([flags, applied = std::move(applied), bypass = std::move(bypass)](StageSite site) {
+    site.leeway = {};  // The two would not take the same of it.
+    return itemwise(site, applied, [&](Index item, Index, Index) { return flags[item] ? applied : bypass; });
   });
 }
 

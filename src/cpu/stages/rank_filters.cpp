@@ -41,6 +41,14 @@ StagePtr extreme_of(const StageSite& site, const CpuBorder& border, RankRoutines
   return over(over(input_of(site, border), adjacent), starts);
 }
 
+template <class T>
+void medians_of_25(InstructionSet set, const Taps& taps, int count, std::byte* to) {
+  compute_plane(set, to, count, [planes = make_run<25>([&](int tap) { return taps.first[tap]; })](int i) {
+    return MedianOf25{}(
+        make_window<T, 5, 5>([&](int down, int right) { return value_at<T>(planes[5 * down + right], i); }));
+  });
+}
+
 }  // namespace
 
 Recipe window_stage(PickFromWindow<Min>, CpuBorder border) {
@@ -59,6 +67,14 @@ Recipe window_stage(MedianOfNine, CpuBorder border) {
   return window_recipe(std::move(border), [](const StageSite& site, const CpuBorder& outside) {
     return picking(site, input_of(site, outside), TapLayout::of(site), outside.mode,
                    rank_routines(site.set).median);
+  });
+}
+
+Recipe window_stage(MedianOf25, CpuBorder border) {
+  return window_recipe(std::move(border), [](const StageSite& site, const CpuBorder& outside) {
+    const auto medians = with_channel(site.format().type, []<class T>(T) { return medians_of_25<T>; });
+    return std::make_unique<TapStage>(site.format(), input_of(site, outside), TapLayout::of(site),
+                                      outside.mode, std::bind_front(medians, site.set));
   });
 }
 

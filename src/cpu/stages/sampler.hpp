@@ -46,7 +46,8 @@ class Sampler {
   Sampler& operator=(const Sampler&) = delete;
   virtual ~Sampler() = default;
 
-  virtual void start(Index item) = 0;
+  /// Gives the rows and the columns of the output, which all items share.
+  virtual Extents<2> start(Index item) = 0;
   virtual void find_cells(InstructionSet set, Index row, int col, int count, Reach reach,
                           Cells& cells) const = 0;
 
@@ -65,7 +66,10 @@ class SamplerOf : public Sampler {
  public:
   explicit SamplerOf(PerItem<Positions> all) : all_{all} {}
 
-  void start(Index item) override { positions_ = all_(item); }
+  Extents<2> start(Index item) override {
+    positions_ = all_(item);
+    return {positions_.rows(), positions_.cols()};
+  }
 
   void find_cells(InstructionSet set, Index row, int col, int count, Reach reach,
                   Cells& cells) const override {

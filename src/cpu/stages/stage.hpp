@@ -162,9 +162,13 @@ struct StageSite {
   const Strip* fork = nullptr;  ///< What a branch of a fork starts from.
   Layout wanted = Layout::any;
   Leeway leeway{};
+  /// Of a window that is narrower than its step declares.
+  int longest_side = std::numeric_limits<int>::max();
 
   const Node& node() const { return (*chain)[step]; }
   Format format(bool packed = false) const { return {node().declared.gives, packed}; }
+  int window_rows() const { return min(node().traits().rows, longest_side); }
+  int window_cols() const { return min(node().traits().cols, longest_side); }
   StageSite before() const { return {chain, step - 1, set, fork}; }
 
   /// For a stage that works in floats, and can round them as it stores them.

@@ -12,7 +12,7 @@ TapLayout TapLayout::of(const StageSite& site) {
     std::iota(places.begin(), places.end(), -side / 2);
     return places;
   };
-  return {around(site.node().traits().rows), around(site.node().traits().cols)};
+  return {around(site.window_rows()), around(site.window_cols())};
 }
 
 WindowStage::WindowStage(const Format& of_strips, StagePtr bordered, TapLayout layout,
@@ -27,6 +27,7 @@ WindowStage::WindowStage(const Format& of_strips, StagePtr bordered, TapLayout l
       taps_((layout_.rows.size() + 1) * layout_.cols.size()) {}
 
 void WindowStage::start(Index item) {
+  open_item = item;
   forget_rows();
   follow(*input, item);
   lines_.clear();
@@ -118,8 +119,8 @@ class WindowLoopStage : public WindowStage {
         function_{function},
         loop_{loop},
         set_{site.set},
-        window_cols_{site.node().traits().cols},
-        planes_(static_cast<std::size_t>(site.node().traits().rows) * input->format.planes()) {}
+        window_cols_{site.window_cols()},
+        planes_(static_cast<std::size_t>(site.window_rows()) * input->format.planes()) {}
 
   void read(Index row, Index col, int count, Room room) override {
     cover(row, col, count);
@@ -128,7 +129,7 @@ class WindowLoopStage : public WindowStage {
       for (int down = 0; down * window_cols_ < all.count; ++down)
         planes_[down * planes + plane] = all.first[down * window_cols_];
     }
-    loop_(set_, {function_, 0, row, col, count, planes_.data(), room});
+    loop_(set_, {function_, open_item, row, col, count, planes_.data(), room});
   }
 
  private:
@@ -140,6 +141,13 @@ class WindowLoopStage : public WindowStage {
 };
 
 }  // namespace
+
+Recipe narrowed_stage(Recipe of_that_side, int side) {
+  return recipe_from([own = std::move(of_that_side), side](StageSite site) {
+    site.longest_side = side;
+    return own->make(site);
+  });
+}
 
 Recipe window_loop_stage(const void* function, Loop loop, CpuBorder border) {
   return recipe_for<WindowLoopStage>(function, loop, std::move(border));

@@ -33,6 +33,7 @@ class WindowStage : public Stage {
   Taps taps(int plane);
 
   StagePtr input;
+  Index open_item = 0;
 
  private:
   void start(Index item) final;

@@ -92,6 +92,21 @@ struct Filled {
   ISOGRID_INLINE T operator()(int) const { return value; }
 };
 
+/// In the order of `position_names`.
+template <int Which>
+struct PartOfPosition {
+  using Value = int;
+
+  StripPositions positions;
+
+  ISOGRID_INLINE explicit PartOfPosition(const LoopCall& call) : positions{call} {}
+
+  ISOGRID_INLINE int operator()(int i) const {
+    const Position own = positions[i];
+    return Vec{saturate_cast<int>(own.item), own.row, own.col}[Which];
+  }
+};
+
 template <class T>
 struct LookedUp {
   using Value = T;

@@ -57,6 +57,19 @@ TermId Formula::cast(TermId value, DType to) {
   return add({Primitive::cast, to, {value, -1, -1}}, loop_of_cast(type_of(value), to));
 }
 
+TermId Formula::position(std::string_view name) {
+  const auto* const found = std::ranges::find(position_names, name);
+  if (found == std::end(position_names)) return -1;
+  return add({.primitive = Primitive::position,
+              .type = DType::int32,
+              .place = static_cast<int>(found - position_names)},
+             nullptr);
+}
+
+bool Formula::uses_position() const {
+  return std::ranges::count(terms, Primitive::position, &Term::primitive) > 0;
+}
+
 TermId Formula::entry(TermId index, DType type, int channel) {
   return add({Primitive::entry, type, {index, -1, -1}, channel}, nullptr);
 }

@@ -20,9 +20,12 @@ enum class Primitive {
       cast,
   input,
   constant,
-  entry,  ///< Of the operation's table, at an index that is inside it.
-  blend,  ///< Ends a bilinear resize on the CPU.
+  position,  ///< An int32. Its place is that among `position_names`.
+  entry,     ///< Of the operation's table, at an index that is inside it.
+  blend,     ///< Ends a bilinear resize on the CPU.
 };
+
+inline constexpr std::string_view position_names[] = {"item", "row", "col"};
 
 struct PrimitiveName {
   std::string_view name;
@@ -62,6 +65,8 @@ class Formula {
 
   TermId input(int plane, int pixel = 0) const;
   TermId constant(const Scalar& number);
+  /// -1 for a name that is not among `position_names`.
+  TermId position(std::string_view name);
   TermId cast(TermId value, DType to);
   TermId entry(TermId index, DType type, int channel);
 
@@ -73,6 +78,7 @@ class Formula {
   void prune();
 
   PixelType gives() const;
+  bool uses_position() const;
 
   std::vector<PixelType> inputs;
   std::vector<Term> terms;  ///< Each after its operands.

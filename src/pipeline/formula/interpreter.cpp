@@ -171,6 +171,10 @@ class Program {
       make_threshold(next);
     else if (term.primitive == Primitive::constant)
       next.loop = loop_by_size<Filled>(term.type);
+    else if (term.primitive == Primitive::position)
+      next.loop = std::array{run_loop_of<PartOfPosition<0>>, run_loop_of<PartOfPosition<1>>,
+                             run_loop_of<PartOfPosition<2>>}
+                      .at(term.place);
     else if (term.primitive == Primitive::entry)
       next.loop = loop_by_size<LookedUp>(term.type);
     else if (term.primitive == Primitive::cast)
@@ -270,7 +274,7 @@ class Program {
     for (int i = 0; i < 3 && next.term.operands[i] >= 0; ++i)
       operands[i] = address(all_[next.term.operands[i]].slot, call.input);
     if (next.streaming_loop != nullptr) lower = address(all_[next.term.operands[0]].slot, call.lower);
-    next.loop(set, {&next.parameters, call.item, call.row, call.col, count, operands, &output, &lower,
+    next.loop(set, {&next.parameters, call.item, call.row, call.col + first, count, operands, &output, &lower,
                     call.weight});
   }
 

@@ -145,7 +145,8 @@ class Line {
       expect(")");
       return call_function(*formula_, named, std::move(operands));
     }
-    if (!values_.contains(named)) throw ValueError{text("map: the formula has no value named '", named, "'")};
+    if (!values_.contains(named)) values_[named] = {formula_->position(named)};
+    if (values_[named].term < 0) throw ValueError{text("map: the formula has no value named '", named, "'")};
     return values_[named];
   }
 

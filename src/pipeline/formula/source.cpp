@@ -34,8 +34,10 @@ OperationSource source_of(const Formula& formula, std::size_t constants) {
   std::string body;
   for (std::size_t i = 0; i < constants; ++i)
     body += text("  ", spelling_of(pixel_of(formula.constants[i].type)), " k", i, ";\n");
-  body +=
-      "  template <class Given>\n  ISOGRID_HD ISOGRID_INLINE auto operator()(const Given& given) const {\n";
+  if (formula.uses_position())
+    body += "  static constexpr StepTraits traits{.name = \"map\", .uses_position = true};\n";
+  body += text("  template <class Given>\n  ISOGRID_HD ISOGRID_INLINE auto operator()(const Given& given",
+               formula.uses_position() ? ", const Position& position" : "", ") const {\n");
   const std::vector<std::string> planes = planes_of_parameter(formula.inputs);
   for (std::size_t id = 0; id < formula.terms.size(); ++id) {
     const Term& term = formula.terms[id];
@@ -44,6 +46,9 @@ OperationSource source_of(const Formula& formula, std::size_t constants) {
     switch (term.primitive) {
       case Primitive::input: body += planes[term.place]; break;
       case Primitive::constant: body += text('k', term.place); break;
+      case Primitive::position:
+        body += text("saturate_cast<int>(position.", position_names[term.place], ')');
+        break;
       case Primitive::cast: body += text("saturate_cast<", type, ">(", operands, ')'); break;
       default:
         body +=

@@ -10,7 +10,7 @@ namespace {
 /// `model` gives the types, even if there are no items.
 ResolvedStep joined(const ResolvedStep& model, std::vector<ResolvedStep> given, std::string_view name) {
   const auto items = std::make_shared<const std::vector<ResolvedStep>>(std::move(given));
-  return {
+  ResolvedStep made{
       .declared = {traits_for_each_item(model.declared.traits), model.declared.gives},
       .shape = [own = model.shape, count = std::ssize(*items),
                 name](const Shape& input) { return own(input).with_list(count, name, "sets of parameters"); },
@@ -33,11 +33,18 @@ ResolvedStep joined(const ResolvedStep& model, std::vector<ResolvedStep> given, 
             return struct_of(instance("DefiningEach", {first.type}),
                              {bound_list(entries, binding, "steps"), device_value(input.items() == 1)});
           }};
+  if (model.moves)
+    made.moves = [items](Binding& binding, const Shape& input) -> MovesOfItem {
+      return [items, &binding, input](const Outlines& before, Index item) {
+        return (*items)[item].moves(binding, input)(before, item);
+      };
+    };
+  return made;
 }
 
 }  // namespace
 
-Resolver resolver_for_all_or_each(const Call& call, Resolver (*make)(const Call&)) {
+Resolver resolver_for_all_or_each(const Call& call, const std::function<Resolver(const Call&)>& make) {
   if (!call.items()) return make(call);
   std::vector<Resolver> items;
   for (const Call& item : *call.items()) items.push_back(make(item));

@@ -1,6 +1,7 @@
 // The steps of a Pipeline that read or write other images.
 
 #include "core/text.hpp"
+#include "isogrid/steps/points/bitwise.hpp"
 #include "isogrid/steps/points/select.hpp"
 #include "isogrid/steps/points/where.hpp"
 #include "pipeline/steps/point_step.hpp"
@@ -89,6 +90,53 @@ Resolver make_select(const Call& call) {
   };
 }
 
+/// The other operand is cut down to the pixel's type, as by `bitwise`.
+void write_bitwise(Primitive primitive, const Argument& operand, Formula& formula) {
+  const PixelType input = formula.takes();
+  if (is_floating(dtype_of(input))) throw WrongPixel{"integers"};
+  const PixelType other = formula.inputs.back();
+  if (dtype_of(other) != dtype_of(input) || (other.channels != 1 && other.channels != input.channels) ||
+      other.masked)
+    throw WrongPixel{text("what its operand has, which is ", pixel_text(other))};
+  std::vector<TermId> terms;
+  for (int c = 0; operand.image() != nullptr && c < input.channels; ++c)
+    terms.push_back(formula.input(c % other.channels, 1));
+  if (operand.image() == nullptr)
+    for (const Scalar& number : for_channels(*operand.array(), input))
+      terms.push_back(operand.array()->count() == 1 && !terms.empty()
+                          ? terms[0]
+                          : formula.constant(with_dtype(dtype_of(input), [&]<class T>(T) {
+                              if constexpr (std::integral<T>)
+                                return Scalar::of(static_cast<T>(number.as<Index>()));
+                              return number;
+                            })));
+  each_output(formula, [&](TermId value, int c) { return formula.apply(primitive, value, terms[c]); });
+}
+
+template <Logic Which>
+void write_logic(const Call& call, Formula& formula) {
+  if (call["operand"].image() == nullptr && is_floating(call.numbers("operand", 0, 1).type))
+    throw TypeError{call.about("operand") + "takes integers"};
+  write_bitwise(static_cast<Primitive>(static_cast<int>(Primitive::bit_and) + static_cast<int>(Which)),
+                call["operand"], formula);
+}
+
+template <Logic Which>
+Resolver make_bitwise(const Call& call) {
+  if (call["operand"].image() == nullptr)
+    return formula_step(call, BitwiseWithConstant<Which, int>::traits, write_logic<Which>);
+  return [call, images = std::vector{*call["operand"].image()}](const PixelType& input) {
+    return std::vector{join_of(input, images, shape_of_bitwise),
+                       resolved_formula(call, BitwiseOfPair<Which>::traits, write_logic<Which>,
+                                        joined_pixels(input, images))};
+  };
+}
+
+Resolver make_bitwise_not(const Call& call) {
+  return formula_step(call, BitwiseNot::traits,
+                      [](const Call&, Formula& formula) { write_bitwise(Primitive::bit_xor, -1, formula); });
+}
+
 void write_where(const Call&, Formula& formula) {
   const PixelType& input = formula.takes();
   for (int c = 0; c < input.channels; ++c) formula.outputs.push_back(formula.input(c));
@@ -123,7 +171,15 @@ Resolver make_tap(const Call& call) {
 }  // namespace
 
 std::vector<StepKind> joining_steps() {
+  const Parameter operand{"operand", Kind::choice};
   return {
+      {"bitwise_and",
+       {operand},
+       "Of integers, with a constant or with an image of their type. One channel of that serves all.",
+       make_bitwise<Logic::bit_and>},
+      {"bitwise_or", {operand}, "As `bitwise_and`.", make_bitwise<Logic::bit_or>},
+      {"bitwise_xor", {operand}, "As `bitwise_and`.", make_bitwise<Logic::bit_xor>},
+      {"bitwise_not", {}, "Inverts each bit.", make_bitwise_not},
       {"select",
        {{"if_true", Kind::choice}, {"if_false", Kind::choice}},
        "Takes the values as a mask, and chooses between two constants or images.",

@@ -70,19 +70,32 @@ ResolvedStep resolved_function(StepTraits traits, PointFunction given) {
   ResolvedStep made{.declared = {traits, function->formula.gives()}, .function = function};
   made.definition = [function, lazy = std::make_shared<LazyOperations>()](Binding& binding,
                                                                           const Shape& input) {
-    const DeviceValue& operations = lazy->of(*function);
-    return function->items ? applying_each(operations, *function->items, binding, input)
-                           : instance_of("Applying", {operations});
+    return applying(lazy->of(*function), function->items, binding, input);
   };
-  if (!function->items) return made;
-  made.shape = [name = traits.name, items = *function->items](const Shape& input) {
-    return input.with_list(items, name, "sets of parameters");
-  };
-  StepTraits& each = made.declared.traits;
-  each.role = Role::per_item;
-  each.broadcasts = true;
-  if (each.channels == ChannelUse::permuted) each.channels = ChannelUse::mixed;
-  return made;
+  if (function->formula.uses_position()) {
+    made.declared.traits.uses_position = true;
+    made.declared.traits.channels = ChannelUse::mixed;
+  }
+  return for_items(std::move(made), function->items);
+}
+
+ResolvedStep for_items(ResolvedStep point, std::optional<Index> items) {
+  StepTraits& traits = point.declared.traits;
+  if (items || traits.uses_position)
+    point.shape = [traits, items](const Shape& input) {
+      if (traits.uses_position) input.require_int_sides(traits.name);
+      return items ? input.with_list(*items, traits.name, "sets of parameters") : input;
+    };
+  if (!items) return point;
+  traits.role = Role::per_item;
+  traits.broadcasts = true;
+  if (traits.channels == ChannelUse::permuted) traits.channels = ChannelUse::mixed;
+  return point;
+}
+
+DeviceValue applying(const DeviceValue& operations, std::optional<Index> items, Binding& binding,
+                     const Shape& input) {
+  return items ? applying_each(operations, *items, binding, input) : instance_of("Applying", {operations});
 }
 
 ResolvedStep resolved_cast(const PixelType& input, DType to) {

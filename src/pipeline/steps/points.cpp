@@ -14,12 +14,6 @@ namespace {
 
 DType channel_type(const Formula& formula) { return dtype_of(formula.takes()); }
 
-/// Gives the formula an output for each channel: `result(its input, its number)`.
-template <class Result>
-void each_output(Formula& formula, const Result& result) {
-  for (int c = 0; c < formula.takes().channels; ++c) formula.outputs.push_back(result(formula.input(c), c));
-}
-
 /// A constant for each channel: `convert` of its number. A single number makes a single constant.
 template <class Convert>
 std::vector<TermId> constants_from(const Array& numbers, Formula& formula, const Convert& convert) {
@@ -194,6 +188,25 @@ void write_add_alpha(const Call& call, Formula& formula) {
 void write_drop_alpha(const Call&, Formula& formula) {
   if (formula.takes().channels != 4) throw WrongPixel{"4 channels"};
   formula.outputs = {formula.input(0), formula.input(1), formula.input(2)};
+}
+
+void write_erase(const Call& call, Formula& formula) {
+  const std::vector<int> box = call.integers("box", 1, 1);
+  if (box.size() != 4)
+    throw ShapeError{text(call.about("box"), "takes x, y, width and height, or rows of those, but has ",
+                          box.size(), " numbers")};
+  const auto covers = [&](std::string_view axis, int first, int length) {
+    const TermId place = formula.position(axis),
+                 end = formula.constant(Scalar::of(saturate_cast<int>(Index{first} + length)));
+    return formula.apply(Primitive::bit_and,
+                         formula.apply(Primitive::less_equal, formula.constant(Scalar::of(first)), place),
+                         formula.apply(Primitive::less, place, end));
+  };
+  const TermId across = covers("col", box[0], box[2]),
+               inside = formula.apply(Primitive::bit_and, across, covers("row", box[1], box[3]));
+  const std::vector<TermId> fill = constants_from(call.numbers("fill", 0, 1), formula, channel_type(formula));
+  each_output(formula,
+              [&](TermId value, int c) { return formula.apply(Primitive::select, inside, fill[c], value); });
 }
 
 void write_gray(const Call&, Formula& formula) {
@@ -383,6 +396,10 @@ std::vector<StepKind> point_steps() {
        {dtype, {"scale", Kind::number}, {"zero_point", Kind::number, 0}},
        "ONNX's QuantizeLinear.",
        make<Quantize<int>, write_quantize>},
+      {"erase",
+       {{"box", Kind::constant}, {"fill", Kind::constant, 0}},
+       "Fills the box of x, y, width and height. Rows of boxes are for an item each.",
+       make<Erase<float>, write_erase>},
       {"map",
        {{"function", Kind::formula}, {"per", Kind::text, "channel"}},
        "An operation of your own, on each channel or on each pixel, fused as the others are.",

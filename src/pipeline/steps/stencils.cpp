@@ -4,6 +4,7 @@
 
 #include "core/text.hpp"
 #include "isogrid/steps/stencils/box.hpp"
+#include "isogrid/steps/stencils/demosaic.hpp"
 #include "isogrid/steps/stencils/rank_filters.hpp"
 #include "isogrid/steps/stencils/sobel.hpp"
 #include "pipeline/device_structs.hpp"
@@ -63,13 +64,44 @@ WindowFunction weighted_sum(const std::vector<float>& given, int rows, int cols)
           weights};
 }
 
+/// One pass of a filter: down the columns, or else along the rows.
+struct Pass {
+  bool is_down;
+  int side;
+  int limit;  ///< The longest side among items that differ in theirs, and else 0.
+
+  /// `function(rows, cols)` gives the window function of that size.
+  template <class Function>
+  WindowFunction of(const Function& function) const {
+    const auto with_side = [&](int length) { return is_down ? function(length, 1) : function(1, length); };
+    if (limit == 0) return with_side(side);
+    WindowFunction whole = with_side(limit);
+    whole.traits = around_window_function(whole.traits);
+    whole.on_grid = struct_of(
+        instance("Narrowed", {whole.on_grid.type, std::to_string(whole.rows), std::to_string(whole.cols)}),
+        {whole.on_grid, device_value(side)});
+    whole.stage = [own = with_side(side).stage, length = side](CpuBorder border) {
+      return narrowed_stage(own(std::move(border)), length);
+    };
+    return whole;
+  }
+};
+
+WindowFunction weighted_pass(bool is_down, const std::vector<float>& weights, int limit) {
+  return Pass{is_down, static_cast<int>(weights.size()), limit}.of([&](int rows, int cols) {
+    std::vector<float> padded(static_cast<std::size_t>(rows) * cols);
+    std::ranges::copy(weights, padded.begin() + (std::ssize(padded) - std::ssize(weights)) / 2);
+    return weighted_sum(padded, rows, cols);
+  });
+}
+
 /// For the planes of a window that a rank filter gets, where the SIMD routines do not take their type.
 struct PlainWindow {
   int rows, cols, channels;
 };
 
 template <class F, class T>
-void pick_from_windows(InstructionSet set, const LoopCall& call) {
+void pick_from_windows([[maybe_unused]] InstructionSet set, const LoopCall& call) {
   const auto [rows, cols, channels] = *static_cast<const PlainWindow*>(call.parameters);
   for (int c = 0; c < channels; ++c) {
     const auto tap = [&, step = channels](int down, int right) {
@@ -79,6 +111,11 @@ void pick_from_windows(InstructionSet set, const LoopCall& call) {
     if constexpr (std::same_as<F, MedianOfNine>) {
       std::byte* const lines[] = {tap(0, 0), tap(1, 0), tap(2, 0)};
       run_loop_of<WindowValues<T, F, 3, 3>>(set, {call.parameters, 0, 0, 0, call.count, lines, &output});
+    } else if constexpr (std::same_as<F, MedianOf25>) {
+      // Too much code to vectorize for each rare type and each instruction set.
+      for (int i = 0; i < call.count; ++i)
+        store(output + i * sizeof(T),
+              F{}(make_window<T, 5, 5>([&](int down, int right) { return load<T>(tap(down, right + i)); })));
     } else {
       std::copy_n(tap(0, 0), call.count * sizeof(T), output);
       for (int place = 1; place < rows * cols; ++place) {
@@ -129,7 +166,7 @@ PixelBorder after_first_pass(PixelBorder border, const FirstPass& pass) {
 }
 
 Resolver separable_filter(const std::vector<float>& across, const std::vector<float>& down,
-                          const BorderArgument& given) {
+                          const BorderArgument& given, int limit) {
   return [=](const PixelType& input) {
     const PixelType floats = with_dtype_of(input, DType::float32);
     const PixelBorder border = given.of(input), beside = after_first_pass(border, [&](const Scalar& number) {
@@ -138,8 +175,8 @@ Resolver separable_filter(const std::vector<float>& across, const std::vector<fl
                                                     total = add_weighted(total, number.as<float>(), weight);
                                                   return Scalar::of(border.mode ? 0 : total);
                                                 });
-    return std::vector{stencil_of(weighted_sum(down, static_cast<int>(down.size()), 1), floats, border),
-                       stencil_of(weighted_sum(across, 1, static_cast<int>(across.size())), floats, beside)};
+    return std::vector{stencil_of(weighted_pass(true, down, limit), floats, border),
+                       stencil_of(weighted_pass(false, across, limit), floats, beside)};
   };
 }
 
@@ -153,47 +190,83 @@ Resolver make_convolve(const Call& call) {
   };
 }
 
-Resolver make_separable(const Call& call) {
+Resolver make_separable(const Call& call, int limit) {
   for (const std::string_view pass : {"across", "down"})
     checked_side(call, pass, call.numbers(pass, 1, 1).count());
-  return separable_filter(call.floats("across", 1, 1), call.floats("down", 1, 1), border_of(call));
+  return separable_filter(call.floats("across", 1, 1), call.floats("down", 1, 1), border_of(call), limit);
 }
 
-Resolver make_gaussian(const Call& call) {
+Resolver make_gaussian(const Call& call, int limit) {
   std::vector<float> weights(side_of(call));
   find_gaussian_weights(call.real("sigma"), weights);
-  return separable_filter(weights, weights, border_of(call));
+  return separable_filter(weights, weights, border_of(call), limit);
 }
 
-Resolver make_box_blur(const Call& call) {
-  return [side = side_of(call), given = border_of(call)](const PixelType& input) {
+Resolver make_box_blur(const Call& call, int limit) {
+  return [side = side_of(call), limit, given = border_of(call)](const PixelType& input) {
     const DType type = dtype_of(input);
     if (type != DType::uint8 && type != DType::uint16) {
       const std::vector<float> weights(side, 1.0f / static_cast<float>(side));
-      return separable_filter(weights, weights, given)(input);
+      return separable_filter(weights, weights, given, limit)(input);
     }
     const DType wide = type == DType::uint8 ? DType::uint16 : DType::uint32;
     const PixelBorder border = given.of(input), beside = after_first_pass(border, [&](const Scalar& number) {
                                                   return Scalar::of(number.as<int>() * side).cast(wide);
                                                 });
-    return std::vector{stencil_of(window_of(SumDown{}, side, 1), with_dtype_of(input, wide), border),
-                       stencil_of(window_of(MeanAcross{1.0f / static_cast<float>(side * side)}, 1, side),
+    const auto pass = [&](bool is_down, const auto& function) {
+      return Pass{is_down, side, limit}.of(
+          [&](int rows, int cols) { return window_of(function, rows, cols); });
+    };
+    return std::vector{stencil_of(pass(true, SumDown{}), with_dtype_of(input, wide), border),
+                       stencil_of(pass(false, MeanAcross{1.0f / static_cast<float>(side * side)}),
                                   with_dtype_of(input, DType::float32), beside)};
   };
 }
 
 template <class Pick>
-Resolver make_extreme(const Call& call) {
-  return [side = side_of(call), border = border_of(call)](const PixelType& input) {
-    return std::vector{
-        stencil_of(rank_filter<PickFromWindow<Pick>>(input, side, 1), input, border.of(input)),
-        stencil_of(rank_filter<PickFromWindow<Pick>>(input, 1, side), input, border.of(input))};
+Resolver make_extreme(const Call& call, int limit) {
+  return [side = side_of(call), limit, border = border_of(call)](const PixelType& input) {
+    const auto pass = [&](bool is_down) {
+      const auto extreme = [&](int rows, int cols) {
+        return rank_filter<PickFromWindow<Pick>>(input, rows, cols);
+      };
+      return stencil_of(Pass{is_down, side, limit}.of(extreme), input, border.of(input));
+    };
+    return std::vector{pass(true), pass(false)};
   };
 }
 
+/// For a filter of two passes, whose items may differ in their sides.
+template <Resolver (*Make)(const Call&, int limit)>
+Resolver with_any_sides(const Call& call) {
+  const auto sides_of = [](const Call& own) {
+    if (own.name() != "separable") return std::pair<Index, Index>{side_of(own), side_of(own)};
+    return std::pair{own.array("down").count(), own.array("across").count()};
+  };
+  Index longest = 0;
+  bool differ = false;
+  for (const Call& item : call.items() ? *call.items() : std::vector<Call>{}) {
+    longest = std::max({longest, sides_of(item).first, sides_of(item).second});
+    differ = differ || sides_of(item) != sides_of(call);
+  }
+  return resolver_for_all_or_each(
+      call, [&](const Call& own) { return Make(own, differ ? static_cast<int>(longest) : 0); });
+}
+
+Resolver make_demosaic(const Call& call) {
+  return
+      [function = Demosaic{static_cast<Bayer>(call.choice("layout", bayer_names))}](const PixelType& input) {
+        if (input.channels != 1 || !is_tuned(dtype_of(input)))
+          throw WrongPixel{"1 channel of uint8, uint16 or float32"};
+        const PixelBorder mirror{Border::reflect_101, {Scalar{.type = dtype_of(input)}}};
+        return std::vector{stencil_of(window_of(function, 3, 3), pixel_of(dtype_of(input), 3), mirror)};
+      };
+}
+
+template <class Median, int Side>
 Resolver make_median(const Call& call) {
   return [border = border_of(call)](const PixelType& input) {
-    return std::vector{stencil_of(rank_filter<MedianOfNine>(input, 3, 3), input, border.of(input))};
+    return std::vector{stencil_of(rank_filter<Median>(input, Side, Side), input, border.of(input))};
   };
 }
 
@@ -212,7 +285,7 @@ Resolver make_sobel(const Call& call) {
 }  // namespace
 
 std::vector<StepKind> stencil_steps() {
-  const Parameter side{"side", Kind::integer}, mirrored{"border", Kind::border, "reflect_101"},
+  const Parameter side{"side", Kind::number}, mirrored{"border", Kind::border, "reflect_101"},
       repeated{"border", Kind::border, "replicate"};
   return {
       {"convolve",
@@ -222,12 +295,12 @@ std::vector<StepKind> stencil_steps() {
       {"separable",
        {{"across", Kind::numbers}, {"down", Kind::numbers}, mirrored},
        "A filter along the rows and one down the columns, to floats.",
-       for_all_or_each<make_separable>},
+       with_any_sides<make_separable>},
       {"gaussian",
        {side, {"sigma", Kind::number, 0}, mirrored},
        "A Gaussian blur, to floats. A sigma of 0 is the one that OpenCV picks for that side.",
-       for_all_or_each<make_gaussian>},
-      {"box_blur", {side, mirrored}, "The mean of a square, to floats.", for_all_or_each<make_box_blur>},
+       with_any_sides<make_gaussian>},
+      {"box_blur", {side, mirrored}, "The mean of a square, to floats.", with_any_sides<make_box_blur>},
       {"sobel_x",
        {mirrored},
        "The derivative along the rows, to floats.",
@@ -240,9 +313,17 @@ std::vector<StepKind> stencil_steps() {
        {mirrored},
        "The length of those two, to floats.",
        for_all_or_each<make_sobel<Gradient::magnitude>>},
-      {"erode", {side, repeated}, "The least value of a square.", for_all_or_each<make_extreme<Min>>},
-      {"dilate", {side, repeated}, "The largest value of a square.", for_all_or_each<make_extreme<Max>>},
-      {"median3x3", {repeated}, "The median of a square of nine.", for_all_or_each<make_median>},
+      {"erode", {side, repeated}, "The least value of a square.", with_any_sides<make_extreme<Min>>},
+      {"dilate", {side, repeated}, "The largest value of a square.", with_any_sides<make_extreme<Max>>},
+      {"median3x3",
+       {repeated},
+       "The median of a square of nine.",
+       for_all_or_each<make_median<MedianOfNine, 3>>},
+      {"median5x5", {repeated}, "The median of a square of 25.", for_all_or_each<make_median<MedianOf25, 5>>},
+      {"demosaic",
+       {{"layout", Kind::text}},
+       "RGB from a Bayer mosaic whose first pixels are rggb, grbg, gbrg or bggr, by bilinear interpolation.",
+       make_demosaic},
   };
 }
 

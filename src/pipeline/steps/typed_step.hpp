@@ -21,12 +21,16 @@ ResolvedStep resolved_from(const Typed& typed, const PixelType& input, const Sta
     shaped.shape(shape);
     return binding.keep<DefinitionOf<Typed>>(shaped.bind(binding));
   };
-  return {.declared = {Typed::traits,
-                       Typed::traits.works_in_floats ? with_dtype_of(input, DType::float32) : input},
-          .shape = [typed](const Shape& shape) { return Typed{typed}.shape(shape); },
-          .declare = [typed](Node& node) { typed.declare(node); },
-          .cpu_stage = [=](Binding& binding, const Shape& shape) { return stage(bind(binding, shape)); },
-          .definition = [=](Binding& binding, const Shape& shape) { return on_grid(bind(binding, shape)); }};
+  ResolvedStep made{
+      .declared = {Typed::traits,
+                   Typed::traits.works_in_floats ? with_dtype_of(input, DType::float32) : input},
+      .shape = [typed](const Shape& shape) { return Typed{typed}.shape(shape); },
+      .declare = [typed](Node& node) { typed.declare(node); },
+      .cpu_stage = [=](Binding& binding, const Shape& shape) { return stage(bind(binding, shape)); },
+      .definition = [=](Binding& binding, const Shape& shape) { return on_grid(bind(binding, shape)); }};
+  if constexpr (moves_values(Typed::traits))
+    made.moves = [bind](Binding& binding, const Shape& shape) { return moves_by(bind(binding, shape)); };
+  return made;
 }
 
 /// For a step whose definition is the same for every pixel.

@@ -16,6 +16,13 @@ void require_local_border(Border border) {
     throw ValueError{"stencil: Border::wrap is not offered; pad with it first, and crop afterwards"};
 }
 
+int checked_side(WindowSide side, int limit) {
+  if (side.length < 1 || side.length > limit || side.length % 2 == 0)
+    throw ValueError{
+        text("WindowSide: ", int{side.length}, "; give an odd one from 1 to the filter's limit of ", limit)};
+  return side.length;
+}
+
 void find_gaussian_weights(float sigma, std::span<float> weights) {
   if (sigma < 0 || !std::isfinite(sigma))
     throw ValueError{text("gaussian: a sigma of ", sigma, "; give a positive one, or 0 for the default")};

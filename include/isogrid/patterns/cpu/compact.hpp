@@ -6,6 +6,7 @@
 #include "isogrid/memory/workspace.hpp"
 #include "isogrid/ops/folds/sums.hpp"
 #include "isogrid/patterns/cpu/reduce.hpp"
+#include "isogrid/patterns/overflow_definition.hpp"
 
 namespace isogrid::detail {
 
@@ -23,9 +24,10 @@ void each_strip_of_task(Strips<Value>& strips, const Reduction& all, Index task,
 
 /// One pass counts what each task keeps, so that in a second all know where to store. The last task's count
 /// matters only to a check for room.
-template <class Value, class Output, class Total>
+template <class Value, class Output>
 void compact_on_cpu(const Cpu& exec, const Reduction& all, const CpuValues& source, const Output& output,
-                    Index capacity, bool must_fit, const Total& total) {
+                    const KeptCount& total, bool must_fit) {
+  const Index capacity = total.capacity;
   const InstructionSet set = exec.instruction_set();
   const Index tasks = max(divide_up(all.length(), task_length), Index{1});
   std::vector<Index> starts(static_cast<std::size_t>(tasks + 1));
@@ -47,7 +49,7 @@ void compact_on_cpu(const Cpu& exec, const Reduction& all, const CpuValues& sour
         for (int i = 0; i < count && place < capacity; ++i)
           if (values.kept(i)) output.put(place++, values[i]);
       });
-      if (task == tasks - 1) total.put(0, min(place, capacity));
+      if (task == tasks - 1) total.put(place);
     }
   });
 }

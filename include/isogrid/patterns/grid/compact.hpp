@@ -1,103 +1,99 @@
 #pragma once
 
-#include "isogrid/kernel/collectives.hpp"
-#include "isogrid/memory/workspace.hpp"
+#include "isogrid/chain/image.hpp"
+#include "isogrid/chain/masked.hpp"
 #include "isogrid/patterns/grid/launch_grid.hpp"
-#include "isogrid/patterns/grid/reduce/teams.hpp"
-#include "isogrid/steps/points/where_definition.hpp"
+#include "isogrid/patterns/grid/look_back.hpp"
+#include "isogrid/patterns/look_back_states.hpp"
+#include "isogrid/patterns/overflow_definition.hpp"
+#include "isogrid/patterns/reduction_definition.hpp"
 
 namespace isogrid::detail {
 
-/// One launch, with a decoupled look-back. Each block counts what it keeps of its partition, publishes that
-/// aggregate, adds up those of the partitions before it, and then computes its partition again to store it.
-template <class Fusion, class Output, class Total>
+/// Each block computes a tile, learns by a look-back how many values the tiles before it keep, and stores its
+/// own. A warp takes adjacent values a row of lanes at a time, so a vote gives each its place.
+template <class Fusion, class Output>
 struct CompactBody {
+  using Value = Unmasked<typename decltype(std::declval<const Fusion&>().image(0))::Value>;
+
   static constexpr bool starts_early = true;
-  static constexpr int max_threads = 256, run = 4, tile = max_threads * run, max_partitions = 1024;
-  /// The counters. An aggregate is stored plus one, so that zero means not yet published.
-  static constexpr int tickets = 0, arrivals = 1, first_aggregate = 2;
+  static constexpr int warps = 8, max_threads = warps * warp_size, per_thread = sizeof(Value) <= 8 ? 8 : 2,
+                       tile = max_threads * per_thread;
+
+  struct Shared {
+    Index ticket, before;
+    int totals[warps];
+  };
 
   Reduction all;
-  Index length, partition_length, capacity;
-  Index* counters;
-  OverflowReport* report;  ///< Null if the values past the capacity may be dropped.
+  Index length, tiles;
+  std::uint64_t* states;  ///< A ticket, and then the LookBack. Null if there is one tile.
   Output output;
-  Total total;
+  KeptCount total;
   Fusion fusion;
 
   ISOGRID_HD ISOGRID_INLINE void operator()(Thread& t) const {
-    const int thread = t.thread_idx().x, partitions = t.grid_dim().x;
-    // Partitions are dealt as blocks start, so that none waits for a block that has no place to run.
-    const Index ticket = thread == 0 && partitions > 1 ? atomic_add(counters[tickets], 1) : 0;
-    const Index partition = broadcast(t.block(), ticket, 0);
-    const Index begin = partition * partition_length, end = min(begin + partition_length, length);
-
-    Index place = partitions > 1 ? kept_before(t, partition, begin, end) : 0;
-    for (Index first = begin; first < end && (report != nullptr || place < capacity); first += tile)
-      place += store_tile(t, first + thread * run, end, place);
-    if (partition == partitions - 1 && thread == 0) {
-      total.put(0, min(place, capacity));
-      if (report != nullptr && place > capacity) *report = {place, capacity};
+    if (length == 0) {
+      if (t.thread_idx().x == 0) total.put(0);
+      return;
     }
+    Shared& shared = *t.dynamic_shared<Shared>();
+    const Warp warp = t.warp();
+    const int own_warp = t.thread_idx().x / warp_size;
+    const Index own_tile = tiles > 1 ? take_ticket(t, states[0], shared.ticket) : 0;
+    const Index first = own_tile * tile + own_warp * warp_size * per_thread + warp.lane();
+    const auto values = make_run<per_thread>([&](int i) {
+      return kept_if(value_at(min(first + i * warp_size, length - 1)), first + i * warp_size < length);
+    });
+    int kept = 0;
+    const auto places = make_run<per_thread>([&](int i) {
+      const std::uint32_t keepers = warp.ballot(values[i].kept);
+      kept += popcount(keepers);
+      return kept - popcount(keepers >> warp.lane());
+    });
+    if (warp.lane() == 0) shared.totals[own_warp] = kept;
+    t.block().sync();
 
-    if (partitions > 1 && arrives_last(t, counters[arrivals], partitions, *t.dynamic_shared<bool>())) {
-      for (int i = thread; i < partitions; i += max_threads) counters[first_aggregate + i] = 0;
-      if (thread == 0) counters[tickets] = 0;
+    const auto of_warps = [&](int count) {
+      Index sum = 0;
+      for (int i = 0; i < count; ++i) sum += shared.totals[i];
+      return sum;
+    };
+    if (own_warp == 0) {
+      const Index before =
+          tiles > 1 ? LookBack<Index>{states + 1}.sum_before(warp, own_tile, of_warps(warps)) : 0;
+      if (warp.lane() == 0) shared.before = before;
+      if (warp.lane() == 0 && own_tile == tiles - 1) total.put(before + of_warps(warps));
     }
+    t.block().sync();
+
+    const Index start = shared.before + of_warps(own_warp);
+    unrolled<per_thread>([&](int i) {
+      if (values[i].kept && start + places[i] < total.capacity)
+        output.put(start + places[i], values[i].value);
+    });
   }
 
-  ISOGRID_HD ISOGRID_INLINE auto value_at(Index position) const {
+  ISOGRID_HD ISOGRID_INLINE Masked<Value> value_at(Index position) const {
     const Index number = position < all.cols ? 0 : position / all.cols;
     const ItemRow line = all.line_at(number);
     return as_masked(fusion.image(line.item).at(line.row, position - number * all.cols));
   }
-
-  ISOGRID_HD ISOGRID_INLINE Index kept_before(const Thread& t, Index partition, Index begin,
-                                              Index end) const {
-    const int thread = t.thread_idx().x;
-    Index kept = 0;
-    for (Index i = begin + thread; i < end; i += max_threads) kept += value_at(i).kept ? 1 : 0;
-    kept = isogrid::reduce(t.block(), kept, Plus{});
-    if (thread == 0) atomic_add(counters[first_aggregate + partition], kept + 1);
-
-    Index before = 0;
-    for (int earlier = thread; earlier < partition; earlier += max_threads) {
-      Index aggregate = 0;
-      while (aggregate == 0) aggregate = atomic_load(counters[first_aggregate + earlier]);
-      before += aggregate - 1;
-    }
-    return isogrid::reduce(t.block(), before, Plus{});
-  }
-
-  /// Returns how many values the whole block keeps.
-  ISOGRID_HD ISOGRID_INLINE int store_tile(const Thread& t, Index first, Index end, Index place) const {
-    const auto values =
-        make_run<run>([&](int i) { return kept_if(value_at(min(first + i, end - 1)), first + i < end); });
-    int own = 0;
-    unrolled<run>([&](int i) { own += values[i].kept ? 1 : 0; });
-    const int so_far = inclusive_scan(t.block(), own, Plus{});
-    place += so_far - own;
-    unrolled<run>([&](int i) {
-      if (values[i].kept && place < capacity) output.put(place++, values[i].value);
-    });
-    return broadcast(t.block(), so_far, max_threads - 1);
-  }
 };
 
-template <class Exec, class Fusion, class Output, class Total>
+template <class Exec, class Fusion, class Output>
 void compact_on_grid(const Exec& exec, const Reduction& all, const Fusion& fusion, const Output& output,
-                     Index capacity, bool must_fit, const Total& total) {
-  using Body = CompactBody<Fusion, Output, Total>;
+                     KeptCount total, bool must_fit) {
+  using Body = CompactBody<Fusion, Output>;
   const Index tiles = max(divide_up(all.length(), Body::tile), Index{1});
-  const Index tiles_in_partition = divide_up(tiles, Body::max_partitions),
-              partitions = divide_up(tiles, tiles_in_partition);
   WorkspaceLease workspace{exec};
-  Index* const counters =
-      partitions > 1 ? workspace.scratch(Body::first_aggregate + partitions, 0).counters : nullptr;
-  OverflowReport* const report = must_fit ? workspace.overflow_report() : nullptr;
-  launch_grid(exec, "compact", {{partitions}, {Body::max_threads}, sizeof(bool)},
-              Body{all, all.length(), tiles_in_partition * Body::tile, capacity, counters, report, output,
-                   total, fusion});
+  std::uint64_t* const states =
+      tiles > 1
+          ? zeroed_states(exec, workspace, sizeof(std::uint64_t) + tiles * LookBack<Index>::bytes_for_tile)
+          : nullptr;
+  if (must_fit) total.report = workspace.overflow_report();
+  launch_grid(exec, "compact", {{tiles}, {Body::max_threads}, sizeof(typename Body::Shared)},
+              Body{all, all.length(), tiles, states, output, total, fusion});
 }
 
 }  // namespace isogrid::detail

@@ -1,11 +1,14 @@
 #pragma once
 
+#include <cstring>
 #include <tuple>
 
 #include "isogrid/chain/bound_chain.hpp"
 #include "isogrid/chain/join_definition.hpp"
 #include "isogrid/memory/workspace.hpp"
 #include "isogrid/patterns/grid/launch_grid.hpp"
+#include "isogrid/patterns/grid/over_values.hpp"
+#include "isogrid/patterns/grid/statistics.hpp"
 #include "isogrid/patterns/grid/transform.hpp"
 
 // Turns a chain's plan into kernels. Steps are fused from the source on; where the plan stores one, its
@@ -53,6 +56,14 @@ struct PatchLaunch {
 
 /// The rows and columns of `kernel` are those of one of its scheme's threads, or blocks, in this launch.
 PatchLaunch plan_patches(const Share& share, const Kernel& kernel, const Ending& ending);
+
+/// For GatherStatistics and for MakeTables. Either may have no blocks.
+struct StatisticsGrids {
+  Grid gather, tables;
+};
+
+/// Sets the counts to zero.
+StatisticsGrids start_statistics(const Executor& exec, const Statistics& statistics, const Shape& input);
 
 // What a kernel may end in. These are types, because nvcc cannot read a constant through a reference
 // parameter.
@@ -169,10 +180,26 @@ struct Lowering {
     } else if constexpr (Steps::declarations[End].traits.footprint == Footprint::join) {
       const auto join = joining<End>(get<End>(chain.definitions));
       return after<First, End + 1>(ToFuse<Parts, std::remove_const_t<decltype(join)>>{parts, join}, finish);
+    } else if constexpr (Steps::declarations[End].traits.needs_statistics) {
+      const auto definition = with_statistics<End>(parts.made());
+      return after<First, End + 1>(
+          ToFuse<Parts, std::remove_const_t<decltype(definition)>>{parts, definition}, finish);
     } else {
       using Definition = DefinitionOf<typename Steps::template At<End>::Step>;
       return after<First, End + 1>(ToFuse<Parts, Definition>{parts, get<End>(chain.definitions)}, finish);
     }
+  }
+
+  /// Launches what gathers them, and gives the step's definition.
+  template <int Place, class Fusion>
+  auto with_statistics(const Fusion& input) const {
+    const Statistics& statistics = (*nodes)[Place].statistics;
+    const StatisticsGrids grids = start_statistics(exec, statistics, (*nodes)[Place - 1].shape);
+    launch_grid(exec, "statistics", grids.gather, OverValues<GatherStatistics, Fusion>{{statistics}, input});
+    launch_grid(exec, "statistics", grids.tables, MakeTables{statistics});
+    auto definition = get<Place>(chain.definitions);
+    std::memcpy(static_cast<void*>(&definition), &statistics, sizeof statistics);
+    return definition;
   }
 
   template <int Place, class... Others>

@@ -45,8 +45,18 @@ struct ScanAlongLines {
     const Index result = block < tiles ? 0 : block / tiles, tile = block - result * tiles;
     const Index first = (tile * ScanTile::warps + own_warp) * stripes * ScanTile::stripe + warp.lane() * run;
 
-    auto values =
-        make_run<stripes>([&](int i) { return load_run(fusion, result, first + i * ScanTile::stripe); });
+    // Most threads have all their runs in one row, and find that only once.
+    const Place start = place_of(result, min(first, length - 1));
+    const bool in_one_row =
+        first < length && start.col + (stripes - 1) * ScanTile::stripe + run <= lines.cols;
+    Run<Run<T, run>, stripes> values;
+    if (decltype(fusion.image(0))::lineage.in_memory && in_one_row)
+      values = make_run<stripes>([&, image = fusion.image(start.line.item)](int i) {
+        return run_of<run>(image, start.line.row, start.col + i * ScanTile::stripe);
+      });
+    else
+      values =
+          make_run<stripes>([&](int i) { return load_run(fusion, result, first + i * ScanTile::stripe); });
     T total{};
     unrolled<stripes>([&](int i) {
       Run<T, run>& own = values[i];
@@ -72,10 +82,15 @@ struct ScanAlongLines {
       carry = shared.carry;
     }
     carry = scan_sum(carry, of_warps);
-    unrolled<stripes>([&](int i) {
-      store_run(result, first + i * ScanTile::stripe,
-                make_run<run>([&](int k) { return scan_sum(carry, values[i][k]); }));
-    });
+    const auto sums = [&](int i) {
+      return make_run<run>([&](int k) { return scan_sum(carry, values[i][k]); });
+    };
+    if (in_one_row)
+      unrolled<stripes>([&, output = sink.image(start.line.item)](int i) {
+        output.put_run(start.line.row, start.col + i * ScanTile::stripe, sums(i));
+      });
+    else
+      unrolled<stripes>([&](int i) { store_run(result, first + i * ScanTile::stripe, sums(i)); });
   }
 
   struct Place {

@@ -37,19 +37,21 @@ struct SortedRows {
 };
 
 struct RadixPass {
-  static constexpr int digits = 256, threads = digits, warps = threads / warp_size, per_thread = 16,
-                       tile = threads * per_thread;
+  static constexpr int digits = 256, threads = digits, warps = threads / warp_size;
+
+  /// For a key and its value of so many bytes. Tiles fit the 64 KiB of shared memory that every GPU has.
+  ISOGRID_HD static constexpr int tile_for(Index bytes) { return threads * (bytes <= 8 ? 24 : 12); }
 
   KeyOrder order;
   Index length, tiles;  ///< Of a row.
-  int byte;
+  int byte = 0;
   SortedRows keys, values;  ///< With no values, each key's index is its value.
-  SortedRows to_keys, to_values;
+  SortedRows to_keys{}, to_values{};
   Index wanted;  ///< Only so many of each row are stored.
   // For rows of several tiles. All start as zeros.
-  std::uint64_t* tickets;  ///< For each byte.
-  std::uint64_t* counts;   ///< For each row, byte and digit.
-  std::uint64_t* states;   ///< For each tile and digit.
+  std::uint64_t* tickets = nullptr;  ///< For each byte.
+  std::uint64_t* counts = nullptr;   ///< For each row, byte and digit.
+  std::uint64_t* states = nullptr;   ///< For each tile and digit.
 
   template <class Bits>
   ISOGRID_HD ISOGRID_INLINE int digit_of(Bits key, int of_byte) const {
@@ -61,21 +63,20 @@ struct RadixPass {
 template <class Bits>
 struct CountDigits {
   static constexpr bool starts_early = true;
-  static constexpr int max_threads = RadixPass::threads, bytes = sizeof(Bits), tiles_for_block = 16;
+  static constexpr int max_threads = RadixPass::threads, bytes = sizeof(Bits), share = 1 << 16;
 
   RadixPass pass;
 
   ISOGRID_HD ISOGRID_INLINE void operator()(Thread& t) const {
     constexpr int digits = RadixPass::digits, together = 8;
-    constexpr Index share = Index{tiles_for_block} * RadixPass::tile;
     auto* const table = t.dynamic_shared<std::uint32_t>();
     const int thread = t.thread_idx().x;
     unrolled<bytes>([&](int byte) { table[byte * digits + thread] = 0; });
     t.block().sync();
-    const Index blocks = divide_up(pass.tiles, tiles_for_block), row = t.block_idx().x / blocks,
+    const Index blocks = divide_up(pass.length, share), row = t.block_idx().x / blocks,
                 first = t.block_idx().x % blocks * share;
     const Bits* const keys = pass.keys.row<Bits>(row) + first;
-    const auto count = static_cast<int>(min(share, pass.length - first));
+    const auto count = static_cast<int>(min(Index{share}, pass.length - first));
     for (int done = thread; done < count; done += together * max_threads) {
       const auto own =
           make_run<together>([&](int i) { return keys[min(done + i * max_threads, count - 1)]; });
@@ -92,7 +93,7 @@ struct CountDigits {
   }
 };
 
-/// The start of a pass's shared memory. A tile of keys or of values follows.
+/// The start of a pass's shared memory. A tile of keys follows, and one of values.
 struct RadixMemory {
   Index ticket, warp_sums[RadixPass::warps];
   Index offsets[RadixPass::digits];  ///< From a key's place in the sorted tile to that in its row.
@@ -100,91 +101,126 @@ struct RadixMemory {
 };
 
 /// `Value` is an unsigned integer, or void.
-template <class Bits, class Value>
+template <class Bits, class Value, bool IsReal>
 struct MoveByDigit {
-  static constexpr bool starts_early = true;
-  /// A bound of four blocks' threads caps the registers, so that four blocks run at once. Larger items need
-  /// more registers than that.
-  static constexpr int max_threads =
-      (sizeof(Bits) <= 4 && !std::same_as<Value, std::uint64_t> ? 4 : 1) * RadixPass::threads;
-  static constexpr int per_thread = RadixPass::per_thread, digits = RadixPass::digits;
+  static constexpr bool starts_early = true, has_values = !std::is_void_v<Value>;
+  using Moved = std::conditional_t<has_values, Value, Bits>;
+
+  /// A bound of three blocks' threads caps the registers, so that three blocks run at once.
+  static constexpr int max_threads = 3 * RadixPass::threads, digits = RadixPass::digits;
+  static constexpr int tile = RadixPass::tile_for(sizeof(Bits) + (has_values ? sizeof(Moved) : 0)),
+                       per_thread = tile / RadixPass::threads;
 
   RadixPass pass;
 
+  struct Place {
+    Index block, row, tile;
+    int count;
+  };
+
   ISOGRID_HD ISOGRID_INLINE void operator()(Thread& t) const {
     RadixMemory& shared = *t.dynamic_shared<RadixMemory>();
+    unrolled<RadixPass::warps>([&](int i) { shared.starts[i][t.thread_idx().x] = 0; });
+    const Index block = block_after_barrier(t, shared);
+    const Index row = block < pass.tiles ? 0 : block / pass.tiles, number = block - row * pass.tiles;
+    const Place place{block, row, number, static_cast<int>(min(pass.length - number * tile, Index{tile}))};
+    // Nearly all tiles are spared the tests for the end of a row.
+    if (place.count == tile && pass.wanted == pass.length)
+      move<true>(t, shared, place);
+    else
+      move<false>(t, shared, place);
+  }
+
+  ISOGRID_HD ISOGRID_INLINE int digit_of(Bits key) const {
+    if constexpr (IsReal)
+      return pass.digit_of(key, pass.byte);
+    else
+      return static_cast<int>(
+          (key ^ static_cast<Bits>(pass.order.sign ^ pass.order.reversal)) >> 8 * pass.byte & (digits - 1));
+  }
+
+  template <bool IsWhole>
+  ISOGRID_HD ISOGRID_INLINE void move(Thread& t, RadixMemory& shared, const Place& place) const {
     const Warp warp = t.warp();
     const int thread = t.thread_idx().x;
-    unrolled<RadixPass::warps>([&](int i) { shared.starts[i][thread] = 0; });
-    const Index block = block_after_barrier(t, shared);
-    const Index row = block < pass.tiles ? 0 : block / pass.tiles, tile = block - row * pass.tiles,
-                first = tile * RadixPass::tile;
-    const auto count = static_cast<int>(min(pass.length - first, Index{RadixPass::tile}));
-
     // A warp has adjacent keys, and takes them a row of lanes at a time. Those past the end come last, as
     // digit 255.
     const int own_first = thread / warp_size * warp_size * per_thread + warp.lane();
-    const auto given = [&](int i) { return own_first + i * warp_size; };
-    const auto keys = make_run<per_thread>(
-        [&](int i) { return pass.keys.row<Bits>(row)[first + min(given(i), count - 1)]; });
-    const auto digit = [&](int i) {
-      return given(i) < count ? pass.digit_of(keys[i], pass.byte) : digits - 1;
-    };
+    const Index first = place.tile * tile + own_first;
+    const auto is_given = [&](int i) { return IsWhole || own_first + i * warp_size < place.count; };
+    const Bits* const given_keys = pass.keys.row<Bits>(place.row) + first;
+    const auto keys =
+        make_run<per_thread>([&](int i) { return is_given(i) ? given_keys[i * warp_size] : Bits{}; });
+    const auto digit = [&](int i) { return is_given(i) ? digit_of(keys[i]) : digits - 1; };
     std::uint32_t* const starts = shared.starts[thread / warp_size];
-    auto places = make_run<per_thread>(
-        [&](int i) { return given(i) - warp.lane() < count ? rank_in_warp(warp, digit(i), starts) : 0; });
-    t.block().sync();
-
-    std::uint32_t total = 0;
-    const auto of_warps = make_run<RadixPass::warps>(
-        [&](int i) { return (total += shared.starts[i][thread]) - shared.starts[i][thread]; });
-    if (pass.tiles > 1) publish(block, thread, total, /*inclusive=*/tile == 0);
-    // One scan serves for the tile and for the row.
-    constexpr int tile_bits = 16;
-    const Index in_row =
-        pass.tiles > 1 ? static_cast<Index>(pass.counts[(row * sizeof(Bits) + pass.byte) * digits + thread])
-                       : total;
-    const Index both_starts = sum_before_thread(t, in_row << tile_bits | total, shared);
-    const auto start = static_cast<std::uint32_t>(both_starts & ((1 << tile_bits) - 1));
-    unrolled<RadixPass::warps>([&](int i) { shared.starts[i][thread] = start + of_warps[i]; });
-    t.block().sync();
+    auto places = make_run<per_thread>([&](int i) {
+      return IsWhole || own_first - warp.lane() + i * warp_size < place.count
+                 ? rank_in_warp(warp, digit(i), starts)
+                 : 0;
+    });
+    const Starts own = find_starts(t, shared, place);
 
     auto* const sorted_keys = reinterpret_cast<Bits*>(&shared + 1);
+    auto* const sorted_values = reinterpret_cast<Moved*>(sorted_keys + tile);
     unrolled<per_thread>([&](int i) {
       places[i] += starts[digit(i)];
-      if (given(i) < count) sorted_keys[places[i]] = keys[i];
+      if (is_given(i)) sorted_keys[places[i]] = keys[i];
+    });
+    // The values arrive during the look-back.
+    const Moved* const given_values =
+        pass.values.first != nullptr ? pass.values.row<Moved>(place.row) + first : nullptr;
+    const auto values = make_run<has_values ? per_thread : 1>([&](int i) {
+      return has_values && given_values != nullptr && is_given(i) ? given_values[i * warp_size]
+                                                                  : static_cast<Moved>(first + i * warp_size);
     });
     shared.offsets[thread] =
-        (both_starts >> tile_bits) + (tile > 0 ? count_before(block, thread, total) : 0) - start;
+        own.in_row + (place.tile > 0 ? count_before(place, thread, own.total) : 0) - own.in_tile;
+    if constexpr (has_values)
+      unrolled<per_thread>([&](int i) {
+        if (is_given(i)) sorted_values[places[i]] = values[i];
+      });
     t.block().sync();
 
-    const auto taken = [&](int i) { return thread + i * RadixPass::threads; };
-    const auto store = [&]<class T>(const SortedRows& to, int i, int of_digit, T value) {
-      if (const Index place = shared.offsets[of_digit] + taken(i); to.first != nullptr && place < pass.wanted)
-        to.row<T>(row)[place] = value;
-    };
-    [[maybe_unused]] const auto sorted_digits = make_run<per_thread>([&](int i) {
-      if (taken(i) >= count) return std::uint8_t{};
-      const Bits key = sorted_keys[taken(i)];
-      const int own = pass.digit_of(key, pass.byte);
-      store(pass.to_keys, i, own, key);
-      return static_cast<std::uint8_t>(own);
+    unrolled<per_thread>([&](int i) {
+      const int taken = thread + i * RadixPass::threads;
+      if (!IsWhole && taken >= place.count) return;
+      const Bits key = sorted_keys[taken];
+      const Index to = shared.offsets[digit_of(key)] + taken;
+      if (!IsWhole && to >= pass.wanted) return;
+      if (pass.to_keys.first != nullptr) pass.to_keys.row<Bits>(place.row)[to] = key;
+      if constexpr (has_values) pass.to_values.row<Moved>(place.row)[to] = sorted_values[taken];
     });
-    if constexpr (!std::is_void_v<Value>) {
-      const auto values = make_run<per_thread>([&](int i) {
-        const Index index = first + min(given(i), count - 1);
-        return pass.values.first != nullptr ? pass.values.row<Value>(row)[index] : static_cast<Value>(index);
-      });
-      t.block().sync();
-      auto* const sorted_values = reinterpret_cast<Value*>(&shared + 1);
-      unrolled<per_thread>([&](int i) {
-        if (given(i) < count) sorted_values[places[i]] = values[i];
-      });
-      t.block().sync();
-      unrolled<per_thread>([&](int i) {
-        if (taken(i) < count) store(pass.to_values, i, sorted_digits[i], sorted_values[taken(i)]);
-      });
-    }
+  }
+
+  /// Of the keys whose digit is a thread's number.
+  struct Starts {
+    Index in_row;
+    std::uint32_t in_tile, total;
+  };
+
+  /// Turns each warp's counts into where its keys start in the sorted tile, and tells the later tiles.
+  ISOGRID_HD ISOGRID_INLINE Starts find_starts(Thread& t, RadixMemory& shared, const Place& place) const {
+    constexpr int tile_bits = 16;
+    const int digit = t.thread_idx().x;
+    const Index of_row =
+        pass.tiles > 1
+            ? static_cast<Index>(pass.counts[(place.row * sizeof(Bits) + pass.byte) * digits + digit])
+            : 0;
+    t.block().sync();
+    std::uint32_t total = 0;
+    unrolled<RadixPass::warps>([&](int i) { total += shared.starts[i][digit]; });
+    if (pass.tiles > 1) publish(place.block, digit, total, /*inclusive=*/place.tile == 0);
+    // One scan serves for the tile and for the row.
+    const Index both = sum_before_thread(t, (pass.tiles > 1 ? of_row : total) << tile_bits | total, shared);
+    const auto start = static_cast<std::uint32_t>(both & ((1 << tile_bits) - 1));
+    std::uint32_t next = start;
+    unrolled<RadixPass::warps>([&](int i) {
+      const std::uint32_t count = shared.starts[i][digit];
+      shared.starts[i][digit] = next;
+      next += count;
+    });
+    t.block().sync();
+    return {both >> tile_bits, start, total};
   }
 
   /// Tiles that wait for earlier ones are handed out in the order in which their blocks start.
@@ -199,14 +235,30 @@ struct MoveByDigit {
                                                               std::uint32_t* counts) {
     // Eight votes are quicker than one match of many different values.
     std::uint32_t peers = ~0U;
-    unrolled<8>([&](int bit) {
-      const bool is_set = (digit >> bit & 1) != 0;
-      const std::uint32_t voters = warp.ballot(is_set);
-      peers &= is_set ? voters : ~voters;
-    });
-    const auto below = static_cast<std::uint32_t>(popcount(peers & ((1U << warp.lane()) - 1)));
-    const std::uint32_t before = below == 0 ? atomic_add(counts[digit], popcount(peers)) : 0;
-    return warp.shuffle(before, lowest_bit(peers)) + below;
+    unrolled<8>([&](int bit) { peers &= lanes_that_agree(warp, digit, 1 << bit); });
+    const std::uint32_t rank = counts[digit] + popcount(peers & ((1U << warp.lane()) - 1));
+    warp.sync();
+    if (peers >> warp.lane() == 1) counts[digit] = rank + 1;
+    warp.sync();
+    return rank;
+  }
+
+  /// On that bit of their digits.
+  ISOGRID_HD ISOGRID_INLINE static std::uint32_t lanes_that_agree([[maybe_unused]] const Warp& warp,
+                                                                  int digit, int bit) {
+#if defined(__CUDA_ARCH__) && !defined(__ISOGRID_CC__)
+    // From the lines below, nvcc makes three times the instructions.
+    std::uint32_t lanes = 0;
+    asm volatile(
+        "{ .reg .pred is_set; .reg .b32 own; and.b32 own, %1, %2; setp.ne.b32 is_set, own, 0;"
+        "  vote.sync.ballot.b32 %0, is_set, -1; @!is_set not.b32 %0, %0; }"
+        : "=r"(lanes)
+        : "r"(digit), "r"(bit));
+    return lanes;
+#else
+    const std::uint32_t voters = warp.ballot((digit & bit) != 0);
+    return (digit & bit) != 0 ? voters : ~voters;
+#endif
   }
 
   ISOGRID_HD ISOGRID_INLINE static Index sum_before_thread(const Thread& t, Index own, RadixMemory& shared) {
@@ -227,16 +279,23 @@ struct MoveByDigit {
   }
 
   /// Of the keys with that digit in the row's earlier tiles.
-  ISOGRID_HD ISOGRID_INLINE Index count_before(Index block, int digit, std::uint32_t own) const {
+  ISOGRID_HD ISOGRID_INLINE Index count_before(const Place& place, int digit, std::uint32_t own) const {
+    // Several states are asked for at once, since each takes a trip to the second cache.
+    constexpr int together = 4;
     std::uint64_t before = 0;
-    for (Index earlier = block - 1;;) {
-      const std::uint64_t state = atomic_load(pass.states[earlier * digits + digit]);
-      if (static_cast<int>(state >> 57) != pass.byte + 1) continue;
-      before += state << 8 >> 8;
-      if ((state >> 56 & 1) != 0) break;
-      --earlier;
+    const Index first = place.block - place.tile;
+    for (Index earlier = place.block - 1; earlier >= first;) {
+      const auto states = make_run<together>(
+          [&](int i) { return atomic_load(pass.states[max(earlier - i, first) * digits + digit]); });
+      bool goes_on = true;
+      unrolled<together>([&](int i) {
+        goes_on = goes_on && earlier >= first && static_cast<int>(states[i] >> 57) == pass.byte + 1;
+        if (!goes_on) return;
+        before += states[i] << 8 >> 8;
+        earlier = (states[i] >> 56 & 1) != 0 ? first - 1 : earlier - 1;
+      });
     }
-    publish(block, digit, before + own, /*inclusive=*/true);
+    publish(place.block, digit, before + own, /*inclusive=*/true);
     return static_cast<Index>(before);
   }
 };

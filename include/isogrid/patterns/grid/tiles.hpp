@@ -77,8 +77,9 @@ ISOGRID_HD ISOGRID_INLINE auto patch_of(const Windowed<Input, F, Rows, 1, B>& im
   const std::byte* const first = image.input.memory.address(top, left);
   const auto pitch = static_cast<int>(image.input.memory.pitch);
   const RowMirror mirror = image.mirror_at(top);
-  return window_patch<T, Rows, 1, PatchRows>(
-      image.function, [&](int down, int) { return load_raw<T>(first + mirror(down - Rows / 2) * pitch); });
+  return window_patch<T, Rows, 1, PatchRows>(image.function, top, left, [&](int down, int) {
+    return load_raw<T>(first + mirror(down - Rows / 2) * pitch);
+  });
 }
 
 template <int Rows, class T>
@@ -101,7 +102,8 @@ template <int Rows, class Input, class Op>
 ISOGRID_HD ISOGRID_INLINE auto patch_of(const Mapped<Input, Op>& image, Index top, Index left) {
   const auto values = patch_of<Rows>(image.input, top, left);
   return make_run<Rows>([&](int down) {
-    return make_run<tile_run>([&](int i) { return call_user(image.op, values[down][i]); });
+    return make_run<tile_run>(
+        [&](int i) { return call_at(image.op, values[down][i], top + down, left + i); });
   });
 }
 
@@ -207,7 +209,7 @@ struct Tiled<Windowed<Input, F, Rows, Cols, B>, Height, Width> {
       Inner::shared_bytes + round_up(tile_rows * runs_across * sizeof(TileRun<T>), 16);
 
   const TileRun<T>* tile;
-  const F& function;
+  HeldByImage<F> function;
   Index top, left, height, width;
 
   ISOGRID_HD ISOGRID_INLINE static bool is_clear(const Image& image, Index top, Index left) {
@@ -275,8 +277,10 @@ struct Tiled<Windowed<Input, F, Rows, Cols, B>, Height, Width> {
 
   ISOGRID_HD ISOGRID_INLINE Value at(Index row, Index col) const {
     const auto y = static_cast<int>(row - top), x = static_cast<int>(col - left);
-    return call_user(function, make_window<T, Rows, Cols>(
-                                   [&](int down, int right) { return cell(tile, y + down, x + right); }));
+    return call_at(function, make_window<T, Rows, Cols>([&](int down, int right) {
+                     return cell(tile, y + down, x + right);
+                   }),
+                   row, col);
   }
 
   template <int N>
@@ -290,7 +294,7 @@ struct Tiled<Windowed<Input, F, Rows, Cols, B>, Height, Width> {
     const TileRun<T>* const corner =
         tile + static_cast<int>(row - top) * runs_across + static_cast<unsigned>(col - left) / tile_run;
     return window_patch<T, Rows, Cols, PatchRows>(
-        function, [&](int down, int i) { return load_raw<T>(corner[down * runs_across + i]); });
+        function, row, col, [&](int down, int i) { return load_raw<T>(corner[down * runs_across + i]); });
   }
 };
 

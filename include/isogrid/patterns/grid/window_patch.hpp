@@ -71,6 +71,7 @@ class WindowPatch {
 
  public:
   const F& function;
+  Index top, left;
   const RunAt& run_at;
 
   ISOGRID_HD ISOGRID_INLINE Patch values() const {
@@ -99,8 +100,10 @@ class WindowPatch {
         return function.template slide<tile_run, Cols>([&](int x) { return at(y, x); });
       else
         return make_run<tile_run>([&](int x) {
-          return call_user(function, make_window<decltype(at(0, 0)), Rows, Cols>(
-                                         [&](int down, int right) { return at(y + down, x + right); }));
+          return call_at(function, make_window<decltype(at(0, 0)), Rows, Cols>([&](int down, int right) {
+                           return at(y + down, x + right);
+                         }),
+                         top + y, left + x);
         });
     });
   }
@@ -171,8 +174,8 @@ class WindowPatch {
 };
 
 template <class T, int Rows, int Cols, int PatchRows, class F, class RunAt>
-ISOGRID_HD ISOGRID_INLINE auto window_patch(const F& function, const RunAt& run_at) {
-  return WindowPatch<T, F, Rows, Cols, PatchRows, RunAt>{function, run_at}.values();
+ISOGRID_HD ISOGRID_INLINE auto window_patch(const F& function, Index top, Index left, const RunAt& run_at) {
+  return WindowPatch<T, F, Rows, Cols, PatchRows, RunAt>{function, top, left, run_at}.values();
 }
 
 }  // namespace isogrid::detail

@@ -24,6 +24,10 @@ struct CropDetectionList : Crop<B> {
     return shape_after_detections(input, list);
   }
 
+  void declare(Node& node) const {
+    if (list.size() == 1 && list.owned()) node.picked = Items{list.owned()->front().frame, 1};
+  }
+
   Cropping<ListedDetections, B> bind(Binding& binding) const {
     return {{list.bind(binding, "detections"), frames}, border};
   }

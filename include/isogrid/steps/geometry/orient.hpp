@@ -10,7 +10,8 @@ namespace detail {
 Recipe orient_stage(const Turning& turn);
 
 struct Flip : Rearranging<> {
-  static constexpr StepTraits traits{.name = "flip", .footprint = Footprint::address, .cost = 2};
+  static constexpr StepTraits traits{
+      .name = "flip", .footprint = Footprint::address, .cost = 2, .role = Role::flip};
 
   Flipping definition;
 

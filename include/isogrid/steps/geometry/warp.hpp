@@ -44,7 +44,8 @@ struct Gather : std::conditional_t<How == Sampling::nearest, Rearranging<B>, Int
             .sizing = Sizing::uniform,
             .taps = side * side,
             .scheme = How == Sampling::linear ? Scheme::sampling : Scheme::patches,
-            .works_in_floats = How != Sampling::nearest};
+            .works_in_floats = How != Sampling::nearest,
+            .has_list = true};
   }
 
   template <class Input>

@@ -16,7 +16,8 @@ struct Lookup : PointStep<Table<Entry>> {
   static constexpr StepTraits traits{
       .name = "lookup",
       .cost = 60,
-      .channels = Table<Entry>::maps_colors ? ChannelUse::mixed : ChannelUse::alike};
+      .channels = Table<Entry>::maps_colors ? ChannelUse::mixed : ChannelUse::alike,
+      .has_list = true};
 
   ItemList<Entry> table;
 

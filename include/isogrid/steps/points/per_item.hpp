@@ -19,11 +19,14 @@ struct MapEach : PointStep<Op> {
       .channels = traits_of<Op>.channels == ChannelUse::permuted ? ChannelUse::mixed : traits_of<Op>.channels,
       .role = Role::per_item,
       .broadcasts = true,
+      .uses_position = traits_of<Op>.uses_position,
       .built_in = traits_of<Op>.built_in};
 
   PairedList<Op> ops;
 
-  Shape shape(const Shape& input) { return ops.pair_with(input, "per_item", "operations"); }
+  Shape shape(const Shape& input) {
+    return ops.pair_with(PointStep<Op>::shape(input), "per_item", "operations");
+  }
 
   ApplyingEach<Op> bind(Binding& binding) const { return {ops.bind(binding, "operations")}; }
 };
@@ -42,7 +45,7 @@ constexpr StepTraits traits_for_each_item(StepTraits traits) {
 template <class Own>
 struct StepEach : Step {
   static constexpr StepTraits traits = traits_for_each_item(Own::traits);
-  static_assert(traits.footprint == Footprint::window || std::string_view{traits.name} == "flip",
+  static_assert(traits.footprint == Footprint::window || traits.role == Role::flip,
                 "isogrid: per_item takes point operations, flips and stencils; crop, resize and warp take "
                 "lists themselves");
 

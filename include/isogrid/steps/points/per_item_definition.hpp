@@ -15,7 +15,8 @@ struct ApplyingEach {
 
   template <class Before>
   ISOGRID_HD ISOGRID_INLINE auto image(const Before& before, Index item) const {
-    return Mapped<decltype(before.image(item)), Op>{before.image(ops.input_item(item)), operation(item)};
+    return Mapped<decltype(before.image(item)), ForItem<Op>>{before.image(ops.input_item(item)),
+                                                             for_item(operation(item), item)};
   }
 };
 
@@ -26,7 +27,8 @@ struct DefiningEach {
 
   template <class Before>
   ISOGRID_HD ISOGRID_INLINE auto image(const Before& before, Index item) const {
-    return definitions.entries.in_place(item).image(before, definitions.input_item(item));
+    return definitions.entries.in_place(item).image(BroadcastInput<Before>{before, definitions.broadcasts},
+                                                    item);
   }
 };
 

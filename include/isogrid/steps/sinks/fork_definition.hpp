@@ -52,27 +52,28 @@ struct MappedOutput {
   using Element = typename Output::Element;
   static constexpr int rows_at_once = Output::rows_at_once;
 
-  const Op& op;
+  HeldByImage<Op> op;
   Output output;
 
   template <class Value>
   ISOGRID_HD ISOGRID_INLINE void put(Index row, Index col, const Value& value) const {
-    output.put(row, col, call_user(op, value));
+    output.put(row, col, call_at(op, value, row, col));
   }
 
   template <class Value, int N>
   ISOGRID_HD ISOGRID_INLINE void put_run(Index row, Index col, const Run<Value, N>& run) const {
-    output.put_run(row, col, applied_to(run));
+    output.put_run(row, col, applied_to(run, row, col));
   }
 
   template <class Row>
   ISOGRID_HD ISOGRID_INLINE void put_pair(const Area& area, const Row& upper, const Row& lower) const {
-    output.put_pair(area, applied_to(upper), applied_to(lower));
+    output.put_pair(area, applied_to(upper, area.top, area.left), applied_to(lower, area.bottom, area.left));
   }
 
   template <class Value, int N>
-  ISOGRID_HD ISOGRID_INLINE Run<ResultOf<Op, Value>, N> applied_to(const Run<Value, N>& run) const {
-    return make_run<N>([&](int i) { return call_user(op, run[i]); });
+  ISOGRID_HD ISOGRID_INLINE Run<ResultOf<Op, Value>, N> applied_to(const Run<Value, N>& run, Index row,
+                                                                   Index col) const {
+    return make_run<N>([&](int i) { return call_at(op, run[i], row, col + i); });
   }
 };
 
@@ -82,7 +83,7 @@ struct Passing {
   Next next;
 
   ISOGRID_HD ISOGRID_INLINE auto image(Index item) const {
-    return MappedOutput<Op, decltype(next.image(item))>{step.op, next.image(item)};
+    return MappedOutput<ForItem<Op>, decltype(next.image(item))>{for_item(step.op, item), next.image(item)};
   }
 };
 

@@ -18,6 +18,16 @@ Recipe window_stage(const WeightedSum<Rows, Cols>& sum, CpuBorder border) {
   return weighted_sum_stage(sum.weights, std::move(border));
 }
 
+template <int Rows, int Cols>
+std::span<const float> weights_in_use(const Narrowed<WeightedSum<Rows, Cols>, Rows, Cols>& sum) {
+  return std::span{sum.function.weights}.subspan((Rows * Cols - sum.side) / 2, sum.side);
+}
+
+template <int Rows, int Cols>
+Recipe window_stage(const Narrowed<WeightedSum<Rows, Cols>, Rows, Cols>& sum, CpuBorder border) {
+  return narrowed_stage(weighted_sum_stage(weights_in_use(sum), std::move(border)), sum.side);
+}
+
 /// OpenCV's weights. Throws ValueError for a sigma that is negative or not finite.
 void find_gaussian_weights(float sigma, std::span<float> weights);
 
@@ -50,12 +60,20 @@ struct MakeGaussian : StepMaker {
     find_gaussian_weights(sigma, weights);
     return isogrid::separable(weights, weights, border);
   }
+
+  template <BorderRule B = Border>
+  auto operator()(WindowSide side, float sigma = 0, B border = Border::reflect_101) const {
+    const int length = checked_side(side, Side);
+    float weights[Side]{};
+    find_gaussian_weights(sigma, std::span{weights}.subspan((Side - length) / 2, length));
+    return narrowed(isogrid::separable(weights, weights, border), length);
+  }
 };
 
 }  // namespace detail
 
-/// May be called with a sigma, and then a border. With a sigma of 0 or none, it takes the one that OpenCV
-/// picks for that side.
+/// May be called with a WindowSide, a sigma, and then a border. With a sigma of 0 or none, it takes the one
+/// that OpenCV picks for that side.
 template <int Side>
 inline constexpr detail::MakeGaussian<Side> gaussian{};
 

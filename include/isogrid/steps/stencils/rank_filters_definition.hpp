@@ -68,4 +68,40 @@ struct MedianOfNine {
   }
 };
 
+/// Bose and Nelson's network of nine exchanges.
+template <class T>
+ISOGRID_HD ISOGRID_INLINE Run<T, 5> sorted_five(Run<T, 5> values) {
+  const auto order = [&](int low, int high) {
+    const T least = combine(Min{}, values[low], values[high]);
+    values[high] = combine(Max{}, values[low], values[high]);
+    values[low] = least;
+  };
+  order(0, 1), order(3, 4), order(2, 4), order(2, 3), order(0, 3), order(0, 2), order(1, 4), order(1, 3),
+      order(1, 2);
+  return values;
+}
+
+struct MedianOf25 {
+  using Takes = AnyPixel;
+  static constexpr StepTraits traits{.name = "median5x5", .cost = 6, .role = Role::rank};
+  static constexpr Border default_border = Border::replicate;
+
+  /// With its columns and then its rows sorted, the median lies on one of the three longest rising diagonals.
+  /// It is the median of the largest of the first, the median of the second and the least of the third.
+  /// Compilers drop the exchanges that this does not need, and share the columns of adjacent windows.
+  template <class P>
+  ISOGRID_HD ISOGRID_INLINE P operator()(const Window<P, 5, 5>& window) const {
+    return make_pixel<P>([&](int c) {
+      const auto columns = make_run<5>([&](int col) {
+        return sorted_five(make_run<5>([&](int row) { return channel(window.values[row][col], c); }));
+      });
+      const auto rows = make_run<5>(
+          [&](int row) { return sorted_five(make_run<5>([&](int col) { return columns[col][row]; })); });
+      return middle_of(combine(Max{}, largest_of(rows[0][3], rows[1][2], rows[2][1]), rows[3][0]),
+                       sorted_five(make_run<5>([&](int row) { return rows[row][4 - row]; }))[2],
+                       combine(Min{}, least_of(rows[1][4], rows[2][3], rows[3][2]), rows[4][1]));
+    });
+  }
+};
+
 }  // namespace isogrid::detail

@@ -15,7 +15,7 @@ Recipe window_stage(Sobel<Which>, CpuBorder border) {
 }
 
 template <Gradient Which>
-using MakeSobel = Make3x3<Sobel<Which>>;
+using MakeSobel = MakeSquare<Sobel<Which>>;
 
 }  // namespace detail
 

@@ -2,14 +2,30 @@
 
 #include "isogrid/chain/border.hpp"
 #include "isogrid/chain/cpu_loop.hpp"
-#include "isogrid/steps/stencils/stencil_definition.hpp"
+#include "isogrid/steps/stencils/narrowed_definition.hpp"
 
 namespace isogrid {
+
+/// The side of a filter's window, chosen at run time. The number in the filter's name is then its limit.
+struct WindowSide {
+  CheckedInt length;
+};
 
 namespace detail {
 
 /// Throws ValueError for Border::wrap, which would need pixels from outside a tile's surroundings.
 void require_local_border(Border border);
+
+/// Throws ValueError unless it is odd, and from 1 to `limit`.
+int checked_side(WindowSide side, int limit);
+
+/// The stage of a window whose sides are cut down to `side`.
+Recipe narrowed_stage(Recipe of_that_side, int side);
+
+template <class F, int Rows, int Cols>
+Recipe window_stage(const Narrowed<F, Rows, Cols>& narrowed, CpuBorder border) {
+  return narrowed_stage(window_stage(narrowed.function, std::move(border)), narrowed.side);
+}
 
 /// For a window function that a compiled loop calls.
 Recipe window_loop_stage(const void* function, Loop loop, CpuBorder border);
@@ -20,6 +36,7 @@ struct WindowValues {
 
   Run<PlaneAccess<Input>, Rows> rows;
   InLoop<F> function;
+  StripPositions positions;
 
   ISOGRID_INLINE explicit WindowValues(const LoopCall& call)
       : WindowValues{call, std::make_integer_sequence<int, Rows>{}} {}
@@ -27,18 +44,24 @@ struct WindowValues {
   template <int... Down>
   ISOGRID_INLINE WindowValues(const LoopCall& call, std::integer_sequence<int, Down...>)
       : rows{{PlaneAccess<Input>{call.input + Down * planes_of<Input>}...}},
-        function{*static_cast<const F*>(call.parameters)} {}
+        function{*static_cast<const F*>(call.parameters)},
+        positions{call} {}
 
   ISOGRID_INLINE Value operator()(int i) const {
-    return function(
-        make_window<Input, Rows, Cols>([&](int down, int right) { return rows[down](i + right); }));
+    return call_in_loop(
+        function, make_window<Input, Rows, Cols>([&](int down, int right) { return rows[down](i + right); }),
+        positions[i]);
   }
 };
 
 /// A window function declares its cost for each value of the window.
 constexpr StepTraits traits_of_window(StepTraits window, int rows, int cols) {
   if (!window.built_in)
-    window = {.name = "stencil", .cost = 2, .channels = ChannelUse::mixed, .built_in = false};
+    window = {.name = "stencil",
+              .cost = 2,
+              .channels = ChannelUse::mixed,
+              .uses_position = window.uses_position,
+              .built_in = false};
   window.footprint = Footprint::window;
   window.rows = rows;
   window.cols = cols;
@@ -90,10 +113,10 @@ struct Stencil : Step {
   }
 };
 
-template <class F>
-struct Make3x3 : StepMaker {
+template <class F, int Side = 3>
+struct MakeSquare : StepMaker {
   template <BorderRule B = Border>
-  Stencil<F, 3, 3, B> operator()(B border = F::default_border) const {
+  Stencil<F, Side, Side, B> operator()(B border = F::default_border) const {
     return {{}, {}, border};
   }
 };
@@ -125,6 +148,15 @@ struct TwoPasses : CompoundStep {
                       Stencil<Across, 1, Cols, std::remove_const_t<decltype(outside)>>{{}, across, outside}};
   }
 };
+
+template <class Down, class Across, int Limit, class B>
+using NarrowedPasses = TwoPasses<Narrowed<Down, Limit, 1>, Limit, Narrowed<Across, 1, Limit>, Limit, B>;
+
+template <class Down, class Across, int Limit, class B>
+NarrowedPasses<Down, Across, Limit, B> narrowed(const TwoPasses<Down, Limit, Across, Limit, B>& whole,
+                                                int side) {
+  return {{}, {whole.down, side}, {whole.across, side}, whole.border};
+}
 
 }  // namespace detail
 

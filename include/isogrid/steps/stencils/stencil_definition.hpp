@@ -1,7 +1,7 @@
 #pragma once
 
 #include "isogrid/chain/border_definition.hpp"
-#include "isogrid/chain/image.hpp"
+#include "isogrid/chain/map_definition.hpp"
 
 namespace isogrid {
 
@@ -84,7 +84,7 @@ struct Windowed {
   static constexpr bool mirrors_rows = !needs_tile && Rows > 1 && std::same_as<B, Border>;
 
   Input input;
-  const F& function;
+  HeldByImage<F> function;
   B border;
 
   ISOGRID_HD ISOGRID_INLINE Index rows() const { return input.rows(); }
@@ -95,16 +95,18 @@ struct Windowed {
     // Each end of a row of tiles has some of these, and must not wait for their loads one by one.
     if constexpr (mirrors_rows)
       if (rows() > Rows / 2)
-        return call_user(function, make_window<typename Input::Value, Rows, 1>(
-                                       [&, mirror = mirror_at(row)](int down, int) {
-                                         return input.at(row + mirror(down - Rows / 2), col);
-                                       }));
+        return call_at(
+            function,
+            make_window<typename Input::Value, Rows, 1>([&, mirror = mirror_at(row)](int down, int) {
+              return input.at(row + mirror(down - Rows / 2), col);
+            }),
+            row, col);
     Neighbours window;
     ISOGRID_NO_UNROLL
     for (int i = 0; i < Rows * Cols; ++i)
       window.values[i / Cols][i % Cols] =
           bordered_at(input, row + i / Cols - Rows / 2, col + i % Cols - Cols / 2, border);
-    return call_user(function, window);
+    return call_at(function, window, row, col);
   }
 
   ISOGRID_HD ISOGRID_INLINE bool has_runs(const Area& part) const {
@@ -124,8 +126,9 @@ struct Windowed {
     const auto rows = make_run<Rows>(
         [&](int down) { return kept<N + Cols - 1>(row + mirror_at(row)(down - Rows / 2), col - Cols / 2); });
     return make_run<N>([&](int i) {
-      return call_user(
-          function, make_window<T, Rows, Cols>([&](int down, int right) { return rows[down][i + right]; }));
+      return call_at(function,
+                     make_window<T, Rows, Cols>([&](int down, int right) { return rows[down][i + right]; }),
+                     row, col + i);
     });
   }
 
@@ -159,7 +162,8 @@ struct Windowing {
 
   template <class Before>
   ISOGRID_HD ISOGRID_INLINE auto image(const Before& before, Index item) const {
-    return Windowed<decltype(before.image(item)), F, Rows, Cols, B>{before.image(item), function, border};
+    return Windowed<decltype(before.image(item)), ForItem<F>, Rows, Cols, B>{
+        before.image(item), for_item(function, item), border};
   }
 };
 

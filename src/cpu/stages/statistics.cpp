@@ -1,0 +1,119 @@
+// The stages of the steps whose Statistics a pass has gathered.
+#include "isogrid/steps/points/statistics.hpp"
+
+#include <algorithm>
+#include <ranges>
+
+#include "cpu/simd/point.hpp"
+#include "cpu/stages/stage.hpp"
+#include "isogrid/chain/cpu_planes.hpp"
+
+namespace isogrid::detail {
+namespace {
+
+template <class T>
+class ContrastStage : public Stage {
+ public:
+  ContrastStage(const StageSite& site, const Contrasting& contrast)
+      : Stage{site.format()}, site_{site}, contrast_{contrast}, input_{site.before().stage(site.either())} {
+    format.packed = input_->format.packed;
+  }
+
+  void read(Index row, Index col, int count, Room room) override {
+    const Planes input = strip_.read(*input_, row, col, count);
+    for (int plane = 0; plane < format.planes(); ++plane)
+      compute_plane(site_.set, room[plane], count * format.channels_in_plane(),
+                    [blend = blend_, from = input[plane]](int i) { return blend(value_at<T>(from, i)); });
+  }
+
+ private:
+  void start(Index item) override {
+    follow(*input_, item);
+    blend_ = contrast_.operation<T>(site_.node().statistics, item, rows * cols);
+  }
+
+  StageSite site_;
+  const Contrasting& contrast_;
+  StagePtr input_;
+  Strip strip_{input_->format};
+  BlendWithMean blend_{};
+};
+
+class EqualizingStage : public Stage {
+ public:
+  explicit EqualizingStage(const StageSite& site)
+      : Stage{site.format()},
+        statistics_{site.node().statistics},
+        set_{site.set},
+        input_{site.before().stage(Layout::planar)} {}
+
+  void read(Index row, Index col, int count, Room room) override {
+    const Planes input = strip_.read(*input_, row, col, count);
+    const BlendOfTables tables{statistics_, item_, rows, cols};
+    for (int c = 0; c < statistics_.channels; ++c) {
+      if (statistics_.kind == Statistics::clahe)
+        blend_tables(tables, c, static_cast<int>(row), static_cast<int>(col), count, input[c], room[c]);
+      else
+        look_up(tables.table(0, 0, c, statistics_.channels), input[c], count, room[c]);
+    }
+  }
+
+ private:
+  void start(Index item) override {
+    item_ = item;
+    follow(*input_, item);
+  }
+
+  void look_up(const std::uint8_t* table, const std::byte* from, int count, std::byte* to) {
+    std::copy_n(table, Statistics::levels, table_.planes[0]);
+    const int done = point_routines(set_).look_up(table_, 1, from, count, to);
+    pick_values(reinterpret_cast<const std::byte*>(table), reinterpret_cast<const std::uint8_t*>(from) + done,
+                count - done, 1, to + done);
+  }
+
+  /// Between the centers of two tiles, all values have the same four tables.
+  void blend_tables(const BlendOfTables& tables, int c, int row, int col, int count, const std::byte* from,
+                    std::byte* to) {
+    const TilePair y = tables.down(row);
+    const Planes entries = entries_.room(count);
+    for (int first = 0, end = 0; first < count; first = end) {
+      const TilePair x = tables.across(col + first);
+      const auto rest = std::views::iota(first, count);
+      end = first + static_cast<int>(
+                        std::ranges::partition_point(rest,
+                                                     [&](int i) {
+                                                       const TilePair own = tables.across(col + i);
+                                                       return own.first == x.first && own.second == x.second;
+                                                     }) -
+                        rest.begin());
+      for (int corner = 0; corner < 4; ++corner)
+        look_up(tables.table(corner < 2 ? y.first : y.second, corner % 2 == 0 ? x.first : x.second, c,
+                             statistics_.channels),
+                from + first, end - first, entries[corner] + first);
+    }
+    compute_plane(set_, to, count, [=, four = PlaneAccess<Vec<std::uint8_t, 4>>{entries}](int i) {
+      return BlendOfTables::blend(four(i), tables.across(col + i).weight, y.weight);
+    });
+  }
+
+  const Statistics& statistics_;
+  InstructionSet set_;
+  Index item_ = 0;
+  StagePtr input_;
+  Strip strip_{input_->format}, entries_{Format{pixel_type_of<Vec<std::uint8_t, 4>>}};
+  BytePlanes table_{};
+};
+
+}  // namespace
+
+Recipe contrast_stage(const Contrasting& contrast) {
+  return recipe_from([&contrast](const StageSite& site) {
+    return with_channel(site.format().type, [&]<class T>(T) -> StagePtr {
+      return std::make_unique<ContrastStage<T>>(site, contrast);
+    });
+  });
+}
+
+Recipe equalizing_stage() { return recipe_for<EqualizingStage>(); }
+
+}  // namespace isogrid::detail

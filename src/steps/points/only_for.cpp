@@ -1,0 +1,37 @@
+#include "isogrid/steps/points/only_for.hpp"
+
+#include <algorithm>
+
+namespace isogrid::detail {
+
+ItemFlags::ItemFlags(const std::vector<bool>& flags) : size_{std::ssize(flags)} {
+  std::vector<std::uint32_t> words(divide_up(size_, 32));
+  for (Index item = 0; item < size_; ++item) words[item / 32] |= (flags[item] ? 1U : 0U) << item % 32;
+  words_ = std::make_shared<const std::vector<std::uint32_t>>(std::move(words));
+}
+
+Shape ItemFlags::chosen_from(const Shape& applied, const Shape& skipped) const {
+  if (applied.uniform() && goes_with(applied, skipped)) return applied;
+  std::vector<Size> sizes;
+  for (Index item = 0; item < size_; ++item) {
+    const Shape& own = (*this)[item] ? applied : skipped;
+    const std::optional<Extents<2>> extents = own.extents_of_item(item);
+    if (!extents) return own;
+    sizes.push_back({.width = (*extents)[1], .height = (*extents)[0]});
+  }
+  return applied.with_sizes(std::move(sizes));
+}
+
+BoundFlags ItemFlags::bind(Binding& binding) const {
+  BoundFlags bound{};
+  if (words_->size() <= BoundFlags::capacity)
+    std::ranges::copy(*words_, bound.held.values);
+  else if (binding.on_host())
+    bound.elsewhere = words_->data();
+  else
+    bound.elsewhere = static_cast<const std::uint32_t*>(
+        binding.stage(std::as_bytes(std::span{*words_}), size_, Index{32} * BoundFlags::capacity, "flags"));
+  return bound;
+}
+
+}  // namespace isogrid::detail
