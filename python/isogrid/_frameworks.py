@@ -8,6 +8,7 @@ import operator
 import sys
 from collections.abc import Callable
 from pathlib import Path
+from types import SimpleNamespace
 from typing import Any
 
 import numpy as np
@@ -157,9 +158,16 @@ class _CuPy(Framework):
                 self.side = (
                     stream
                     if hasattr(stream, "wait_event") and hasattr(stream, "ptr")
-                    else self.cupy.cuda.ExternalStream(self.stream)
+                    else self._stream_of(self.stream)
                 )
                 self.side.wait_event(current.record())
+
+    def _stream_of(self, handle: int) -> Array:
+        """CuPy 14 has deprecated the only way that CuPy 13 has."""
+        cuda = self.cupy.cuda
+        if hasattr(cuda.Stream, "from_external"):
+            return cuda.Stream.from_external(SimpleNamespace(__cuda_stream__=lambda: (0, handle)))
+        return cuda.ExternalStream(handle)
 
     def shared(self, array: Array) -> Array:
         if not isinstance(array, self.cupy.ndarray):

@@ -147,10 +147,10 @@ def center_crop(
 
 def pad(
     *,
-    left: int = 0,
-    top: int = 0,
-    right: int = 0,
-    bottom: int = 0,
+    left: Numbers = 0,
+    top: Numbers = 0,
+    right: Numbers = 0,
+    bottom: Numbers = 0,
     border: Numbers | str = 0,
 ) -> Pipeline:
     """Adds margins of the border."""
@@ -205,7 +205,7 @@ def transpose() -> Pipeline:
     return step("transpose")
 
 
-def quarter_turns(turns: int) -> Pipeline:
+def quarter_turns(turns: Numbers) -> Pipeline:
     """Turns clockwise."""
     return step("quarter_turns", turns=turns)
 

@@ -2,9 +2,11 @@
 
 #include <algorithm>
 #include <cmath>
+#include <numeric>
 #include <vector>
 
 #include "core/text.hpp"
+#include "cpu/simd/sum.hpp"
 #include "cpu/stages/stage.hpp"
 #include "patterns/checks.hpp"
 #include "planner/storage.hpp"
@@ -60,11 +62,22 @@ class ThreadCounts {
     reader_.read(line.item, line.row, col, length, planes);
     const auto* const kept =
         type_.masked ? reinterpret_cast<const std::uint8_t*>(planes[type_.channels]) : nullptr;
+    if (count_bytes_ != nullptr && length >= 320) {
+      byte_counts_.resize(type_.channels);
+      for (int c = 0; c < type_.channels; ++c) count_bytes_(planes[c], length, byte_counts_[c]);
+      return;
+    }
     for (int c = 0; c < type_.channels; ++c)
       counter_.count(values_.set, planes[c], kept, length, pattern_.bins, &table_[c * channel_size_]);
   }
 
+  int longest_strip() const { return count_bytes_ != nullptr ? ByteCounts::longest : strip_length; }
+
   void flush() {
+    for (auto slot = table_.begin(); const ByteCounts& channel : byte_counts_)
+      for (const auto& parts : channel.parts)
+        *std::exchange(slot, slot + SlotCounter::copies) += std::reduce(std::begin(parts), std::end(parts));
+    byte_counts_.clear();
     for (auto next = table_.begin(); counted_ > 0 && next != table_.end(); next += SlotCounter::copies) {
       std::uint32_t total = 0;
       for (int copy = 0; copy < SlotCounter::copies; ++copy) total += std::exchange(next[copy], 0);
@@ -84,6 +97,10 @@ class ThreadCounts {
   PixelType type_ = values_.chain.back().declared.gives;
   Index channel_size_ = Index{pattern_.slots} * SlotCounter::copies, item_ = 0, counted_ = 0;
   std::vector<std::uint32_t> table_;
+  decltype(SumRoutines::count_bytes) count_bytes_ =
+      type_.channel_bytes == 1 && type_.channels <= 4 && !type_.masked ? sum_routines(values_.set).count_bytes
+                                                                       : nullptr;
+  std::vector<ByteCounts> byte_counts_;
   StripReader reader_{values_};
   Strip strip_{Format{type_}};
 };
@@ -147,7 +164,7 @@ void Histogram::count_on_cpu(const Cpu& exec, const CpuValues& values, const Slo
                   last = min(share * (next % parts + 1), size.count());
       for (Index position = share * (next % parts); position < last;) {
         const Index col = position % size[1],
-                    length = std::min({size[1] - col, last - position, Index{strip_length}});
+                    length = std::min({size[1] - col, last - position, Index{own.longest_strip()}});
         own.count({next / parts, position / size[1]}, col, static_cast<int>(length));
         position += length;
       }

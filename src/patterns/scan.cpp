@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "cpu/simd/layout.hpp"
+#include "cpu/simd/sum.hpp"
 #include "cpu/stages/stage.hpp"
 #include "planner/storage.hpp"
 
@@ -48,12 +49,18 @@ class ScanPlanes {
 
   T* operator[](int c) const { return static_cast<T*>(memory_.data()) + c * pitch_; }
 
-  void read(ItemRow line, Index col, int count, Index place) {
+  /// The values are in the planes from `place` on, or else where the result points.
+  Planes find(ItemRow line, Index col, int count, Index place) {
     for (int c = 0; c < scan_.type.channels; ++c)
       given_[c] = reinterpret_cast<std::byte*>((*this)[c] + place);
     reader_.read(line.item, line.row, col, count, given_.data());
+    return given_.data();
+  }
+
+  void read(ItemRow line, Index col, int count, Index place) {
+    const Planes found = find(line, col, count, place);
     for (int c = 0; c < scan_.type.channels; ++c)
-      std::memmove((*this)[c] + place, given_[c], count * sizeof(T));
+      std::memmove((*this)[c] + place, found[c], count * sizeof(T));
   }
 
   void write(ItemRow line, Index col, int count, Index place) const {
@@ -119,17 +126,76 @@ T scan_stripes(InstructionSet set, T* values, Index count) {
   return total;
 }
 
-/// Scans some tiles of a result in two passes, between which it needs the sum of all the tiles before them.
-template <class T>
-class ChunkScanner {
- public:
-  ChunkScanner(const Scan& scan, Index longest) : scan_{scan}, planes_{scan, longest} {}
+/// Some tiles of a result. A scanner goes through them in two passes, `sum_tiles` and `finish`, between which
+/// `pass_on` gives it the sum of all the tiles before them.
+struct Chunk {
+  Index result = 0, first = 0, count = 0;
 
-  void sum_tiles(Index result, Index first, Index count) {
-    result_ = result;
-    first_ = first;
-    count_ = count;
-    each_strip([&](auto... strip) { planes_.read(strip...); });
+  /// Calls `visit(line, col, count, place in the chunk)`.
+  template <class Visit>
+  void each_strip(const Reduction& lines, const Visit& visit) const {
+    for (Index place = 0, line = first / lines.cols, col = first % lines.cols; place < count;) {
+      const auto length = static_cast<int>(std::min({lines.cols - col, count - place, Index{strip_length}}));
+      visit(lines.line_of(result, line), col, length, place);
+      place += length;
+      col += length;
+      if (col == lines.cols) col = 0, ++line;
+    }
+  }
+};
+
+template <class T>
+void add_to_all(InstructionSet set, T* values, Index count, T term) {
+  vectorized(set, [=] {
+    for (Index i = 0; i < count; ++i) values[i] += term;
+  });
+}
+
+/// Integers have the same sums in any order.
+template <class T>
+class IntegerScanner {
+ public:
+  IntegerScanner(const Scan& scan, Index longest) : scan_{scan}, planes_{scan, longest} {}
+
+  void sum_tiles(const Chunk& chunk) {
+    chunk_ = chunk;
+    sums_.assign(scan_.type.channels, T{});
+    chunk.each_strip(scan_.lines, [&, scan = sum_routines(scan_.values.set).scan](ItemRow line, Index col,
+                                                                                  int count, Index place) {
+      const Planes found = planes_.find(line, col, count, place);
+      for (int c = 0; c < scan_.type.channels; ++c)
+        sums_[c] = scan(found[c], sizeof(T), count, sums_[c], scan_.inclusive,
+                        reinterpret_cast<std::byte*>(planes_[c] + place));
+    });
+  }
+
+  void pass_on(std::vector<T>& carries) {
+    for (std::size_t c = 0; c < carries.size(); ++c) carries[c] += std::exchange(sums_[c], carries[c]);
+  }
+
+  void finish() {
+    chunk_.each_strip(scan_.lines, [&](ItemRow line, Index col, int count, Index place) {
+      for (int c = 0; c < scan_.type.channels; ++c)
+        add_to_all(scan_.values.set, planes_[c] + place, count, sums_[c]);
+      planes_.write(line, col, count, place);
+    });
+  }
+
+ private:
+  const Scan& scan_;
+  ScanPlanes<T> planes_;
+  Chunk chunk_;
+  std::vector<T> sums_;  ///< For each channel: of the chunk, and then of all before it.
+};
+
+template <class T>
+class FloatScanner {
+ public:
+  FloatScanner(const Scan& scan, Index longest) : scan_{scan}, planes_{scan, longest} {}
+
+  void sum_tiles(const Chunk& chunk) {
+    chunk_ = chunk;
+    chunk.each_strip(scan_.lines, [&](auto... strip) { planes_.read(strip...); });
     totals_.clear();
     each_warp([&](T* values, Index length) {
       std::fill(values + length, values + round_up(length, ScanTile::stripe), T{});
@@ -140,7 +206,7 @@ class ChunkScanner {
 
   /// `carries` has the sum before the chunk for each channel, and gets that after it.
   void pass_on(std::vector<T>& carries) {
-    const Index warps = divide_up(count_, warp_length_);
+    const Index warps = divide_up(chunk_.count, warp_length_);
     for (auto total = totals_.begin(); T& carry : carries)
       for (Index first = 0; first < warps; first += ScanTile::warps) {
         T of_warps{};
@@ -152,54 +218,39 @@ class ChunkScanner {
 
   void finish() {
     auto carry = totals_.begin();
-    each_warp([&](T* values, Index length) {
-      vectorized(scan_.values.set, [=, before = *carry++] {
-        for (Index i = 0; i < length; ++i) values[i] += before;
-      });
-    });
-    each_strip([&](auto... strip) { planes_.write(strip...); });
+    each_warp([&](T* values, Index length) { add_to_all(scan_.values.set, values, length, *carry++); });
+    chunk_.each_strip(scan_.lines, [&](auto... strip) { planes_.write(strip...); });
   }
 
  private:
-  template <class Visit>
-  void each_strip(const Visit& visit) const {
-    const Index cols = scan_.lines.cols;
-    for (Index place = 0, line = first_ / cols, col = first_ % cols; place < count_;) {
-      const auto count = static_cast<int>(std::min({cols - col, count_ - place, Index{strip_length}}));
-      visit(scan_.lines.line_of(result_, line), col, count, place);
-      place += count;
-      col += count;
-      if (col == cols) col = 0, ++line;
-    }
-  }
-
   /// For what a warp of a grid would have, channel by channel.
   template <class Visit>
   void each_warp(const Visit& visit) const {
     for (int c = 0; c < scan_.type.channels; ++c)
-      for (Index place = 0; place < count_; place += warp_length_)
-        visit(planes_[c] + place, min(count_ - place, warp_length_));
+      for (Index place = 0; place < chunk_.count; place += warp_length_)
+        visit(planes_[c] + place, min(chunk_.count - place, warp_length_));
   }
 
   const Scan& scan_;
   Index warp_length_ = ScanTile{scan_.type.bytes}.length() / ScanTile::warps;
   ScanPlanes<T> planes_;
-  Index result_ = 0, first_ = 0, count_ = 0;
+  Chunk chunk_;
   std::vector<T> totals_;
 };
 
 template <class T>
 void scan_along_lines(const Cpu& exec, const Scan& scan) {
+  using Scanner = std::conditional_t<std::integral<T>, IntegerScanner<T>, FloatScanner<T>>;
   // A chunk stays in the second cache between its two passes.
   const Index length = scan.lines.length(),
-              longest = min(length, Index{4} * ScanTile{scan.type.bytes}.length());
+              longest = min(length, Index{2} * ScanTile{scan.type.bytes}.length());
   const Index chunks = divide_up(length, longest), all = scan.lines.results * chunks;
   if (chunks == 1) {
     parallel_for(exec, all, divide_up(Index{1} << 15, length), [&](Index begin, Index end) {
-      ChunkScanner<T> scanner{scan, length};
+      Scanner scanner{scan, length};
       std::vector<T> carries;
       for (Index result = begin; result < end; ++result) {
-        scanner.sum_tiles(result, 0, length);
+        scanner.sum_tiles({result, 0, length});
         carries.assign(scan.type.channels, T{});
         scanner.pass_on(carries);
         scanner.finish();
@@ -213,10 +264,10 @@ void scan_along_lines(const Cpu& exec, const Scan& scan) {
   std::vector<T> carries;
   parallel_for(exec, min(all, Index{exec.threads()}), 1, [&](Index, Index) {
     try {
-      ChunkScanner<T> scanner{scan, longest};
+      Scanner scanner{scan, longest};
       for (Index chunk = next++; chunk < all; chunk = next++) {
         const Index first = chunk % chunks * longest;
-        scanner.sum_tiles(chunk / chunks, first, min(longest, length - first));
+        scanner.sum_tiles({chunk / chunks, first, min(longest, length - first)});
         while (passed_on != chunk && !failed) std::this_thread::yield();
         if (failed) return;
         if (first == 0) carries.assign(scan.type.channels, T{});

@@ -2,6 +2,7 @@
 
 #include <cmath>
 
+#include "core/text.hpp"
 #include "pipeline/call.hpp"
 #include "pipeline/steps/names.hpp"
 
@@ -88,7 +89,12 @@ float deviation_with_reciprocal(float scale) {
 Pipeline step_for_each_item(const NamedStep& model, const std::vector<NamedStep>& items) {
   std::vector<Arguments> each;
   each.reserve(items.size());
-  for (const NamedStep& item : items) each.push_back(item.arguments);
+  for (const NamedStep& item : items) {
+    if (item.name != model.name)
+      throw TypeError{
+          text("per_item: a Pipeline takes steps of one name, but gets ", model.name, " and ", item.name)};
+    each.push_back(item.arguments);
+  }
   return Pipeline{std::vector{Call::make(model.name, model.arguments, &each)}};
 }
 

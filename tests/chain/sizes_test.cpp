@@ -46,6 +46,15 @@ TYPED_TEST(EachItem, FlipsAndSigmas) {
                           by_definition(read(frames.on_host[item]) | flips[item] | blurs[item])));
 }
 
+TYPED_TEST(EachItem, TurnsAndPads) {
+  const Frames<std::uint8_t> frame{this->exec(), {{20, 45}}};
+  const std::vector turns{quarter_turns(1), quarter_turns(2), transpose};
+  const std::vector pads{pad({.left = 2}, 7), pad({.top = 30}, 8), pad({}, 9)};
+  EXPECT_EQ(extents_of<3>(read(frame.there) | per_item(turns) | per_item(pads) | pad_to_largest()),
+            (Extents{3, 50, 45}));
+  EXPECT_TRUE(is_as_defined(this->exec(), frame, per_item(turns) | per_item(pads) | pad_to_largest()));
+}
+
 TYPED_TEST(EachItem, NearestAndCubicSamples) {
   const std::vector<Affine> matrices{
       {{{0.9f, 0.3f, -4}, {-0.3f, 0.9f, 9}}}, {{{0.5f, 0, 0.5f}, {0, 0.5f, 2}}}, {{{NAN, 0, 0}, {0, 1, 0}}}};

@@ -78,22 +78,22 @@ TEST_F(CheckedPatterns, PillowsResizeInPartsOfATile) {
 }
 
 TEST_F(CheckedPatterns, ScansAndHistograms) {
-  const auto ones = filled<std::uint8_t, 1>({4200}, 1);
-  ig::Buffer<double, 1> sums{exec, {4200}};
+  const auto ones = filled<std::uint8_t, 1>({8300}, 1);
+  ig::Buffer<double, 1> sums{exec, {8300}};
   ig::inclusive_scan(exec, ig::read(ones.view()), sums.view());
-  EXPECT_EQ(last_of(sums), 4200);
+  EXPECT_EQ(last_of(sums), 8300);
   ig::Buffer<int, 1> counts{exec, {1}};
   ig::histogram(exec, ig::read(ones.view()), counts.view());
-  EXPECT_EQ(last_of(counts), 4200);
+  EXPECT_EQ(last_of(counts), 8300);
 }
 
 TEST_F(CheckedPatterns, SortsAndSuppression) {
-  ig::Buffer<std::uint8_t, 1> keys{exec, {6200}};
+  ig::Buffer<std::uint8_t, 1> keys{exec, {6700}};
   ig::for_each(exec, keys.extents(),
                [view = keys.view()](int i) { view(i) = static_cast<std::uint8_t>(i * 7); });
-  ig::Buffer<int, 1> indexes{exec, {6200}}, found{exec, {1}};
+  ig::Buffer<int, 1> indexes{exec, {6700}}, found{exec, {1}};
   ig::argsort(exec, keys.view(), indexes.view());
-  EXPECT_EQ(last_of(indexes), 5961);
+  EXPECT_EQ(last_of(indexes), 6473);
   const auto boxes = filled<ig::Detection, 1>({40}, {0, 0, 9, 9});
   const auto scores = filled<float, 1>({40}, 1);
   ig::nms(exec, boxes.view(), scores.view(), 0.5, indexes.view(), found.view());

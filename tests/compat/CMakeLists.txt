@@ -9,7 +9,7 @@ function(add_compat_program name)
   add_test(NAME compat.${name} COMMAND compat-${name})
 endfunction()
 
-foreach(name IN ITEMS memory executors chains reductions kernels collectives pipelines)
+foreach(name IN ITEMS memory executors chains reductions kernels collectives pipelines augmentation)
   add_compat_program(${name} isogrid::isogrid)
 endforeach()
 add_compat_program(operations isogrid::exact)

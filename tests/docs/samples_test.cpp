@@ -111,6 +111,18 @@ TEST_F(Samples, ASizeForEachImage) {
   EXPECT_EQ(ig::extents_of<3>(for_detr), (ig::Extents{2, 1333, 1066}));
 }
 
+TEST_F(Samples, Augmentation) {
+  const std::vector photos{filled(ig::Extents{40, 60}, Bgr{9, 9, 9}),
+                           filled(ig::Extents{50, 30}, Bgr{9, 9, 9})};
+  const std::uint64_t seed = 7;
+  const ig::Index first_item = 100;
+  const ig::Detection label{0, 0, 60, 40};
+#include "augmentation/train.inc"
+  EXPECT_NEAR(ig::reduce(exec, chain, ig::mean).get()[1], 9, 0.05);
+  EXPECT_THAT((std::vector{moved.left, moved.top, moved.right, moved.bottom}),
+              testing::Pointwise(testing::FloatNear(1e-3f), std::vector<float>{0, 0, 224, 224}));
+}
+
 TEST_F(Samples, WholeArrays) {
   const auto image = filled(ig::Extents{2, 3}, std::uint8_t{7});
   const auto scores = listed({0.2f, 0.9f, 0.5f});

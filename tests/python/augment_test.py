@@ -69,6 +69,21 @@ def test_a_side_for_each_item(step, dtype, batch):
             assert_array_equal(result, step(side, border=border)(each), strict=True)
 
 
+@pytest.mark.parametrize(
+    ("step", "arguments"),
+    [
+        (ig.quarter_turns, [1, 0, 2]),
+        (lambda top: ig.pad(top=top, right=2), [4, 0, 1]),
+        (ig.convolve, np.arange(27).reshape(3, 3, 3)),
+        (lambda across: ig.separable(across, [1, 2, 1]), np.eye(3)),
+    ],
+)
+def test_other_parameters_for_each_item(step, arguments, image):
+    images = [image, image[:9], image[:, :7]]
+    for result, each, own in zip(step(arguments)(images), images, arguments, strict=True):
+        assert_array_equal(result, step(own)(each), strict=True)
+
+
 @pytest.mark.parametrize("dtype", ["u1", "u2", "i2", "f4", "f8"])
 def test_the_median_of_25(dtype):
     pixels = np.random.default_rng(6).integers(0, 200, (23, 300, 2)).astype(dtype)

@@ -119,7 +119,8 @@ def test_a_graph_sees_new_pixels_and_boxes_even_if_the_kernel_is_new(gpu, image)
     )
     rest = ig.resize(width=64, height=64) | ig.gaussian(9) | ig.quarter_turns(1) | ig.add(1)
     graph = gpu.cuda.CUDAGraph()
-    with gpu.cuda.graph(graph):
+    # Once JAX has run, a thread of its own polls its streams, which spoils a capture in the global mode.
+    with gpu.cuda.graph(graph, capture_error_mode="thread_local"):
         result = (ig.crop(boxes) | rest)(there)
         total = ig.reduce(result, "sum")
     gc.collect()

@@ -32,6 +32,12 @@ def test_the_first_sample(run, capsys):
     assert "center_crop" in capsys.readouterr().out
 
 
+def test_augmentation(run):
+    names = run("augmentation/train.py")
+    assert names["batch"].shape == (2, 3, 224, 224)
+    np.testing.assert_allclose(names["labels"], [[0, 0, 224, 224]] * 2, atol=1e-3)
+
+
 def test_items(run):
     assert run("python/items.py")["crops"].shape == (2, 112, 112, 3)
 

@@ -28,6 +28,12 @@ constexpr bool reads_single_values(const StepTraits& traits, const Lineage& afte
   return traits.transposes || (traits.footprint == Footprint::resample && traits.role != Role::bilinear);
 }
 
+/// A built-in step that does much arithmetic on each value by itself.
+constexpr bool is_heavy_on_points(const StepTraits& traits) {
+  return traits.built_in && traits.cost >= 6 &&
+         (traits.footprint == Footprint::point || traits.needs_statistics);
+}
+
 /// The instructions for one channel of one value.
 constexpr double cost_of_value(const StepTraits& traits, const Volume& volume, double slowdown) {
   if (traits.taps == 0) return traits.cost * volume.taps;
@@ -85,7 +91,9 @@ constexpr double cost_of(const Segment& segment, const Volumes& volumes, const E
     const double cost = cost_of_value(traits, volumes[step], slowdown);
     if (step < first_tiled && traits.rows > 1) slowdown *= 3;  // Its rows are not shared through a tile.
     if (step + 1 == first_tiled && tiles_resampled_values) slowdown *= 2;
-    work += computed * slowdown * cost * steps[step - 1].gives.channels;
+    // Filling a tile takes many registers, and at a border it goes value by value.
+    const double on_tile = rows * cols > kernel.rows * kernel.cols && is_heavy_on_points(traits) ? 2.5 : 1;
+    work += computed * slowdown * on_tile * cost * steps[step - 1].gives.channels;
     if (step >= first_tiled && !segment.needs_tile(step)) {
       computed *= (traits.rows + 3) / 4.0;  // The rows of a patch share their loads.
     } else if (step >= first_tiled) {

@@ -59,13 +59,14 @@ constexpr bool may_be_ragged(Declarations steps, int step) {
 
 /// The work that a step would repeat, or take off its tuned path, by fusing what comes before it.
 struct Upstream {
-  int cost = 0;
+  int cost = 0, heavy_cost = 0;  ///< The second is the part that `is_heavy_on_points`.
   int window_area = 1;
   bool resamples = false;
   bool filters = false;  ///< It resamples with many taps, which only its own scheme shares.
 
   constexpr void add(const StepTraits& traits) {
     cost += traits.in_memory ? 0 : traits.cost;
+    heavy_cost += is_heavy_on_points(traits) ? traits.cost : 0;
     window_area = min(window_area * traits.rows * traits.cols, 1 << 16);
     resamples = resamples || traits.footprint > Footprint::window || traits.transposes;
     filters = filters || traits.scheme == Scheme::resampling || traits.scheme == Scheme::cubic;
@@ -84,7 +85,7 @@ struct Upstream {
       case Footprint::point: return false;
       case Footprint::join: return needs_tiles() || filters;
       case Footprint::address: return needs_tiles() || filters || (next.transposes && resamples);
-      case Footprint::window: return resamples || window_area > 1;
+      case Footprint::window: return resamples || window_area > 1 || heavy_cost > 16;
       case Footprint::resample:
       case Footprint::gather: return cost > (next.taps == 0 ? 0 : 6);
     }

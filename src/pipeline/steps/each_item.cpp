@@ -12,8 +12,14 @@ ResolvedStep joined(const ResolvedStep& model, std::vector<ResolvedStep> given, 
   const auto items = std::make_shared<const std::vector<ResolvedStep>>(std::move(given));
   ResolvedStep made{
       .declared = {traits_for_each_item(model.declared.traits), model.declared.gives},
-      .shape = [own = model.shape, count = std::ssize(*items),
-                name](const Shape& input) { return own(input).with_list(count, name, "sets of parameters"); },
+      .shape =
+          [items, own = model.shape, keeps_size = model.declared.traits.keeps_size(),
+           name](const Shape& input) {
+            const Shape batch = input.with_list(std::ssize(*items), name, "sets of parameters");
+            if (keeps_size) return own(batch);
+            return shape_of_each(batch,
+                                 [&](Index item, const Shape& image) { return (*items)[item].shape(image); });
+          },
       .cpu_stage =
           [items](Binding& binding, const Shape& input) {
             std::vector<Recipe> stages;

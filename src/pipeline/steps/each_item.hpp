@@ -4,7 +4,7 @@
 
 namespace isogrid::detail {
 
-/// For a flip or a stencil, whose arguments may differ from item to item. See StepEach.
+/// For a flip, a turn, a pad or a stencil, whose arguments may differ from item to item. See StepEach.
 Resolver resolver_for_all_or_each(const Call& call, const std::function<Resolver(const Call&)>& make);
 
 template <Resolver (*Make)(const Call&)>

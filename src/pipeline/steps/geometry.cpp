@@ -82,6 +82,8 @@ Resolver make_pad_to(const Call& call) {
                  {call, "border"});
 }
 
+Resolver make_turns(const Call& call) { return without_border(quarter_turns(call.integer("turns"))); }
+
 Resolver make_flip(const Call& call) {
   return without_border(flip(call.flag("left_right"), call.flag("up_down")));
 }
@@ -94,7 +96,7 @@ Resolver padding_to(Size size, Placement placement, const BorderArgument& border
 
 std::vector<StepKind> geometry_steps() {
   const Parameter border{"border", Kind::border, 0};
-  const auto margin = [](std::string_view side) { return Parameter{side, Kind::integer, 0, true}; };
+  const auto margin = [](std::string_view side) { return Parameter{side, Kind::number, 0, true}; };
   return {
       {"crop",
        {{"boxes", Kind::boxes}, border},
@@ -113,7 +115,7 @@ std::vector<StepKind> geometry_steps() {
       {"pad",
        {margin("left"), margin("top"), margin("right"), margin("bottom"), border},
        "Adds margins of the border.",
-       make_pad},
+       for_all_or_each<make_pad>},
       {"pad_to",
        {{"width", Kind::integer, Argument{}, true},
         {"height", Kind::integer, Argument{}},
@@ -131,10 +133,7 @@ std::vector<StepKind> geometry_steps() {
        [](const Call&) { return without_border(flip_left_right); }},
       {"flip_up_down", {}, "Mirrors each column.", [](const Call&) { return without_border(flip_up_down); }},
       {"transpose", {}, "Exchanges rows and columns.", [](const Call&) { return without_border(transpose); }},
-      {"quarter_turns",
-       {{"turns", Kind::integer}},
-       "Turns clockwise.",
-       [](const Call& call) { return without_border(quarter_turns(call.integer("turns"))); }},
+      {"quarter_turns", {{"turns", Kind::number}}, "Turns clockwise.", for_all_or_each<make_turns>},
   };
 }
 

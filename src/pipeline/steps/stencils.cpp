@@ -289,11 +289,11 @@ std::vector<StepKind> stencil_steps() {
       repeated{"border", Kind::border, "replicate"};
   return {
       {"convolve",
-       {{"weights", Kind::numbers}, mirrored},
+       {{"weights", Kind::matrix}, mirrored},
        "Rows of weights, laid over the image unmirrored, to floats.",
        for_all_or_each<make_convolve>},
       {"separable",
-       {{"across", Kind::numbers}, {"down", Kind::numbers}, mirrored},
+       {{"across", Kind::constant}, {"down", Kind::constant}, mirrored},
        "A filter along the rows and one down the columns, to floats.",
        with_any_sides<make_separable>},
       {"gaussian",

@@ -6,6 +6,7 @@
 #include "isogrid/steps/geometry/orient.hpp"
 #include "isogrid/steps/geometry/pad.hpp"
 #include "isogrid/steps/geometry/warp.hpp"
+#include "isogrid/steps/points/per_item.hpp"
 
 namespace isogrid::detail {
 
@@ -153,6 +154,16 @@ Shape Turn::shape(const Shape& input) const {
   input.require_int_sides("transpose");
   if (!definition.exchanged) return input;
   return input.with_each_size([](Size size) { return Size{.width = size.height, .height = size.width}; });
+}
+
+Shape shape_of_each(const Shape& batch, FunctionRef<Shape(Index item, const Shape& image)> after) {
+  std::vector<Size> sizes;
+  for (Index item = 0; item < batch.items(); ++item) {
+    const std::optional<Extents<2>> known = batch.extents_of_item(item);
+    const Shape own = after(item, Shape{known.value_or(Extents{1, 1})});
+    if (known) sizes.push_back({.width = own.cols(), .height = own.rows()});
+  }
+  return sizes.empty() ? batch : batch.with_sizes(std::move(sizes));
 }
 
 }  // namespace isogrid::detail

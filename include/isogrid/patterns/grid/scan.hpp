@@ -14,7 +14,7 @@ struct ScanTile {
 
   int stripes;  ///< Of a warp.
 
-  ISOGRID_HD constexpr explicit ScanTile(int value_bytes) : stripes{max(32 / value_bytes, 1)} {}
+  ISOGRID_HD constexpr explicit ScanTile(int value_bytes) : stripes{max(64 / value_bytes, 1)} {}
 
   ISOGRID_HD constexpr int length() const { return warps * stripes * stripe; }
 };

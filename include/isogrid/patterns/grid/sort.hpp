@@ -40,7 +40,7 @@ struct RadixPass {
   static constexpr int digits = 256, threads = digits, warps = threads / warp_size;
 
   /// For a key and its value of so many bytes. Tiles fit the 64 KiB of shared memory that every GPU has.
-  ISOGRID_HD static constexpr int tile_for(Index bytes) { return threads * (bytes <= 8 ? 24 : 12); }
+  ISOGRID_HD static constexpr int tile_for(Index bytes) { return threads * (bytes <= 8 ? 26 : 12); }
 
   KeyOrder order;
   Index length, tiles;  ///< Of a row.
@@ -106,8 +106,8 @@ struct MoveByDigit {
   static constexpr bool starts_early = true, has_values = !std::is_void_v<Value>;
   using Moved = std::conditional_t<has_values, Value, Bits>;
 
-  /// A bound of three blocks' threads caps the registers, so that three blocks run at once.
-  static constexpr int max_threads = 3 * RadixPass::threads, digits = RadixPass::digits;
+  /// A bound of two blocks' threads caps the registers, so that two blocks run at once.
+  static constexpr int max_threads = 2 * RadixPass::threads, digits = RadixPass::digits;
   static constexpr int tile = RadixPass::tile_for(sizeof(Bits) + (has_values ? sizeof(Moved) : 0)),
                        per_thread = tile / RadixPass::threads;
 
@@ -124,11 +124,30 @@ struct MoveByDigit {
     const Index block = block_after_barrier(t, shared);
     const Index row = block < pass.tiles ? 0 : block / pass.tiles, number = block - row * pass.tiles;
     const Place place{block, row, number, static_cast<int>(min(pass.length - number * tile, Index{tile}))};
+    prefetch_later_tile(t, place);
     // Nearly all tiles are spared the tests for the end of a row.
     if (place.count == tile && pass.wanted == pass.length)
       move<true>(t, shared, place);
     else
       move<false>(t, shared, place);
+  }
+
+  /// Few blocks run at once, and each waits for its keys. So it has those of a later block brought to the
+  /// second cache.
+  ISOGRID_HD ISOGRID_INLINE void prefetch_later_tile([[maybe_unused]] const Thread& t,
+                                                     [[maybe_unused]] const Place& place) const {
+#if defined(__CUDA_ARCH__) && !defined(__ISOGRID_CC__)
+    constexpr int tiles_ahead = 160, line = 128;
+    if (place.tile + tiles_ahead + 1 >= pass.tiles) return;
+    const auto prefetch = [&]<class T>(const T* row) {
+      const auto* const first = reinterpret_cast<const std::byte*>(row + (place.tile + tiles_ahead) * tile);
+      for (unsigned offset = t.thread_idx().x * line; offset < tile * sizeof(T);
+           offset += RadixPass::threads * line)
+        asm volatile("prefetch.global.L2 [%0];" ::"l"(first + offset));
+    };
+    prefetch(pass.keys.row<Bits>(place.row));
+    if (has_values && pass.values.first != nullptr) prefetch(pass.values.row<Moved>(place.row));
+#endif
   }
 
   ISOGRID_HD ISOGRID_INLINE int digit_of(Bits key) const {
@@ -153,32 +172,29 @@ struct MoveByDigit {
         make_run<per_thread>([&](int i) { return is_given(i) ? given_keys[i * warp_size] : Bits{}; });
     const auto digit = [&](int i) { return is_given(i) ? digit_of(keys[i]) : digits - 1; };
     std::uint32_t* const starts = shared.starts[thread / warp_size];
-    auto places = make_run<per_thread>([&](int i) {
-      return IsWhole || own_first - warp.lane() + i * warp_size < place.count
-                 ? rank_in_warp(warp, digit(i), starts)
-                 : 0;
-    });
-    const Starts own = find_starts(t, shared, place);
-
-    auto* const sorted_keys = reinterpret_cast<Bits*>(&shared + 1);
-    auto* const sorted_values = reinterpret_cast<Moved*>(sorted_keys + tile);
+    // The digits are counted first, so that later tiles can look back at this one while it is sorted.
     unrolled<per_thread>([&](int i) {
-      places[i] += starts[digit(i)];
-      if (is_given(i)) sorted_keys[places[i]] = keys[i];
+      if (is_given(i)) atomic_add(starts[digit(i)], 1);
     });
-    // The values arrive during the look-back.
     const Moved* const given_values =
         pass.values.first != nullptr ? pass.values.row<Moved>(place.row) + first : nullptr;
     const auto values = make_run<has_values ? per_thread : 1>([&](int i) {
       return has_values && given_values != nullptr && is_given(i) ? given_values[i * warp_size]
                                                                   : static_cast<Moved>(first + i * warp_size);
     });
+    const Starts own = find_starts(t, shared, place);
+
+    auto* const sorted_keys = reinterpret_cast<Bits*>(&shared + 1);
+    auto* const sorted_values = reinterpret_cast<Moved*>(sorted_keys + tile);
+    unrolled<per_thread>([&](int i) {
+      if (!IsWhole && own_first - warp.lane() + i * warp_size >= place.count) return;
+      const std::uint32_t to = place_in_tile<IsWhole>(warp, digit(i), starts);
+      if (!is_given(i)) return;
+      sorted_keys[to] = keys[i];
+      if constexpr (has_values) sorted_values[to] = values[i];
+    });
     shared.offsets[thread] =
         own.in_row + (place.tile > 0 ? count_before(place, thread, own.total) : 0) - own.in_tile;
-    if constexpr (has_values)
-      unrolled<per_thread>([&](int i) {
-        if (is_given(i)) sorted_values[places[i]] = values[i];
-      });
     t.block().sync();
 
     unrolled<per_thread>([&](int i) {
@@ -230,35 +246,38 @@ struct MoveByDigit {
     return t.block_idx().x;
   }
 
-  /// The number of the warp's keys with that digit so far, which `counts` keeps.
-  ISOGRID_HD ISOGRID_INLINE static std::uint32_t rank_in_warp(const Warp& warp, int digit,
-                                                              std::uint32_t* counts) {
+  /// `next` has the place of the warp's next key for each digit, and is moved on.
+  template <bool IsWhole>
+  ISOGRID_HD ISOGRID_INLINE static std::uint32_t place_in_tile(const Warp& warp, int digit,
+                                                               std::uint32_t* next) {
     // Eight votes are quicker than one match of many different values.
     std::uint32_t peers = ~0U;
-    unrolled<8>([&](int bit) { peers &= lanes_that_agree(warp, digit, 1 << bit); });
-    const std::uint32_t rank = counts[digit] + popcount(peers & ((1U << warp.lane()) - 1));
+    unrolled<8>([&](int bit) { peers &= lanes_that_agree<IsWhole>(warp, digit, 1 << bit); });
+    const std::uint32_t place = next[digit] + popcount(peers & ((1U << warp.lane()) - 1));
     warp.sync();
-    if (peers >> warp.lane() == 1) counts[digit] = rank + 1;
+    if (peers >> warp.lane() == 1) next[digit] = place + 1;
     warp.sync();
-    return rank;
+    return place;
   }
 
   /// On that bit of their digits.
-  ISOGRID_HD ISOGRID_INLINE static std::uint32_t lanes_that_agree([[maybe_unused]] const Warp& warp,
-                                                                  int digit, int bit) {
+  template <bool IsWhole>
+  ISOGRID_HD ISOGRID_INLINE static std::uint32_t lanes_that_agree(const Warp& warp, int digit, int bit) {
 #if defined(__CUDA_ARCH__) && !defined(__ISOGRID_CC__)
-    // From the lines below, nvcc makes three times the instructions.
-    std::uint32_t lanes = 0;
-    asm volatile(
-        "{ .reg .pred is_set; .reg .b32 own; and.b32 own, %1, %2; setp.ne.b32 is_set, own, 0;"
-        "  vote.sync.ballot.b32 %0, is_set, -1; @!is_set not.b32 %0, %0; }"
-        : "=r"(lanes)
-        : "r"(digit), "r"(bit));
-    return lanes;
-#else
+    // From the lines below, nvcc makes three times the instructions. Beside the tests of a partial tile, this
+    // form can leave ptxas short of predicates.
+    if constexpr (IsWhole) {
+      std::uint32_t lanes = 0;
+      asm volatile(
+          "{ .reg .pred is_set; .reg .b32 own; and.b32 own, %1, %2; setp.ne.b32 is_set, own, 0;"
+          "  vote.sync.ballot.b32 %0, is_set, -1; @!is_set not.b32 %0, %0; }"
+          : "=r"(lanes)
+          : "r"(digit), "r"(bit));
+      return lanes;
+    }
+#endif
     const std::uint32_t voters = warp.ballot((digit & bit) != 0);
     return (digit & bit) != 0 ? voters : ~voters;
-#endif
   }
 
   ISOGRID_HD ISOGRID_INLINE static Index sum_before_thread(const Thread& t, Index own, RadixMemory& shared) {
@@ -280,20 +299,13 @@ struct MoveByDigit {
 
   /// Of the keys with that digit in the row's earlier tiles.
   ISOGRID_HD ISOGRID_INLINE Index count_before(const Place& place, int digit, std::uint32_t own) const {
-    // Several states are asked for at once, since each takes a trip to the second cache.
-    constexpr int together = 4;
     std::uint64_t before = 0;
-    const Index first = place.block - place.tile;
-    for (Index earlier = place.block - 1; earlier >= first;) {
-      const auto states = make_run<together>(
-          [&](int i) { return atomic_load(pass.states[max(earlier - i, first) * digits + digit]); });
-      bool goes_on = true;
-      unrolled<together>([&](int i) {
-        goes_on = goes_on && earlier >= first && static_cast<int>(states[i] >> 57) == pass.byte + 1;
-        if (!goes_on) return;
-        before += states[i] << 8 >> 8;
-        earlier = (states[i] >> 56 & 1) != 0 ? first - 1 : earlier - 1;
-      });
+    for (Index earlier = place.block - 1;;) {
+      const std::uint64_t state = atomic_load(pass.states[earlier * digits + digit]);
+      if (static_cast<int>(state >> 57) != pass.byte + 1) continue;
+      before += state << 8 >> 8;
+      if ((state >> 56 & 1) != 0) break;
+      --earlier;
     }
     publish(place.block, digit, before + own, /*inclusive=*/true);
     return static_cast<Index>(before);

@@ -37,17 +37,22 @@ Recipe itemwise_stage(std::function<Recipe(Index item)> choose);
 /// No rewrite looks at the steps of items.
 constexpr StepTraits traits_for_each_item(StepTraits traits) {
   traits.broadcasts = true;
+  if (!traits.keeps_size()) traits.sizing = Sizing::ragged;
   if (traits.role == Role::square_root) traits.role = Role::none;
   return traits;
 }
 
-/// For steps that keep the size of their images.
+/// The batch after a step for each item. `after(item, image)` gives the shape that its step makes of one
+/// image.
+Shape shape_of_each(const Shape& batch, FunctionRef<Shape(Index item, const Shape& image)> after);
+
 template <class Own>
 struct StepEach : Step {
   static constexpr StepTraits traits = traits_for_each_item(Own::traits);
-  static_assert(traits.footprint == Footprint::window || traits.role == Role::flip,
-                "isogrid: per_item takes point operations, flips and stencils; crop, resize and warp take "
-                "lists themselves");
+  static_assert((traits.footprint == Footprint::window || traits.footprint == Footprint::address) &&
+                    !Own::traits.broadcasts && !traits.needs_statistics,
+                "isogrid: per_item takes point operations, flips, turns, pads and stencils; crop, resize, "
+                "warp and adjust_contrast take lists themselves");
 
   using Takes = typename Own::Takes;
   template <class Value>
@@ -59,9 +64,12 @@ struct StepEach : Step {
   bool broadcasts = false;
 
   Shape shape(const Shape& input) {
-    for (const Own& step : steps) step.shape(input);
     broadcasts = input.items() == 1;
-    return input.with_list(std::ssize(steps), "per_item", "steps");
+    const Shape batch = input.with_list(std::ssize(steps), "per_item", "steps");
+    if constexpr (!traits.keeps_size())
+      return shape_of_each(batch, [&](Index item, const Shape& image) { return steps[item].shape(image); });
+    for (Own& step : steps) step.shape(input);
+    return batch;
   }
 
   DefiningEach<DefinitionOf<Own>> bind(Binding& binding) const {
@@ -113,7 +121,7 @@ auto per_item(const Operations& operations) {
   return detail::MapEach<Op>{{}, {detail::list_of(operations)}};
 }
 
-/// The same for a list of flips, or of stencils of one type.
+/// The same for a list of flips, of turns, of pads, or of stencils of one type.
 template <detail::List Steps>
   requires std::derived_from<detail::EntryOf<Steps>, detail::Step>
 auto per_item(const Steps& steps) {
