@@ -124,30 +124,11 @@ struct MoveByDigit {
     const Index block = block_after_barrier(t, shared);
     const Index row = block < pass.tiles ? 0 : block / pass.tiles, number = block - row * pass.tiles;
     const Place place{block, row, number, static_cast<int>(min(pass.length - number * tile, Index{tile}))};
-    prefetch_later_tile(t, place);
     // Nearly all tiles are spared the tests for the end of a row.
     if (place.count == tile && pass.wanted == pass.length)
       move<true>(t, shared, place);
     else
       move<false>(t, shared, place);
-  }
-
-  /// Few blocks run at once, and each waits for its keys. So it has those of a later block brought to the
-  /// second cache.
-  ISOGRID_HD ISOGRID_INLINE void prefetch_later_tile([[maybe_unused]] const Thread& t,
-                                                     [[maybe_unused]] const Place& place) const {
-#if defined(__CUDA_ARCH__) && !defined(__ISOGRID_CC__)
-    constexpr int tiles_ahead = 160, line = 128;
-    if (place.tile + tiles_ahead + 1 >= pass.tiles) return;
-    const auto prefetch = [&]<class T>(const T* row) {
-      const auto* const first = reinterpret_cast<const std::byte*>(row + (place.tile + tiles_ahead) * tile);
-      for (unsigned offset = t.thread_idx().x * line; offset < tile * sizeof(T);
-           offset += RadixPass::threads * line)
-        asm volatile("prefetch.global.L2 [%0];" ::"l"(first + offset));
-    };
-    prefetch(pass.keys.row<Bits>(place.row));
-    if (has_values && pass.values.first != nullptr) prefetch(pass.values.row<Moved>(place.row));
-#endif
   }
 
   ISOGRID_HD ISOGRID_INLINE int digit_of(Bits key) const {
