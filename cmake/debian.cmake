@@ -10,7 +10,7 @@ set(CPACK_DEBIAN_PACKAGE_DESCRIPTION
 # isogrid-cc calls g++ and clang, and the CMake package looks for the libraries' own.
 set(CPACK_DEBIAN_PACKAGE_DEPENDS "g++ (>= 4:12), libtbb-dev, libhwy-dev")
 if(ISOGRID_CC)
-  string(APPEND CPACK_DEBIAN_PACKAGE_DEPENDS ", clang-${ISOGRID_LLVM_VERSION}")
+  string(APPEND CPACK_DEBIAN_PACKAGE_DEPENDS ", libopenblas0, clang-${ISOGRID_LLVM_VERSION}")
   if(ISOGRID_OPENMP_LIBRARY MATCHES "llvm-([0-9]+)")
     string(APPEND CPACK_DEBIAN_PACKAGE_DEPENDS ", libomp-${CMAKE_MATCH_1}-dev")
   endif()

@@ -1,5 +1,5 @@
 add_library(isogrid_cc_compiler STATIC
-  call_graph.cpp compiler.cpp floats.cpp hooks.cpp integers.cpp kernels.cpp lock_step.cpp mask_moves.cpp math.cpp names.cpp
+  call_graph.cpp compiler.cpp exits.cpp floats.cpp hooks.cpp integers.cpp kernels.cpp lock_step.cpp mask_moves.cpp math.cpp names.cpp
   optimize.cpp primitives.cpp regions.cpp shared_memory.cpp sides.cpp waits.cpp
   gangs/accesses.cpp gangs/block_function.cpp gangs/block_loop.cpp gangs/costs.cpp gangs/divergence.cpp
   gangs/fetches.cpp gangs/lanes.cpp gangs/masks.cpp gangs/meetings.cpp gangs/obstacles.cpp gangs/operations.cpp

@@ -6,6 +6,7 @@
 #include <llvm/IRReader/IRReader.h>
 #include <llvm/Support/SourceMgr.h>
 
+#include "compiler/exits.hpp"
 #include "compiler/floats.hpp"
 #include "compiler/hooks.hpp"
 #include "compiler/integers.hpp"
@@ -66,7 +67,8 @@ std::vector<std::string> compile_device_side(Module& device, SharedRecords share
   });
 
   settings.optimized ? flatten(device, kernels.entries()) : inline_where_forced(device);
-  kernels.refuse_inline_ptx();
+  kernels.refuse_untranslated_ptx();
+  lower_exits(device);
 
   const Functions waiting = poll_in_waiting_loops(device);
   for (Function* function : kernels.device_functions()) {

@@ -86,12 +86,12 @@ Functions Kernels::device_functions() const {
   return functions;
 }
 
-void Kernels::refuse_inline_ptx() const {
+void Kernels::refuse_untranslated_ptx() const {
   for (Function* function : device_functions()) {
-    if (const SmallVector<CallBase*> calls = calls_of(Primitive::inline_ptx, *function); !calls.empty())
-      throw Refusal{place_of(*calls[0], 0) +
-                    ": error: inline PTX is not supported by isogrid-cc; put CUDA C++ in its place under "
-                    "#ifdef __ISOGRID_CC__"};
+    if (const SmallVector<CallBase*> calls = calls_of(Primitive::refused_ptx, *function); !calls.empty())
+      throw Refusal{place_of(*calls[0], 1) +
+                    ": error: inline PTX: " + text_of(calls[0]->getArgOperand(0)).str() +
+                    "; put CUDA C++ in its place under #ifdef __ISOGRID_CC__"};
   }
 }
 

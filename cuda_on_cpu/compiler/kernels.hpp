@@ -20,8 +20,8 @@ class Kernels {
   /// All the functions that may run in a kernel. The others launch kernels or register them.
   Functions device_functions() const;
 
-  /// Throws Refusal if a kernel can come to inline PTX.
-  void refuse_inline_ptx() const;
+  /// Throws Refusal if a kernel can come to inline PTX that the rewriter could not translate.
+  void refuse_untranslated_ptx() const;
 
   /// Makes each kernel's function for whole blocks, if it can have one, and fills in the records. Returns a
   /// line for each.

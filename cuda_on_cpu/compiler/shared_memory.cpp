@@ -54,6 +54,10 @@ void drop_constructor(GlobalVariable& variable) {
   if (guard == nullptr) return;
   for (User* user : make_early_inc_range(guard->users()))
     if (auto* const test = dyn_cast<LoadInst>(user)) replace(test, ConstantInt::get(test->getType(), 1));
+  // Under its own name, the device's side would borrow the host's guard, and then not find it here.
+  guard->setLinkage(GlobalValue::PrivateLinkage);
+  guard->setComdat(nullptr);
+  guard->setName("isogrid.unused");
 }
 
 /// clang makes a constant of `float* tiles[] = {a, b}`. Each function that uses one gets a copy of its own,

@@ -1,4 +1,3 @@
-#include <algorithm>
 #include <bit>
 #include <cmath>
 #include <cstdint>
@@ -15,21 +14,15 @@ double rounded_to_odd(double nearest, long double error) {
   return std::nextafter(nearest, error > 0 ? HUGE_VAL : -HUGE_VAL);
 }
 
+SmallFloat format_with(int fraction_bits) {
+  return fraction_bits == HalfFormat::fraction_bits ? SmallFloat::half : SmallFloat::bfloat16;
+}
+
 }  // namespace
 
 unsigned short to_float16(int fraction_bits, long double exact, Rounding mode) noexcept {
   const double x = rounded_to_odd(static_cast<double>(exact), exact - static_cast<double>(exact));
-  if (std::isnan(x)) return 0x7fff;
-  const int sign = std::signbit(x) ? 0x8000 : 0, infinity = 0x7fff >> fraction_bits << fraction_bits;
-  if (std::isinf(x)) return static_cast<unsigned short>(sign | infinity);
-
-  const int lowest_exponent = 2 - (1 << (14 - fraction_bits));
-  const int exponent = std::max(std::ilogb(x), lowest_exponent);
-  // Counted in last places. Its leading one, and any carry, add to the exponent's field.
-  const auto places = static_cast<int>(std::abs(whole(std::scalbn(x, fraction_bits - exponent), mode)));
-  const bool may_overflow = mode == Rounding::nearest || mode == (x < 0 ? Rounding::down : Rounding::up);
-  const int magnitude = ((exponent - lowest_exponent) << fraction_bits) + places;
-  return static_cast<unsigned short>(sign | std::min(magnitude, may_overflow ? infinity : infinity - 1));
+  return static_cast<unsigned short>(to_small_float(format_with(fraction_bits), x, mode, false));
 }
 
 unsigned short unusual_half(float x) noexcept {
@@ -38,10 +31,7 @@ unsigned short unusual_half(float x) noexcept {
 
 unsigned short double_to_float16(int fraction_bits, double x) noexcept {
   if (!std::isnan(x)) return to_float16(fraction_bits, x, Rounding::nearest);
-  const auto bits = std::bit_cast<std::uint64_t>(x);
-  const int quiet_nan = 0x7fff >> (fraction_bits - 1) << (fraction_bits - 1);
-  return static_cast<unsigned short>((bits >> 48 & 0x8000) | quiet_nan |
-                                     (bits << 12 >> (64 - fraction_bits)));
+  return static_cast<unsigned short>(narrowed_nan(format_with(fraction_bits), x));
 }
 
 double fma_for_float16(float a, float b, float c) noexcept {

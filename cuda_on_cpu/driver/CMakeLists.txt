@@ -1,6 +1,7 @@
 add_library(isogrid_cc_rewriter STATIC
-  rewriter/declarations.cpp rewriter/declarators.cpp rewriter/kernels.cpp rewriter/launches.cpp rewriter/lexer.cpp
-  rewriter/library_calls.cpp rewriter/refusals.cpp rewriter/rewrite.cpp rewriter/shifts.cpp rewriter/source.cpp
+  rewriter/declarations.cpp rewriter/declarators.cpp rewriter/inline_ptx.cpp rewriter/kernels.cpp
+  rewriter/launches.cpp rewriter/lexer.cpp rewriter/library_calls.cpp rewriter/ptx_instructions.cpp
+  rewriter/ptx_syntax.cpp rewriter/ptx_translation.cpp rewriter/rewrite.cpp rewriter/shifts.cpp rewriter/source.cpp
   rewriter/specifiers.cpp rewriter/variables.cpp)
 target_include_directories(isogrid_cc_rewriter PUBLIC . ${PROJECT_SOURCE_DIR}/src)
 target_compile_features(isogrid_cc_rewriter PUBLIC cxx_std_20)
@@ -33,10 +34,10 @@ function(refuse what)
       CONTENT "#error \"<${header}>: isogrid-cc does not support ${what}\"\n#include <${header} is not supported>\n")
   endforeach()
 endfunction()
-refuse("tensor cores (wmma)" mma.h)
-refuse("cuBLAS" cublas.h cublas_v2.h cublas_api.h cublasLt.h cublasXt.h)
+file(REMOVE_RECURSE ${toolkit}/refused)
+refuse("cuBLAS without handles; include <cublas_v2.h>" cublas.h nvblas.h)
 refuse("cuFFT" cufft.h cufftw.h cufftXt.h)
-refuse("cuRAND" curand.h curand_kernel.h)
+refuse("cuRAND's Mersenne Twisters" curand_mtgp32.h curand_mtgp32_host.h curand_mtgp32_kernel.h curand_mtgp32dc_p_11213.h)
 refuse("cuSOLVER" cusolverDn.h cusolverSp.h cusolverRf.h cusolver_common.h)
 refuse("cuSPARSE" cusparse.h cusparse_v2.h)
 refuse("cuDNN" cudnn.h)
@@ -44,25 +45,8 @@ refuse("cuTENSOR" cutensor.h)
 refuse("NCCL" nccl.h)
 refuse("NPP" npp.h nppi.h npps.h nppdefs.h)
 refuse("nvJPEG" nvjpeg.h)
-refuse("compiling at run time (NVRTC)" nvrtc.h nvJitLink.h)
+refuse("compiling or linking GPU code at run time; use NVRTC" nvJitLink.h nvFatbin.h nvPTXCompiler.h nvvm.h)
+refuse("the occupancy calculator; use the runtime's cudaOccupancy functions" cuda_occupancy.h)
 refuse("NVML or CUPTI" nvml.h cupti.h)
-refuse("graphics interoperation" cuda_gl_interop.h cuda_egl_interop.h cuda_vdpau_interop.h cudaGL.h)
-refuse("floats of 8 bits or fewer" cuda_fp8.h cuda_fp6.h cuda_fp4.h)
-set(rest_of_cub
-  block/block_adjacent_difference block/block_discontinuity block/block_exchange block/block_histogram
-  block/block_merge_sort block/block_radix_rank block/block_radix_sort block/block_raking_layout
-  block/block_run_length_decode block/block_shuffle device/device_adjacent_difference device/device_copy
-  device/device_for device/device_histogram device/device_memcpy device/device_merge device/device_merge_sort
-  device/device_partition device/device_run_length_encode device/device_segmented_radix_sort
-  device/device_segmented_reduce device/device_segmented_scan device/device_segmented_sort device/device_spmv
-  device/device_topk device/device_transform warp/warp_exchange warp/warp_load warp/warp_merge_sort
-  warp/warp_store thread/thread_load thread/thread_reduce thread/thread_scan thread/thread_search
-  thread/thread_sort thread/thread_store grid/grid_barrier grid/grid_even_share grid/grid_mapping
-  grid/grid_queue iterator/cache_modified_input_iterator iterator/cache_modified_output_iterator
-  iterator/tex_obj_input_iterator util_arch util_device util_macro util_math util_namespace util_ptx)
-list(TRANSFORM rest_of_cub REPLACE "(.+)" "cub/\\1.cuh")
-refuse("this part of CUB" ${rest_of_cub})
-refuse("Thrust's asynchronous algorithms" thrust/future.h thrust/event.h thrust/async/copy.h thrust/async/for_each.h
-  thrust/async/reduce.h thrust/async/scan.h thrust/async/sort.h thrust/async/transform.h)
-refuse("this part of libcu++" cuda/barrier cuda/latch cuda/pipeline cuda/ptx cuda/semaphore cuda_awbarrier.h
-  cuda_awbarrier_primitives.h)
+refuse("graphics interoperation" cuda_gl_interop.h cuda_egl_interop.h cuda_vdpau_interop.h cudaGL.h cudaEGL.h cudaVDPAU.h
+  cudaGLTypedefs.h cudaEGLTypedefs.h cudaVDPAUTypedefs.h)

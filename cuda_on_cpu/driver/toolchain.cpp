@@ -78,13 +78,13 @@ bool asks_for_gcov(std::string_view flag) {
 
 bool is_runtime_library(std::string_view flag) {
   return flag == "-lcudart" || flag == "-lcudart_static" || flag == "-lcudadevrt" || flag == "-lcuda" ||
-         flag == "-lculibos" || flag == "-lnvToolsExt";
+         flag == "-lculibos" || flag == "-lnvToolsExt" || flag.starts_with("-lcublas") ||
+         flag.starts_with("-lcurand") || flag.starts_with("-lnvrtc");
 }
 
 bool is_missing_library(std::string_view flag) {
-  constexpr std::array stems{"-lcublas", "-lcufft",    "-lcurand",   "-lcusolver", "-lcusparse",
-                             "-lcudnn",  "-lcutensor", "-lnpp",      "-lnvjpeg",   "-lnvrtc",
-                             "-lnccl",   "-lcupti",    "-lnvidia-ml"};
+  constexpr std::array stems{"-lcufft", "-lcusolver", "-lcusparse", "-lcudnn", "-lcutensor",
+                             "-lnpp",   "-lnvjpeg",   "-lnccl",     "-lcupti", "-lnvidia-ml"};
   return std::ranges::any_of(stems, [&](const char* stem) { return flag.starts_with(stem); });
 }
 
@@ -159,6 +159,7 @@ Words Toolchain::include_flags(bool for_clang) const {
     const bool is_folder = given[at] == "-I" || given[at] == "-isystem";
     flags += {is_folder && is_real_toolkit(given[at + 1]) ? "-idirafter" : given[at], given[at + 1]};
   }
+  flags += {"-isystem", toolkit_ / "include/cccl"};  // A project's own copy comes first.
   flags +=
       {"-D__NVCC__", "-D__CUDACC_VER_MAJOR__=13", "-D__CUDACC_VER_MINOR__=0", "-D__CUDACC_VER_BUILD__=0"};
   if (options_.check) flags += instrumenting_flags(for_clang) + Words{"-include", "isogrid/check/prelude.h"};
@@ -215,6 +216,8 @@ Words Toolchain::parse_cuda(Side side) const {
   if (side != Side::host)
     command +=
         {"-fno-strict-aliasing", "-fno-math-errno", "-ffp-contract=off", "-fno-strict-float-cast-overflow"};
+  // To pass on a variable that was never set does no harm on a GPU, and CUB does so.
+  if (side != Side::host) command += {"-Xclang", "-no-enable-noundef-analysis"};
   // A signed overflow wraps on a GPU, and g++ lets most programs that count on it pass.
   command += {"-fwrapv"};
   // To end variables' lives, each `break` would go through a switch, which hides how a loop ends.

@@ -10,6 +10,7 @@
 #define __CUDA_RUNTIME_H__
 
 #include "cuda_runtime_api.h"
+#include "device_types.h"
 #include "isogrid_cc/language/qualifiers.h"
 #include "vector_types.h"
 
@@ -21,4 +22,8 @@
 #include "isogrid_cc/device/device.h"
 #include "isogrid_cc/language/kernel.hpp"
 #include "isogrid_cc/runtime/fetch.hpp"
+#endif
+
+#ifdef __ISOGRID_CC__
+#include "isogrid_cc/ptx/ptx.h"
 #endif

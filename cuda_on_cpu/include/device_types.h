@@ -1,3 +1,5 @@
 #pragma once
 
 #include "driver_types.h"
+
+enum cudaRoundMode { cudaRoundNearest, cudaRoundZero, cudaRoundPosInf, cudaRoundMinInf };

@@ -51,7 +51,7 @@ struct Arenas {
 
 }  // namespace
 
-std::vector<SharedPiece> place_shared_memory(const Kernel& kernel, std::size_t dynamic_bytes, bool spaced) {
+std::vector<SharedPiece> place_shared_memory(const Kernel& kernel, const LaunchShape& shape, bool spaced) {
   const std::vector<const SharedVariable*> variables = shared_variables(kernel);
   std::vector<std::size_t> offsets;
   std::size_t end = 0;
@@ -61,10 +61,12 @@ std::vector<SharedPiece> place_shared_memory(const Kernel& kernel, std::size_t d
     end = offsets.back() + variable->bytes + gap;
   }
   const std::size_t dynamic_offset = round_up(end + (spaced ? shared_gap : 0), widest_alignment);
-  const std::span memory = thread_owned<Arenas>().shared.reserve(dynamic_offset + detail::h100_shared_bytes);
-  shared_window = {reinterpret_cast<std::uintptr_t>(memory.data()), memory.size()};
+  const std::size_t window = round_up(dynamic_offset + detail::h100_shared_bytes, widest_alignment);
+  const std::size_t blocks = std::size_t{shape.cluster.x} * shape.cluster.y * shape.cluster.z;
+  const std::span memory = thread_owned<Arenas>().shared.reserve(window * (blocks > 1 ? blocks + 1 : 1));
+  shared_window = {reinterpret_cast<std::uintptr_t>(memory.data()), window};
 
-  std::vector<SharedPiece> pieces{{memory.subspan(dynamic_offset, dynamic_bytes), nullptr}};
+  std::vector<SharedPiece> pieces{{memory.subspan(dynamic_offset, shape.dynamic_shared_bytes), nullptr}};
   for (std::size_t at = 0; at < variables.size(); ++at) {
     const auto& [slot, name, bytes, alignment] = *variables[at];
     *slot() = &memory[name != nullptr ? offsets[at] : dynamic_offset];

@@ -16,8 +16,8 @@ struct SharedPiece {
 };
 
 /// Gives the calling OS thread's blocks the shared variables that this kernel can reach, and no others. With
-/// `spaced`, an access that misses one does not hit the next.
-std::vector<SharedPiece> place_shared_memory(const Kernel& kernel, std::size_t dynamic_bytes, bool spaced);
+/// `spaced`, an access that misses one does not hit the next. A cluster's mirrors follow `shared_window`.
+std::vector<SharedPiece> place_shared_memory(const Kernel& kernel, const LaunchShape& shape, bool spaced);
 
 /// For `DeviceCode::run_block`. They last until the next call on this OS thread.
 void* reserve_frames(std::size_t bytes);

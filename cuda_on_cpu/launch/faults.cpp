@@ -82,7 +82,7 @@ void fail_kernel(Fault fault, const char* reason, Site site) noexcept {
   fail_with(fault, std::move(message));
 }
 
-void inline_ptx(const char* file, int line) noexcept {
+void refuse_ptx(const char* /*reason*/, const char* file, int line) noexcept {
   std::fprintf(stderr, "%s:%d: isogrid: the host has called a function with inline PTX\n", file, line);
   std::abort();
 }

@@ -10,6 +10,7 @@
 #include "cpu/threads.hpp"
 #include "engine/run.hpp"
 #include "launch/block_memory.hpp"
+#include "launch/cluster.hpp"
 #include "launch/faults.hpp"
 #include "launch/grid.hpp"
 #include "launch/mode.hpp"
@@ -26,12 +27,15 @@ std::atomic<std::size_t> asked_stack_bytes = 1024;
 struct Body {
   const DeviceCode& code;
   void* const* arguments;
+  bool has_clusters;
   void* frames = nullptr;
 };
 
 uint3 to_cuda(const Dim3& index) {
   return {static_cast<unsigned>(index.x), static_cast<unsigned>(index.y), static_cast<unsigned>(index.z)};
 }
+
+Dim3 sides(dim3 of) { return {of.x, of.y, of.z}; }
 
 void run_row(const void* erased, const engine::Row& row) {
   const auto& body = *static_cast<const Body*>(erased);
@@ -44,6 +48,7 @@ void run_row(const void* erased, const engine::Row& row) {
     engine::running.turn = engine::Turn{turn};
     threadIdx = {first.x + turn, first.y, first.z};
     body.code.run_thread(body.arguments);
+    if (body.has_clusters) leave_cluster();
   }
 }
 
@@ -81,6 +86,7 @@ class InGrid {
   explicit InGrid(RunningGrid& grid) {
     gridDim = grid.shape.blocks;
     blockDim = grid.shape.threads;
+    prepare_clusters(grid.shape);
     grid_of_this_thread = &grid;
     fegetmode(&hosts_mode_);
     fesetmode(FE_DFL_MODE);  // NOLINT(performance-no-int-to-ptr): the C library's constant
@@ -96,11 +102,19 @@ class InGrid {
   femode_t hosts_mode_{};
 };
 
+engine::Clusters mirrored_clusters(const LaunchShape& shape) {
+  // NOLINTNEXTLINE(performance-no-int-to-ptr): the window is kept as a number
+  const std::span window{reinterpret_cast<std::byte*>(shared_window.first), shared_window.bytes};
+  const engine::Clusters clusters{sides(shape.cluster), window};
+  if (engine::watcher != nullptr) engine::watcher->add_clusters(clusters);
+  return clusters;
+}
+
 /// One OS thread's part of a launch.
 void work(RunningGrid& grid, engine::Launch launch, engine::BlockDealer& dealer) {
   std::vector<std::span<std::byte>> block_memory{std::as_writable_bytes(std::span{&blockIdx, 1})};
   for (const auto& [memory, name] :
-       place_shared_memory(grid.kernel, grid.shape.dynamic_shared_bytes, engine::watcher != nullptr)) {
+       place_shared_memory(grid.kernel, grid.shape, engine::watcher != nullptr)) {
     block_memory.push_back(memory);
     if (engine::watcher != nullptr) engine::watcher->add_shared(memory.data(), memory.size(), name);
   }
@@ -114,8 +128,10 @@ void work(RunningGrid& grid, engine::Launch launch, engine::BlockDealer& dealer)
         detail::divide_up(std::size_t{threads.x}, body.code.gang_threads) * threads.y * threads.z;
     body.frames = reserve_frames(gangs * body.code.frame_bytes);
   }
+  engine::Schedule schedule = mode().schedule;
+  if (body.has_clusters) schedule.clusters = mirrored_clusters(grid.shape);
   const InGrid in_grid{grid};
-  engine::run_blocks(launch, mode().schedule, dealer);
+  engine::run_blocks(launch, schedule, dealer);
 }
 
 void end_kernel(bool misaligned) noexcept {
@@ -140,7 +156,8 @@ void spread(RunningGrid& grid, const engine::Launch& launch, engine::StallPolicy
   static const auto* const team =
       new detail::ThreadTeam{mode().every_core ? detail::ThreadTeam::available() : 1};
   const int workers = static_cast<int>(std::min<Index>(team->threads(), launch.grid.blocks.count()));
-  engine::BlockDealer dealer{launch.grid.blocks, workers, std::move(policy)};
+  engine::BlockDealer dealer{launch.grid.blocks, workers, std::move(policy),
+                             sides(cluster_of(grid.shape)).count()};
   team->parallel_for(workers, 1, [&](Index, Index) { work(grid, launch, dealer); });
 }
 
@@ -169,8 +186,7 @@ Fault run_grid(const Kernel& kernel, const LaunchShape& shape, void* const* argu
   catch_kernel_signals();
   // A GPU gives a kernel the frames that its compiler finds, unasked. The CPU's frames may be larger.
   set_thread_stack_bytes(most_local_bytes + 8 * asked_stack_bytes);
-  const auto sides = [](dim3 of) { return Dim3{of.x, of.y, of.z}; };
-  const Body body{*kernel.code, arguments};
+  const Body body{*kernel.code, arguments, sides(cluster_of(shape)).count() > 1};
   const bool runs_gangs = can_run_gangs(body.code, shape.threads);
   const engine::Launch launch{.call = kernel.name,
                               .grid = {sides(shape.blocks), sides(runs_gangs ? dim3{} : shape.threads)},

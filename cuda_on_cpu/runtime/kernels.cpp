@@ -17,6 +17,9 @@ namespace {
 struct Settings {
   int max_dynamic_shared = -1;
   int carveout = cudaSharedmemCarveoutDefault;
+  dim3 cluster{0, 0, 0};
+  bool allows_large_clusters = false;
+  int cluster_policy = cudaClusterSchedulingPolicyDefault;
 };
 
 struct AllSettings {
@@ -100,24 +103,81 @@ std::uint64_t count_within(dim3 extents, const int (&limits)[3]) {
   return std::uint64_t{extents.x} * extents.y * extents.z;
 }
 
-Work launch_work(const Kernel& kernel, const LaunchShape& shape, void* const* arguments, bool cooperative) {
+using Attributes = std::span<const cudaLaunchAttribute>;
+
+Attributes attributes_of(const cudaLaunchConfig_t& config) {
+  require(config.attrs != nullptr || config.numAttrs == 0);
+  return {config.attrs, config.numAttrs};
+}
+
+std::uint64_t count_of(dim3 cluster) { return std::uint64_t{cluster.x} * cluster.y * cluster.z; }
+
+constexpr unsigned portable_cluster = 8;
+
+unsigned largest_cluster(const Kernel& kernel) {
+  return settings_of(kernel).allows_large_clusters ? 2 * portable_cluster : portable_cluster;
+}
+
+dim3 required_cluster(const Kernel& kernel) {
+  return kernel.cluster.x != 0 ? kernel.cluster : settings_of(kernel).cluster;
+}
+
+/// Zeros if neither the launch nor the kernel names one.
+dim3 cluster_of(const Kernel& kernel, dim3 blocks, Attributes attributes) {
+  dim3 cluster = required_cluster(kernel);
+  for (const auto& [id, value] : attributes) {
+    const auto [x, y, z] = value.clusterDim;
+    if (id != cudaLaunchAttributeClusterDimension || (x | y | z) == 0) continue;
+    require(count_of(cluster) == 0 || (x == cluster.x && y == cluster.y && z == cluster.z),
+            cudaErrorInvalidClusterSize);
+    cluster = {x, y, z};
+  }
+  if ((cluster.x | cluster.y | cluster.z) == 0) return cluster;
+  const auto divides = [](unsigned side, unsigned whole) { return side > 0 && whole % side == 0; };
+  require(divides(cluster.x, blocks.x) && divides(cluster.y, blocks.y) && divides(cluster.z, blocks.z) &&
+              (count_of(cluster) <= portable_cluster || settings_of(kernel).allows_large_clusters),
+          cudaErrorInvalidClusterSize);
+  return cluster;
+}
+
+Work launch_work(const Kernel& kernel, LaunchShape shape, void* const* arguments, Attributes attributes) {
+  bool cooperative = false;
+  for (const auto& [id, value] : attributes)
+    if (id == cudaLaunchAttributeCooperative) cooperative = value.cooperative != 0;
   const std::uint64_t blocks = count_within(shape.blocks, properties().maxGridSize);
   const auto threads = static_cast<int>(count_within(shape.threads, properties().maxThreadsDim));
   require(kernel.code != nullptr, cudaErrorInvalidDeviceFunction);
   require(threads <= max_threads(kernel) && shape.dynamic_shared_bytes <= max_dynamic_shared(kernel));
   require(arguments != nullptr || kernel.parameter_count == 0);
+  shape.cluster = cluster_of(kernel, shape.blocks, attributes);
+  require(count_of(shape.cluster) <= largest_cluster(kernel), cudaErrorInvalidClusterSize);
+  // An OS thread runs one cluster at a time, so a whole grid of them cannot meet.
+  require(!cooperative || count_of(shape.cluster) <= 1, cudaErrorNotSupported);
   if (cooperative)
     require(std::cmp_less_equal(blocks, resident_blocks(kernel, threads, shape.dynamic_shared_bytes) *
                                             properties().multiProcessorCount),
             cudaErrorCooperativeLaunchTooLarge);
   auto launch = std::make_shared<const KernelLaunch>(kernel, shape, arguments, cooperative);
-  return {cudaGraphNodeTypeKernel, [launch = std::move(launch)](Queue& queue) { enqueue(launch, queue); }};
+  KernelParameters parameters{{const_cast<void*>(kernel.address), shape.blocks, shape.threads,
+                               static_cast<unsigned>(shape.dynamic_shared_bytes),
+                               const_cast<void**>(launch->arguments.pointers()), nullptr},
+                              {attributes.begin(), attributes.end()}};
+  return {cudaGraphNodeTypeKernel, [launch = std::move(launch)](Queue& queue) { enqueue(launch, queue); },
+          std::move(parameters)};
 }
 
 }  // namespace
 
 Work launch_work(const void* kernel, const LaunchShape& shape, void* const* arguments, bool cooperative) {
-  return launch_work(kernel_at(kernel), shape, arguments, cooperative);
+  cudaLaunchAttribute attribute{cudaLaunchAttributeCooperative, {}};
+  attribute.val.cooperative = 1;
+  return launch_work(kernel_at(kernel), shape, arguments, {&attribute, cooperative ? 1U : 0U});
+}
+
+Work launch_work(const cudaLaunchConfig_t& config, const void* kernel, void* const* arguments) {
+  return launch_work(kernel_at(kernel),
+                     {config.gridDim, config.blockDim, config.dynamicSmemBytes, config.stream}, arguments,
+                     attributes_of(config));
 }
 
 void forget_settings(const Kernel& kernel) {
@@ -135,7 +195,7 @@ void reset_kernels() {
 using namespace isogrid::cc::runtime;
 
 void isogrid::cc::submit_launch(const Kernel& kernel, const LaunchShape& shape, void* const* arguments) {
-  with_device([&] { stream_at(shape.stream).submit(launch_work(kernel, shape, arguments, false)); });
+  with_device([&] { stream_at(shape.stream).submit(launch_work(kernel, shape, arguments, {})); });
 }
 
 cudaError_t cudaLaunchKernel(const void* kernel, dim3 blocks, dim3 threads, void** arguments,
@@ -153,18 +213,17 @@ cudaError_t cudaLaunchCooperativeKernel(const void* kernel, dim3 blocks, dim3 th
 }
 
 cudaError_t cudaLaunchKernelExC(const cudaLaunchConfig_t* config, const void* kernel, void** arguments) {
-  return with_device([&] {
-    const auto& [blocks, threads, shared_bytes, stream, attributes, attribute_count] = at(config);
-    require(attributes != nullptr || attribute_count == 0);
-    bool cooperative = false;
-    for (const auto& [id, value] : std::span{attributes, attribute_count}) {
-      if (id == cudaLaunchAttributeCooperative) cooperative = value.cooperative != 0;
-      if (id == cudaLaunchAttributeClusterDimension)
-        require(value.clusterDim.x * value.clusterDim.y * value.clusterDim.z <= 1, cudaErrorNotSupported);
-    }
-    stream_at(stream).submit(
-        launch_work(kernel, {blocks, threads, shared_bytes, stream}, arguments, cooperative));
-  });
+  cudaError_t answer =
+      with_device([&] { stream_at(at(config).stream).submit(launch_work(*config, kernel, arguments)); });
+  // The kernel's end is the latest that these events may come.
+  for (unsigned at = 0; answer == cudaSuccess && at < config->numAttrs; ++at) {
+    const auto& [id, value] = config->attrs[at];
+    if (id == cudaLaunchAttributeProgrammaticEvent)
+      answer = cudaEventRecord(value.programmaticEvent.event, config->stream);
+    if (id == cudaLaunchAttributeLaunchCompletionEvent)
+      answer = cudaEventRecord(value.launchCompletionEvent.event, config->stream);
+  }
+  return answer;
 }
 
 cudaError_t cudaFuncGetAttributes(cudaFuncAttributes* attributes, const void* kernel) {
@@ -181,6 +240,12 @@ cudaError_t cudaFuncGetAttributes(cudaFuncAttributes* attributes, const void* ke
         .cacheModeCA = 0,
         .maxDynamicSharedSizeBytes = static_cast<int>(max_dynamic_shared(record)),
         .preferredShmemCarveout = settings_of(record).carveout,
+        .clusterDimMustBeSet = record.cluster.x != 0 ? 1 : 0,
+        .requiredClusterWidth = static_cast<int>(required_cluster(record).x),
+        .requiredClusterHeight = static_cast<int>(required_cluster(record).y),
+        .requiredClusterDepth = static_cast<int>(required_cluster(record).z),
+        .clusterSchedulingPolicyPreference = settings_of(record).cluster_policy,
+        .nonPortableClusterSizeAllowed = settings_of(record).allows_large_clusters ? 1 : 0,
     };
   });
 }
@@ -204,12 +269,30 @@ cudaError_t cudaFuncGetParamInfo(const void* kernel, size_t index, size_t* offse
 cudaError_t cudaFuncSetAttribute(const void* kernel, cudaFuncAttribute attribute, int value) {
   return with_device([&] {
     const auto& record = kernel_at(kernel);
-    if (attribute == cudaFuncAttributeMaxDynamicSharedMemorySize) {
-      require(value >= 0 && std::cmp_less_equal(value, left_of(properties().sharedMemPerBlockOptin, record)));
-      settings_of(record).max_dynamic_shared = value;
-    } else {
-      require(attribute == cudaFuncAttributePreferredSharedMemoryCarveout && value >= -1 && value <= 100);
-      settings_of(record).carveout = value;
+    Settings& settings = settings_of(record);
+    const auto set_side = [&](unsigned& side) {
+      require(value >= 0 && record.cluster.x == 0);
+      side = value;
+    };
+    switch (attribute) {
+      case cudaFuncAttributeMaxDynamicSharedMemorySize:
+        require(value >= 0 &&
+                std::cmp_less_equal(value, left_of(properties().sharedMemPerBlockOptin, record)));
+        settings.max_dynamic_shared = value;
+        break;
+      case cudaFuncAttributePreferredSharedMemoryCarveout:
+        require(value >= -1 && value <= 100);
+        settings.carveout = value;
+        break;
+      case cudaFuncAttributeRequiredClusterWidth: set_side(settings.cluster.x); break;
+      case cudaFuncAttributeRequiredClusterHeight: set_side(settings.cluster.y); break;
+      case cudaFuncAttributeRequiredClusterDepth: set_side(settings.cluster.z); break;
+      case cudaFuncAttributeNonPortableClusterSizeAllowed: settings.allows_large_clusters = value != 0; break;
+      case cudaFuncAttributeClusterSchedulingPolicyPreference:
+        require(value >= 0 && value <= cudaClusterSchedulingPolicyLoadBalancing);
+        settings.cluster_policy = value;
+        break;
+      default: refuse(cudaErrorInvalidValue);
     }
   });
 }
@@ -233,6 +316,31 @@ cudaError_t cudaOccupancyMaxActiveBlocksPerMultiprocessorWithFlags(int* blocks, 
   return with_device([&] {
     require(flags <= cudaOccupancyDisableCachingOverride);
     at(blocks) = resident_blocks(kernel_at(kernel), threads, shared_bytes);
+  });
+}
+
+cudaError_t cudaOccupancyMaxActiveClusters(int* clusters, const void* kernel,
+                                           const cudaLaunchConfig_t* config) {
+  return with_device([&] {
+    const auto& record = kernel_at(kernel);
+    const std::uint64_t size = count_of(cluster_of(record, at(config).gridDim, attributes_of(*config)));
+    if (size == 0) refuse(cudaErrorInvalidClusterSize);
+    const int each =
+        resident_blocks(record, static_cast<int>(count_of(config->blockDim)), config->dynamicSmemBytes);
+    // Even a cluster that has more blocks than the device has multiprocessors can run.
+    at(clusters) =
+        std::max(std::min(each, 1), each * properties().multiProcessorCount / static_cast<int>(size));
+  });
+}
+
+cudaError_t cudaOccupancyMaxPotentialClusterSize(int* blocks, const void* kernel,
+                                                 const cudaLaunchConfig_t* config) {
+  return with_device([&] {
+    const auto& record = kernel_at(kernel);
+    cluster_of(record, at(config).gridDim, attributes_of(*config));
+    const bool fits =
+        resident_blocks(record, static_cast<int>(count_of(config->blockDim)), config->dynamicSmemBytes) > 0;
+    at(blocks) = fits ? static_cast<int>(largest_cluster(record)) : 0;
   });
 }
 

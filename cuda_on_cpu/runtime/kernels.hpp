@@ -9,6 +9,9 @@ namespace isogrid::cc::runtime {
 Work launch_work(const void* kernel, const LaunchShape& shape, void* const* arguments,
                  bool cooperative = false);
 
+/// The same with a launch's attributes. The stream is not looked at.
+Work launch_work(const cudaLaunchConfig_t& config, const void* kernel, void* const* arguments);
+
 /// What cudaFuncSetAttribute has changed. Needs no turn.
 void forget_settings(const Kernel& kernel);
 

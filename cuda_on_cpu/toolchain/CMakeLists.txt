@@ -9,26 +9,29 @@ file(CREATE_LINK lib ${shape}/lib64 SYMBOLIC)
 # CUDA's headers include some of the library's, and a host compiler is told of this folder alone.
 file(CREATE_LINK ../../../../include/isogrid ${shape}/include/isogrid SYMBOLIC)
 
-# Even the static runtime is the shared one, so that a process has one device. The linker finds a script's input
+# All of these are one shared library, even the static ones, so that a process has one device.
+# The linker finds a script's input
 # beside it and records that whole path, so a program that is linked with -lcudart needs no rpath.
 # OpenMP in a CUDA file needs LLVM's library, which a link by g++ would not bring.
 if(ISOGRID_OPENMP_LIBRARY)
   set(openmp " AS_NEEDED(${ISOGRID_OPENMP_LIBRARY})")
 endif()
-foreach(name cudart cudart_static)
-  file(REMOVE ${toolkit}/lib/lib${name}.so)
+foreach(name cuda cudart cudart_static cublas cublas_static cublasLt cublasLt_static curand curand_static nvrtc nvrtc_static)
+  file(REMOVE ${toolkit}/lib/lib${name}.so ${toolkit}/lib/lib${name}.a)
   file(WRITE ${shape}/lib/lib${name}.so "INPUT(libisogrid_cudart.so${openmp})\n")
 endforeach()
 
 # Many projects link libraries that they never call. Empty archives let those build, and keep real ones out.
-set(archives cuda cudadevrt culibos cudnn cupti cutensor nccl nvidia-ml nvToolsExt nvrtc-builtins)
-foreach(name cublas cublasLt cufft cufftw curand cusolver cusparse nvjpeg nvJitLink nvrtc
+set(archives cudadevrt culibos cudnn cupti cutensor nccl nvidia-ml nvToolsExt nvrtc-builtins)
+foreach(name cufft cufftw cusolver cusparse nvjpeg nvJitLink
     nppc nppial nppicc nppidei nppif nppig nppim nppist nppisu nppitc npps)
   list(APPEND archives ${name} ${name}_static)
 endforeach()
 foreach(name IN LISTS archives)
   file(WRITE ${shape}/lib/lib${name}.a "!<arch>\n")
 endforeach()
+
+include(cccl.cmake)
 
 file(COPY ${shape}/ DESTINATION ${toolkit})
 

@@ -42,7 +42,7 @@ set(CMAKE_POLICY_DEFAULT_CMP0074 NEW)
 # Plain C and C++ files find our headers ahead of a toolkit in /usr/include.
 foreach(isogrid_language C CXX)
   list(APPEND CMAKE_${isogrid_language}_STANDARD_INCLUDE_DIRECTORIES
-    "${ISOGRID_CUDA_ROOT}/include" "${ISOGRID_CUDA_ROOT}/refused")
+    "${ISOGRID_CUDA_ROOT}/include" "${ISOGRID_CUDA_ROOT}/include/cccl" "${ISOGRID_CUDA_ROOT}/refused")
 endforeach()
 
 # Not link_directories: CMake's trial builds would take that folder for one of the compiler's own, and drop it.

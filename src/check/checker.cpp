@@ -73,6 +73,11 @@ void Checker::on_fill(Stream stream, const Rows& to) {
   check_fill(stream, to);
 }
 
+bool Checker::on_operand(Stream stream, const detail::engine::Operand& operand) {
+  const Lock lock;
+  return check_operand(stream, operand);
+}
+
 void Checker::on_callback(Stream stream) {
   const Lock lock;
   host_threads().begin_callback(begin({Operation::Type::callback, stream, path_of_call()}));

@@ -33,6 +33,7 @@ class Checker final : public detail::engine::Observer {
   bool admits(const detail::engine::TransferSide& side) override;
   void on_copy(Stream stream, const Rows& from, const Rows& to) override;
   void on_fill(Stream stream, const Rows& to) override;
+  bool on_operand(Stream stream, const detail::engine::Operand& operand) override;
   void on_callback(Stream stream) override;
   void on_callback_end() override;
 

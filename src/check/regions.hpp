@@ -40,7 +40,9 @@ struct Region {
   bool keeps_address = false;     ///< It is freed, but a graph may allocate it again.
   bool host_has_address = false;  ///< The device's address of this variable has reached the host.
   int shared_index = 0;           ///< Shared memory has its shadow in each block, under this index.
-  Serial born = 0;                ///< Of an allocation in stream order.
+  bool spans_cluster = false;     ///< It is shared memory that other blocks may use too.
+  int mirrored_block = -1;  ///< Or the rank in the cluster of the block whose shared memory it stands for.
+  Serial born = 0;          ///< Of an allocation in stream order.
   Shadow shadow{};
   std::string name{};
   Path allocated_at = 0;
@@ -56,6 +58,7 @@ struct Region {
   std::size_t distance(Address address) const {
     return address < begin ? begin - address : address - std::min(address, end());
   }
+  bool is_of_one_block() const { return memory == Memory::shared && !spans_cluster; }
   bool host_may_touch() const { return memory == Memory::pinned || memory == Memory::managed; }
   /// Code that is not instrumented, such as the math library, may have written what the shadow calls
   /// unwritten.

@@ -35,7 +35,7 @@ struct Clock {
 /// One piece of a stream's work, or a stretch of a host thread's accesses. A launch has a serial for each
 /// block, and is a new operation after each grid sync.
 struct Operation {
-  enum class Type { launch, copy, fill, callback, allocation, host };
+  enum class Type { launch, copy, fill, callback, allocation, library_call, host };
 
   Type type;
   Stream stream;  ///< A host thread has a timeline like a stream's.

@@ -114,10 +114,25 @@ Block::~Block() {
   if (live_lanes_ > 0) pool_.abandon(launch_context_);
 }
 
+inline void Block::locate_block(Index rank) {
+  const Dim3 &grid = launch_.grid.blocks, &shape = schedule_.clusters.shape;
+  Dim3& at = row_.first.block_idx;
+  if (schedule_.clusters.window.empty()) {
+    locate(rank, grid, at);
+    return;
+  }
+  Dim3 cluster;
+  rank_in_cluster_ = rank % shape.count();
+  locate(rank / shape.count(), {grid.x / shape.x, grid.y / shape.y, grid.z / shape.z}, cluster);
+  locate(rank_in_cluster_, shape, at);
+  at = {cluster.x * shape.x + at.x, cluster.y * shape.y + at.y, cluster.z * shape.z + at.z};
+}
+
 void Block::begin() {
-  locate(source_.take(), launch_.grid.blocks, row_.first.block_idx);
+  locate_block(source_.take());
   started_ = 0;
   polls_.clear();
+  named_barriers_.clear();
   if (schedule_.order == ThreadOrder::shuffled) source_.random().shuffle(std::span{order_});
   if (schedule_.poison_shared) poison_shared_memory();
 }
@@ -142,6 +157,7 @@ bool Block::resume() {
   running = outer;
 
   if (failure_) std::rethrow_exception(failure_);
+  let_sleepers_give_up();
   if (live_lanes_ > 0 && pollers_.empty()) {
     if (watcher != nullptr) watcher->on_deadlock();
     throw LaunchError(describe_deadlock());
@@ -150,17 +166,29 @@ bool Block::resume() {
   return live_lanes_ == 0;
 }
 
+/// Null unless the other blocks of a cluster may use the piece.
+std::byte* Block::mirror_of(std::span<std::byte> piece) const {
+  const std::span window = schedule_.clusters.window;
+  const bool is_within = piece.data() >= window.data() && piece.data() < std::to_address(window.end());
+  return is_within ? piece.data() + (rank_in_cluster_ + 1) * window.size() : nullptr;
+}
+
 void Block::save_block_memory() {
-  for (const std::span<std::byte> piece : launch_.block_memory)
-    saved_memory_.insert(saved_memory_.end(), piece.begin(), piece.end());
+  for (const std::span<std::byte> piece : launch_.block_memory) {
+    if (std::byte* const mirror = mirror_of(piece))
+      std::memcpy(mirror, piece.data(), piece.size());
+    else
+      saved_memory_.insert(saved_memory_.end(), piece.begin(), piece.end());
+  }
 }
 
 void Block::restore_block_memory() {
   if (saved_memory_.empty()) return;
   const std::byte* saved = saved_memory_.data();
   for (const std::span<std::byte> piece : launch_.block_memory) {
-    std::memcpy(piece.data(), saved, piece.size());
-    saved += piece.size();
+    const std::byte* const mirror = mirror_of(piece);
+    std::memcpy(piece.data(), mirror != nullptr ? mirror : saved, piece.size());
+    if (mirror == nullptr) saved += piece.size();
   }
   saved_memory_.clear();
 }
@@ -304,6 +332,22 @@ void Block::yield() {
   make({&lane.context, &choose_next(lane.next)});
 }
 
+bool Block::sleep(const Awaited& awaited, Site site) {
+  const Away away{awaited.may_give_up ? Wait::spin : Wait::other, site};
+  Lane& lane = running_lane();
+  lane.site = site;
+  ring_ = nullptr;
+  sleepers_.push_back({&lane, &awaited});
+  make({&lane.context, &choose_next(lane.next)});
+  wakes_ += awaited.has_come() ? 1 : 0;
+  return awaited.has_come();
+}
+
+NamedBarrier& Block::named_barrier(int name) {
+  named_barriers_.resize(named_barriers);
+  return named_barriers_[name];
+}
+
 Votes Block::vote(bool yes, Site site) {
   const int own = open_tally_;
   tallies_[own].yes += yes ? 1 : 0;
@@ -349,6 +393,7 @@ void Block::fail(std::exception_ptr failure) {
 
   Lane* next = ring_;
   if (next == nullptr) next = complete_short_warps();
+  if (next == nullptr && !sleepers_.empty()) next = wake_sleepers();
   if (next == nullptr) next = convergence_.has_waiters() ? release_convergers() : release_barrier();
   running.lane = next;
   return next != nullptr ? next->context : launch_context_;
@@ -377,6 +422,28 @@ Lane* Block::complete_short_warps() {
   return Warp::complete_tiles(warps_, queue);
 }
 
+/// They go on in the order in which they fell asleep.
+Lane* Block::wake_sleepers() {
+  Lane* queue = nullptr;
+  Lane** end = &queue;
+  std::erase_if(sleepers_, [&](const Sleeper& sleeper) {
+    if (!sleeper.awaited->has_come()) return false;
+    *std::exchange(end, &sleeper.lane->next) = sleeper.lane;
+    return true;
+  });
+  *end = nullptr;
+  return queue;
+}
+
+void Block::let_sleepers_give_up() {
+  std::erase_if(sleepers_, [&](const Sleeper& sleeper) {
+    if (!sleeper.awaited->may_give_up) return false;
+    sleeper.lane->state = Lane::State::polling;
+    pollers_.push_back(sleeper.lane);
+    return true;
+  });
+}
+
 Lane* Block::release_convergers() {
   const auto is_awaited = [&](const Lane* poller) { return convergence_.waits_for(*poller); };
   if (std::ranges::any_of(pollers_, is_awaited) && ++patience_spent_ <= turns_to_catch_up)
@@ -397,7 +464,8 @@ Lane* Block::release_pollers() {
 
 /// Null if some thread is not at the barrier.
 Lane* Block::release_barrier() {
-  if (!pollers_.empty() || std::ranges::any_of(warps_, &Warp::has_waiters)) return nullptr;
+  if (!pollers_.empty() || !sleepers_.empty() || std::ranges::any_of(warps_, &Warp::has_waiters))
+    return nullptr;
   Lane* ring = nullptr;
   for (int position = thread_count_ - 1; position >= 0; --position) {
     Lane& lane = lanes_[order_[position]];

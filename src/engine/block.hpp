@@ -8,6 +8,7 @@
 
 #include "engine/block_source.hpp"
 #include "engine/convergence.hpp"
+#include "engine/cuda_waits.hpp"
 #include "engine/fiber_pool.hpp"
 #include "engine/reserved_shared.hpp"
 #include "engine/warp.hpp"
@@ -38,6 +39,8 @@ class Block {
   // Of a block that does not run.
   int waiting_threads() const { return live_lanes_; }
   std::size_t spinning_threads() const { return pollers_.size(); }
+  /// How often a thread has slept and found what it waited for.
+  std::uint64_t wakes() const { return wakes_; }
   /// A hash of its threads' stacks, which hold their registers too. A thread that gets on changes it.
   std::uint64_t fingerprint() const;
 
@@ -49,6 +52,8 @@ class Block {
   void wait_in_warp(const WarpCall& call, Site site) noexcept;
   void poll();
   void yield();
+  bool sleep(const Awaited& awaited, Site site);
+  NamedBarrier& named_barrier(int name);
   Votes vote(bool yes, Site site);
   const Path*& path();
   std::uint32_t converge(Site site);
@@ -59,6 +64,12 @@ class Block {
  private:
   friend class KeepTurn;
 
+  struct Sleeper {
+    Lane* lane;
+    const Awaited* awaited;
+  };
+
+  void locate_block(Index rank);
   Lane& running_lane();
   bool has_threads_to_start();
   const Context& run_threads(Fiber& fiber);
@@ -66,10 +77,13 @@ class Block {
   const Context& choose_next(Lane* queue);
   const Context& start_fiber();
   Lane* complete_short_warps();
+  Lane* wake_sleepers();
+  void let_sleepers_give_up();
   Lane* release_convergers();
   Lane* release_pollers();
   Lane* release_barrier();
   void poison_shared_memory();
+  std::byte* mirror_of(std::span<std::byte> piece) const;
   void save_block_memory();
   void restore_block_memory();
   std::string describe_deadlock() const;
@@ -95,6 +109,11 @@ class Block {
   int kept_turns_ = 0;               ///< The `KeepTurn`s of the running thread.
   Lane* ring_ = nullptr;             ///< All live lanes, if they are still linked in order.
   StackInfo* loop_stack_ = nullptr;  ///< The stack of the present loop.
+
+  std::vector<Sleeper> sleepers_;
+  std::uint64_t wakes_ = 0;
+  std::vector<NamedBarrier> named_barriers_;  ///< Empty until a thread comes to one.
+  Index rank_in_cluster_ = 0;
 
   Convergence convergence_;
   int patience_spent_ = 0;          ///< Turns that pollers have had since converging lanes last went on.

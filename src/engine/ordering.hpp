@@ -7,6 +7,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <memory>
+#include <span>
 
 #include "engine/watcher.hpp"
 #include "isogrid/kernel/engine.hpp"
@@ -48,6 +49,13 @@ struct TransferSide {
   const void* data;
   std::size_t bytes;
   Claim claim;
+  bool is_written;
+};
+
+/// The memory that a library's function reads or writes through one of its arguments.
+struct Operand {
+  const char* function;
+  std::span<const Rows> parts;
   bool is_written;
 };
 
@@ -104,6 +112,9 @@ class Observer {
 
   /// Reports what is wrong with it. Returns false if the transfer must not be made.
   virtual bool admits(const TransferSide&) { return true; }
+
+  /// A function of a library such as cuBLAS is about to use the operand. Returns false if it must not.
+  virtual bool on_operand(Stream, const Operand&) { return true; }
 
   /// A variable, host memory that the program pins, or an allocation that is older than the checker. It
   /// counts as written. The name may be null.

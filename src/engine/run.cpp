@@ -52,6 +52,7 @@ class BlockRunner {
 
   /// Counts one more block as resident if it fits. Two OS threads never both get the device's last place.
   bool take_room() {
+    if (source_.starts_cluster() && !suspended_.empty()) return false;
     const Index threads = std::max<Index>(launch_.grid.threads.count(), warp_size);
     const Index wanted = (std::ssize(suspended_) + 1) * threads;
     const bool always_fits = launch_.cooperative || wanted <= usual_resident_threads;
@@ -72,13 +73,16 @@ class BlockRunner {
   void resume_first_of(std::list<Block>& blocks) {
     Block& block = blocks.front();
     const int threads_before = block.waiting_threads();
+    const std::uint64_t wakes_before = block.wakes();
     const bool ended = block.resume();
     std::list<Block>& destination = ended ? spare_ : suspended_;
     destination.splice(destination.end(), blocks, blocks.begin());
     if (ended) --dealer_.stalls.resident_blocks;
     source_.some_block_spins = !suspended_.empty();
 
-    if (ended || block.waiting_threads() != threads_before) {
+    // Threads that wake each other may still go round in a loop that waits for the host.
+    const bool has_woken = block.wakes() != wakes_before && !dealer_.stalls.may_wait();
+    if (ended || has_woken || block.waiting_threads() != threads_before) {
       progressed_ = true;
       wanted_room_ = wanted_room_ && !ended;
       idle_block_turns_ = idle_thread_turns_ = 0;
@@ -157,10 +161,12 @@ KeepTurn::~KeepTurn() {
   if (block_ != nullptr) --block_->kept_turns_;
 }
 
-BlockDealer::BlockDealer(Dim3 blocks, int workers, StallPolicy policy)
+BlockDealer::BlockDealer(Dim3 blocks, int workers, StallPolicy policy, Index blocks_of_cluster)
     : stalls(std::move(policy)),
       count_(blocks.count()),
-      hand_size_(workers == 1 ? count_ : std::max<Index>(1, count_ / (workers * hands_per_worker))) {}
+      hand_size_(workers == 1 ? count_
+                              : round_up(std::max<Index>(1, count_ / (workers * hands_per_worker)),
+                                         blocks_of_cluster)) {}
 
 BlockDealer::Hand BlockDealer::deal() {
   Index first = next_.load(std::memory_order_relaxed);

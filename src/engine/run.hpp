@@ -8,16 +8,26 @@
 #include <memory>
 #include <new>
 #include <optional>
+#include <span>
 
 #include "engine/stalls.hpp"
 #include "isogrid/kernel/engine.hpp"
 
 namespace isogrid::detail::engine {
 
+/// The blocks of a cluster take turns on one OS thread, which runs one cluster at a time.
+struct Clusters {
+  Dim3 shape{1, 1, 1};
+  /// Holds the running block's shared memory. It is followed by a *mirror* of its size for each block of the
+  /// cluster, which holds that block's while it is suspended.
+  std::span<std::byte> window{};
+};
+
 struct Schedule {
   ThreadOrder order = ThreadOrder::forward;
   std::uint64_t seed = 0;
   bool poison_shared = false;
+  Clusters clusters{};
 };
 
 struct Position {
@@ -80,7 +90,8 @@ class BlockDealer {
     Index end = 0;
   };
 
-  BlockDealer(Dim3 blocks, int workers, StallPolicy policy = {});
+  /// A hand holds whole clusters.
+  BlockDealer(Dim3 blocks, int workers, StallPolicy policy = {}, Index blocks_of_cluster = 1);
 
   /// Empty when all have been dealt, or after `cancel`.
   Hand deal();

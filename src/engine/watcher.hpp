@@ -24,6 +24,12 @@ struct Controls {
 
 enum class Wait : std::uint8_t { barrier, warp, grid, spin, other };
 
+/// Stands for one phase of a barrier at which threads arrive without waiting.
+struct Signal {
+  std::uint64_t name;
+  bool leaves_block;
+};
+
 /// Lives as long as its launch, which runs on one OS thread.
 class Watcher {
  public:
@@ -33,6 +39,8 @@ class Watcher {
   virtual void set_name(std::string_view name) = 0;
   /// Each block has these bytes to itself, filled with poison or else never reported as unwritten.
   virtual void add_shared(const void* memory, std::size_t bytes, const char* name) = 0;
+  /// After the last `add_shared`, for a launch in clusters.
+  virtual void add_clusters(const Clusters& clusters) = 0;
   /// Host memory that the kernel may read: its parameters.
   virtual void allow(const void* memory, std::size_t bytes) = 0;
 
@@ -46,6 +54,13 @@ class Watcher {
   /// The same for the most frequent wait.
   virtual void* leave_for_barrier(Site site, const void* return_address) noexcept = 0;
   virtual void come_back_from_barrier(void* thread) noexcept = 0;
+
+  /// What the running thread has done before `release` happens before what follows a later `acquire`.
+  virtual void release(Signal signal) = 0;
+  virtual void acquire(Signal signal) = 0;
+  /// The running thread's copy to this place, or with null each of its copies, is in flight until an
+  /// `acquire`.
+  virtual void tie_copies(Signal signal, const void* destination) = 0;
 
   virtual void on_deadlock() = 0;
 

@@ -20,6 +20,17 @@ foreach(case IN LISTS rules)
 endforeach()
 add_conform_test(conform.launch_syntax.debug ${CMAKE_CURRENT_SOURCE_DIR}/conform/launch_syntax.cu -G -rdc=true)
 
+# PTX, tensor cores and CCCL. The long tables of forms would take most of a minute to compile as vectors.
+file(GLOB modern CONFIGURE_DEPENDS modern/*.cu)
+foreach(case IN LISTS modern)
+  cmake_path(GET case STEM name)
+  set(flags -O2)
+  if(name MATCHES "^(ptx_float_forms|narrow_floats)$")
+    list(APPEND flags --simd none)
+  endif()
+  add_conform_test(modern.${name} ${case} ${flags})
+endforeach()
+
 # Under --check, faults/KIND__NAME.cu must get its report and its fixed twin none; nor may any correct program.
 function(add_checked_test name case)
   add_test(NAME checked.${name}
@@ -27,16 +38,19 @@ function(add_checked_test name case)
 endfunction()
 
 file(GLOB cases CONFIGURE_DEPENDS faults/*.cu clean/*.cu)
-foreach(name IN ITEMS atomics coop_tiles declarations forms groups host_releases_kernel launch_errors progress shared_memory shuffles spin_lock
-    streams_events textures tiled_matmul waiting warp_votes)
+foreach(name IN ITEMS atomics coop_tiles cublas cublas_lt curand declarations forms graph_api groups host_releases_kernel launch_errors
+    nvrtc progress shared_memory shuffles spin_lock streams_events textures tiled_matmul waiting warp_votes)
   list(APPEND cases ${CMAKE_CURRENT_SOURCE_DIR}/conform/${name}.cu)
 endforeach()
 foreach(case IN LISTS cases)
   cmake_path(GET case STEM name)
   add_checked_test(${name} ${case} -ccbin ${CMAKE_CXX_COMPILER})
 endforeach()
-# Each mutant would wait anew, for seconds.
-list(FILTER cases EXCLUDE REGEX "/waiting\\.cu$")
+foreach(name IN ITEMS async_copies cccl_sorts clusters libcudacxx ptx_threads tensor_cores)
+  add_checked_test(${name} ${CMAKE_CURRENT_SOURCE_DIR}/modern/${name}.cu)
+endforeach()
+# Each mutant of the first would wait anew, for seconds. The second's barrier is in a string.
+list(FILTER cases EXCLUDE REGEX "/(waiting|nvrtc)\\.cu$")
 add_test(NAME checked.mutations COMMAND Python3::Interpreter ${PROJECT_SOURCE_DIR}/tests/check/mutations.py
   cuda $<TARGET_FILE:isogrid-cc> ${cases})
 
@@ -50,6 +64,7 @@ endfunction()
 add_driver_tests(driver_test.py Building Refusing Running)
 add_driver_tests(compiler_test.py Rules Choices Generated Textures HostCode)
 add_driver_tests(runtime_test.py Loading Stalling)
+add_driver_tests(libraries_test.py Names Modules Mistakes)
 
 add_executable(test-rewriter rewriter/rewriter_test.cpp)
 target_link_libraries(test-rewriter PRIVATE isogrid_cc_rewriter GTest::gtest_main)

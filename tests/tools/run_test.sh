@@ -7,7 +7,7 @@ source_dir=$(realpath "$(dirname "$0")/../..")
 scratch=$(realpath "$(mktemp -d)")
 trap 'rm -rf "$scratch"' EXIT
 checkout="$scratch/my chéckout"
-mkdir -p "$scratch/bin" "$scratch/elsewhere" "$checkout"/build/{release,python-tests}/bin
+mkdir -p "$scratch/bin" "$scratch/elsewhere" "$checkout"/build/{release,python-tests,cccl}/bin
 cp -r "$source_dir/run" "$source_dir/tools" "$checkout"
 for program in bash dirname env grep nproc realpath; do ln -s "$(command -v "$program")" "$scratch/bin"; done
 ln -s "$(python3 -c 'import sys; print(sys.executable)')" "$scratch/bin/python3"
@@ -19,7 +19,7 @@ stand_in() {
   chmod +x "$1"
 }
 for program in "$scratch"/bin/{cmake,ctest} "$checkout"/build/release/bin/isogrid-{demo,bench,bench-checked} \
-  "$checkout/build/python-tests/bin/pip"; do
+  "$checkout"/build/{python-tests,cccl}/bin/pip; do
   stand_in "$program" <<'END'
 printf '%s in %s:' "${0##*/}" "${PWD##*/}"; printf ' [%s]' "$@"; echo
 END
@@ -79,6 +79,7 @@ output=$(tr -d ' \n' <both.json)
 says '{"benchmarks":["bench","checked"]}'
 
 when "" 0 install "my prefix"
+says "[cuda-cccl=="
 says "[--prefix] [$scratch/elsewhere/my prefix]"
 
 when "" 2 install

@@ -16,6 +16,8 @@ constexpr std::uint64_t most_variable_bytes = 32'768;
 Obstacle obstacle_in(const Instruction& instruction, const Functions& meeting) {
   if (primitive_of(instruction) == Primitive::grid_barrier) return "it may wait for its whole grid";
   if (primitive_of(instruction) == Primitive::meet_warps) return "it may wait for a tile of several warps";
+  if (primitive_of(instruction) == Primitive::sleep)
+    return "it may wait at a named barrier, at an mbarrier or for its cluster";
   if (may_call(instruction, meeting)) return "its threads may meet in a function that cannot be inlined";
   if (instruction.isTerminator() && !isa<BranchInst, ReturnInst, UnreachableInst>(instruction))
     return "it has a computed goto, or cleans up after an exception";

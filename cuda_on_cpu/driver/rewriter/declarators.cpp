@@ -59,8 +59,8 @@ bool is_cuda_specifier(const Source& source, int at) {
 
 int skip_attribute(const Source& source, int at) {
   if (source[at] == "[" && source[at + 1] == "[") return source.after(at);
-  const bool named =
-      source.is(at, {"__attribute__", "__attribute", "alignas", "__declspec", "__launch_bounds__"});
+  const bool named = source.is(
+      at, {"__attribute__", "__attribute", "alignas", "__declspec", "__launch_bounds__", "__cluster_dims__"});
   return named && source[at + 1] == "(" ? source.after(at + 1) : at;
 }
 

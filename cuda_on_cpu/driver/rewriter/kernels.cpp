@@ -76,11 +76,12 @@ std::string name_of_body(const Source& source, const Function& kernel) {
   return std::string{name};
 }
 
-/// A definition may leave the bounds to an earlier declaration.
-std::string max_threads(const Unit& unit, const Function& kernel) {
+/// The parentheses after a word such as `__launch_bounds__`, which a definition may leave to an earlier
+/// declaration.
+std::string bounds_after(std::string_view word, const Unit& unit, const Function& kernel) {
   const Source& source = unit.source;
   const auto bounds_of = [&](const Function& function) {
-    const int at = source.find(function.head, {"__launch_bounds__"});
+    const int at = source.find(function.head, {word});
     return at == function.head.end ? "" : source.spell({at + 1, source.after(at + 1)});
   };
   std::string bounds = bounds_of(kernel);
@@ -90,7 +91,17 @@ std::string max_threads(const Unit& unit, const Function& kernel) {
         source.spell(other.parameters) == source.spell(kernel.parameters))
       bounds = bounds_of(other);
   }
+  return bounds;
+}
+
+std::string max_threads(const Unit& unit, const Function& kernel) {
+  const std::string bounds = bounds_after("__launch_bounds__", unit, kernel);
   return bounds.empty() ? "0" : "::isogrid::cc::first_bound" + bounds;
+}
+
+std::string cluster_shape(const Unit& unit, const Function& kernel) {
+  const std::string sides = bounds_after("__cluster_dims__", unit, kernel);
+  return "::dim3" + (sides.size() > 2 ? sides : "(0, 0, 0)");
 }
 
 /// The `Description` and the `Bounds` of `KernelOf`. They are apart, as the first's names could hide the
@@ -98,14 +109,14 @@ std::string max_threads(const Unit& unit, const Function& kernel) {
 std::string describe(const Unit& unit, const Function& kernel, const std::string& parameters,
                      const std::string& call) {
   const Token& name = unit.source.token(kernel.name);
-  return text("struct isogrid_kernel { using Signature = isogrid_signature; ",
-              "static Signature stub() { return isogrid_self; } ",
-              "static constexpr const char* name() { return \"", name.text, "\"; } ",
-              "static constexpr const char* file() { return ", name.file, "; } ",
-              "static constexpr int line() { return ", name.line, "; } ",
-              "__attribute__((always_inline, artificial)) static void run(", parameters, ") { ", call,
-              " } }; ", "struct isogrid_bounds { static int isogrid_max_threads() { return ",
-              max_threads(unit, kernel), "; } }; ");
+  return text(
+      "struct isogrid_kernel { using Signature = isogrid_signature; ",
+      "static Signature stub() { return isogrid_self; } ", "static constexpr const char* name() { return \"",
+      name.text, "\"; } ", "static constexpr const char* file() { return ", name.file, "; } ",
+      "static constexpr int line() { return ", name.line, "; } ",
+      "__attribute__((always_inline, artificial)) static void run(", parameters, ") { ", call, " } }; ",
+      "struct isogrid_bounds { static int isogrid_max_threads() { return ", max_threads(unit, kernel),
+      "; } static ::dim3 isogrid_cluster() { return ", cluster_shape(unit, kernel), "; } }; ");
 }
 
 void rewrite_kernel(Unit& unit, const Function& kernel) {

@@ -23,8 +23,7 @@ constexpr std::string_view common_mark = R"(__attribute__((used, annotate("isogr
 bool is_cuda_pragma(std::string_view directive);
 
 void erase_specifiers(Unit& unit);
-void refuse_driver_api(const Unit& unit);
-void replace_inline_ptx(Unit& unit);
+void translate_inline_ptx(Unit& unit);
 void redirect_library_calls(Unit& unit);
 void yield_to_own_warp_size(Unit& unit);
 void rewrite_launches(Unit& unit);

@@ -6,14 +6,13 @@ namespace isogrid::cc {
 
 Rewritten rewrite(std::string_view preprocessed, const RewriteOptions& options) {
   Unit unit{Source{preprocessed}, options};
-  refuse_driver_api(unit);
   erase_specifiers(unit);
   rewrite_kernels(unit);
   rewrite_variables(unit);
   rewrite_launches(unit);
   redirect_library_calls(unit);
   yield_to_own_warp_size(unit);
-  replace_inline_ptx(unit);
+  translate_inline_ptx(unit);
 
   Rewritten result{unit.source.edited(), {}};
   for (const Function& function : unit.declarations.functions)

@@ -31,7 +31,7 @@ void erase_specifiers(Unit& unit) {
     if (source[at] == "__noinline__") {
       // The standard library uses this word as an attribute's name, so it cannot be a macro.
       if (!is_in_attribute(source, at)) source.replace(at, "__attribute__((noinline))");
-    } else if (source[at] == "__launch_bounds__") {
+    } else if (source.is(at, {"__launch_bounds__", "__cluster_dims__"})) {
       source.erase({at, source.after(at + 1)});
     } else if (is_cuda_specifier(source, at) || is_restrict(source, at)) {
       source.replace(at, "");

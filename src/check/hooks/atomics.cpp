@@ -112,7 +112,7 @@ void isogrid_check_fence(int scope) {
     __tsan_atomic_thread_fence(__ATOMIC_SEQ_CST);
 }
 
-/// `kind` is an `AtomicAccess` of isogrid-cc's headers, or the next number for a mere read.
+/// `kind` is an `AtomicAccess` of isogrid-cc's headers.
 void isogrid_check_atomic(const volatile void* memory, std::size_t bytes, int kind, int scope) {
   enum { update, swap, exchange, read };
   if (kind == swap) before_swap(memory, bytes, ISOGRID_CALLER);

@@ -106,6 +106,21 @@ void hand_on_unwritten(const Region& source, const Rows& from, Region* destinati
   }
 }
 
+/// Reports the first bytes that nothing has written. Memory that the host can fill may have been filled
+/// unseen.
+void check_written(const Region& region, const Rows& rows, Record now) {
+  if (region.host_may_touch()) return;
+  for (Index row = 0; row < rows.count; ++row) {
+    const std::size_t first = region.shadow_offset(row_at(rows, row));
+    const std::size_t end = first + static_cast<std::size_t>(rows.bytes);
+    const std::size_t gap = region.shadow.end_of_run(first, end, true);
+    if (gap == end) continue;
+    const std::size_t bytes = region.shadow.end_of_run(gap, end, false) - gap;
+    report_unwritten(region, {row_at(rows, row) + (gap - first), bytes, Use::read}, now);
+    return;
+  }
+}
+
 }  // namespace
 
 bool check_side_of_transfer(const TransferSide& side) {
@@ -140,6 +155,29 @@ void check_copy(Stream stream, const Rows& from, const Rows& to) {
 void check_fill(Stream stream, const Rows& to) {
   if (to.count > 0 && to.bytes > 0)
     check_rows(begin_transfer(Operation::Type::fill, stream, to), to, Use::write);
+}
+
+bool check_operand(Stream stream, const detail::engine::Operand& operand) {
+  const Operation& call =
+      checker().begin({Operation::Type::library_call, stream, path_of_call(), {}, operand.function});
+  const Use use = operand.is_written ? Use::write : Use::read;
+  const Record now{call.first, 0, 0, call.path, use};
+  for (const Rows& rows : operand.parts) {
+    const Access whole{address_of(rows.data), span_of(rows), use};
+    const Region* const region = region_at(whole.address);
+    if (region == nullptr && !interest.in_arena(whole.address)) {
+      report_kernel_in_host_memory(whole, now);
+      return false;
+    }
+    if (region == nullptr || region->state != Region::State::live ||
+        !region->holds(whole.address, whole.bytes)) {
+      report_stray(region, whole, now);
+      return false;
+    }
+    if (!operand.is_written) check_written(*region, rows, now);
+    check_rows(call, rows, use);
+  }
+  return true;
 }
 
 }  // namespace isogrid::check

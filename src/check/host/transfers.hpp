@@ -1,6 +1,6 @@
 #pragma once
 
-// Copies and fills. The caller of these holds the checker's lock.
+// Copies, fills and the calls of libraries. The caller of these holds the checker's lock.
 
 #include "engine/ordering.hpp"
 
@@ -12,5 +12,8 @@ bool check_side_of_transfer(const detail::engine::TransferSide& side);
 // When the work is done.
 void check_copy(detail::engine::Stream stream, const detail::Rows& from, const detail::Rows& to);
 void check_fill(detail::engine::Stream stream, const detail::Rows& to);
+
+/// False if the memory must not be touched.
+bool check_operand(detail::engine::Stream stream, const detail::engine::Operand& operand);
 
 }  // namespace isogrid::check

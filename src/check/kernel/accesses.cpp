@@ -32,7 +32,7 @@ int worth(const Record& old, const Thread& thread) {
 [[gnu::always_inline]] inline bool check_word(Thread& thread, const Region& region, const Access& access,
                                               Record now, Shadow::Word word) {
   const HappensBefore& order = thread.launch->order;
-  const bool shared = region.memory == Memory::shared;
+  const bool shared = region.is_of_one_block();
   const bool may_be_stale = now.use() == Use::read && !shared && thread.block->uses_flags;
   // The atomics on a word have an order. So a thread that drew the last ticket may reset the counter.
   enum class LastAtomic { unseen, precedes, other } last_atomic = LastAtomic::unseen;
@@ -117,7 +117,8 @@ void check_plain_access(Thread& thread, const Access& access) {
   if (region->state != Region::State::live) return;
   if (check_and_record(thread, *region, access) && !writes(access.use) && access.is_used) [[unlikely]]
     on_unwritten_read(thread, *region, access, last_plain);
-  if (access.use == Use::async_copy) [[unlikely]]
+  // A copy into another block counts as made at once, and only that block's barrier orders it.
+  if (access.use == Use::async_copy && region->mirrored_block < 0) [[unlikely]]
     start_copy(thread, *region, access);
 }
 

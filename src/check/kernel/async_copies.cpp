@@ -14,16 +14,17 @@ void each_word_of(BlockState& block, const CopyInFlight& copy, const Visit& visi
       });
 }
 
-/// Its start left no other record of its bytes, so any that is there now came while it was in flight.
-void end_copy(Thread& thread, const CopyInFlight& copy) {
-  if (copy.start.serial() != thread.block->serial || copy.region->state != Region::State::live) return;
-  each_word_of(*thread.block, copy, [&](Cell& cell, unsigned bytes, Address address) {
+/// Its start left no other record of its bytes, so any that is there now came while it was in flight. `end`
+/// is the write's record from now on.
+void end_copy(BlockState& block, const CopyInFlight& copy, Record end) {
+  if (copy.start.serial() != block.serial || copy.region->state != Region::State::live) return;
+  each_word_of(block, copy, [&](Cell& cell, unsigned bytes, Address address) {
     for (const Record& other : cell.records) {
-      const bool is_own = other.use() == Use::async_copy && other.thread() == thread.rank;
+      const bool is_own = other.use() == Use::async_copy && other.thread() == copy.start.thread();
       if ((other.bytes() & bytes) != 0 && other.serial() == copy.start.serial() && !is_own)
         report_race(copy.region, {address, 0, other.use()}, other, copy.start);
     }
-    cell.replace(thread.record(copy.start.path(), Use::async_copy).of_bytes(bytes));
+    cell.replace(end.of_bytes(bytes));
   });
 }
 
@@ -43,14 +44,29 @@ void commit_copies(Thread& thread) {
 void wait_for_copies(Thread& thread, std::size_t left_in_flight) {
   std::erase_if(thread.block->copies_in_flight[thread.rank], [&](const CopyInFlight& copy) {
     const bool ends = std::cmp_greater_equal(copy.later_batches, left_in_flight);
-    if (ends) end_copy(thread, copy);
+    if (ends) end_copy(*thread.block, copy, thread.record(copy.start.path(), Use::async_copy));
     return ends;
   });
 }
 
+void tie_copies(Thread& thread, std::uint64_t signal, Address destination) {
+  std::erase_if(thread.block->copies_in_flight[thread.rank], [&](const CopyInFlight& copy) {
+    const bool is_meant = destination == 0 || copy.to.address == destination;
+    if (is_meant) thread.block->tied_copies[signal].push_back(copy);
+    return is_meant;
+  });
+}
+
+void end_tied_copies(BlockState& block, std::uint64_t signal) {
+  if (const auto tied = block.tied_copies.extract(signal))
+    for (const CopyInFlight& copy : tied.mapped()) end_copy(block, copy, copy.start);
+}
+
 void end_copies(BlockState& block) {
   for (const auto& [rank, copies] : block.copies_in_flight)
-    for (const CopyInFlight& copy : copies) end_copy(block.threads[rank], copy);
+    for (const CopyInFlight& copy : copies) end_copy(block, copy, copy.start);
+  for (const auto& [signal, copies] : block.tied_copies)
+    for (const CopyInFlight& copy : copies) end_copy(block, copy, copy.start);
 }
 
 }  // namespace isogrid::check

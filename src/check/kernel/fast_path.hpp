@@ -32,7 +32,9 @@ class FastPaths {
 
   /// `floor` is the launch's.
   void add(Thread& thread, Region& region, const Access& access, Serial floor) {
-    if (region.born >= floor || (region.memory == Memory::constant && writes(access.use))) return;
+    if (region.born >= floor || region.mirrored_block >= 0 ||
+        (region.memory == Memory::constant && writes(access.use)))
+      return;
     FastPath& site = sites_[index_of(access.return_address)];
     site = {access.return_address, region.begin, region.bytes - access.bytes + 1};
     if (region.state == Region::State::unchecked) return;
@@ -40,7 +42,7 @@ class FastPaths {
     site.block = thread.block;
     site.caller = thread.path();
     site.path = extend(site.caller, access.return_address);
-    site.floor = region.memory == Memory::shared ? ~Serial{0} : floor;
+    site.floor = region.is_of_one_block() ? ~Serial{0} : floor;
   }
 
   /// A region has been freed, or may have been.

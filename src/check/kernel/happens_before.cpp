@@ -116,6 +116,16 @@ void HappensBefore::release(Thread& thread, const Region& region, const Access& 
   }
 }
 
+void HappensBefore::acquire(Thread& thread, Signal signal) {
+  BlockState& block = *thread.block;
+  acquire_into(thread.clocks.acquired, block, signal.leaves_block ? release_clocks_ : block.signals,
+               signal.name);
+}
+
+void HappensBefore::release(Thread& thread, Signal signal) {
+  (signal.leaves_block ? release_clocks_ : thread.block->signals)[signal.name].join(clock_at_fence(thread));
+}
+
 void HappensBefore::acquire_from(const Operation& other) {
   // Without a fence, a kernel's flag tells only that the work before that kernel is done.
   clock_.join(other.type != Operation::Type::launch || other.has_fenced ? other.after() : other.before);

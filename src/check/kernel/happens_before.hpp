@@ -1,8 +1,8 @@
 #pragma once
 
 // Happens-before within a launch. One access happens before another if a chain of these leads from it to the
-// other: the order of one thread, a barrier, a warp sync, a grid sync, and a fence followed by a flag that
-// another thread reads. A flag is any atomic or volatile word.
+// other: the order of one thread, a barrier, a warp sync, a grid sync, a signal, and a fence followed by a
+// flag that another thread reads. A flag is any atomic or volatile word.
 //
 // Barriers and warp syncs are mere times. Only blocks that use fences or flags pay for vector clocks.
 
@@ -30,7 +30,7 @@ class HappensBefore {
   /// All records below it happen before the whole launch.
   Serial floor() const { return floor_; }
 
-  /// `shared` says whether the record is of shared memory.
+  /// `shared` says whether the record is of shared memory that no other block can use.
   bool precedes(const Record& old, const Thread& thread, bool shared) const;
   bool precedes_launch(Serial serial) const;
   /// For a record of another block that precedes the thread: whether it does so only by a flag that was read
@@ -40,6 +40,8 @@ class HappensBefore {
   void fence(Thread& thread, Scope scope);
   void acquire(Thread& thread, const Access& flag);
   void release(Thread& thread, const Region& region, const Access& flag);
+  void acquire(Thread& thread, Signal signal);
+  void release(Thread& thread, Signal signal);
   /// The launch has read a flag that another operation raised. All of the launch counts as told.
   void acquire_from(const Operation& other);
 

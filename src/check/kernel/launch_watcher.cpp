@@ -49,7 +49,20 @@ void LaunchWatcher::set_name(std::string_view name) {
   order.operation().is_named = true;
 }
 
-BlockState& LaunchWatcher::block_of(Index rank) {
+void LaunchWatcher::add_clusters(const detail::engine::Clusters& clusters) {
+  memory.add_clusters(clusters);
+  cluster_shape_ = clusters.shape;
+  cluster_.resize(static_cast<std::size_t>(clusters.shape.count()));
+}
+
+/// Other blocks' records count in a cluster's shared memory, so none may be left for the next block.
+void LaunchWatcher::leave_cluster(BlockState& block) {
+  *std::ranges::find(cluster_, &block) = nullptr;
+  block.shared.clear();
+  fast_paths.clear();
+}
+
+BlockState& LaunchWatcher::block_of(Index rank, const Dim3& at) {
   std::unique_ptr<BlockState>& block = blocks_[rank];
   if (block == nullptr) {
     if (spare_blocks_.empty()) spare_blocks_.push_back(std::make_unique<BlockState>());
@@ -59,6 +72,9 @@ BlockState& LaunchWatcher::block_of(Index rank) {
     block->serial = order.serial_of(rank);
     block->threads.resize(static_cast<std::size_t>(grid_.threads.count()));
     block->stacks.resize(block->threads.size());
+    block->cluster = cluster_;
+    if (const auto [x, y, z] = cluster_shape_; !cluster_.empty())
+      cluster_[at.x % x + x * (at.y % y + y * (at.z % z))] = block.get();
   }
   return *(last_block_ = block.get());
 }
@@ -66,7 +82,7 @@ BlockState& LaunchWatcher::block_of(Index rank) {
 void* LaunchWatcher::start_thread(const Dim3& at, int rank, std::span<const std::byte> stack) {
   const Index block_rank = at.x + grid_.blocks.x * (at.y + Index{grid_.blocks.y} * at.z);
   BlockState& block =
-      last_block_ != nullptr && last_block_->rank == block_rank ? *last_block_ : block_of(block_rank);
+      last_block_ != nullptr && last_block_->rank == block_rank ? *last_block_ : block_of(block_rank, at);
   Thread& thread = block.threads[rank];
   thread.stack_begin = address_of(stack.data());
   thread.stack_bytes = static_cast<std::uint32_t>(stack.size());
@@ -90,6 +106,7 @@ void LaunchWatcher::end_thread(void* token) noexcept {
   block.returned_since_barrier = &thread;
   if (++block.returned < std::ssize(block.threads)) return;
   end_copies(block);
+  if (!cluster_.empty()) leave_cluster(block);
   last_block_ = nullptr;
   recycle(*spare_blocks_.emplace_back(std::move(blocks_.extract(block.rank).mapped())));
 }
@@ -145,6 +162,20 @@ void LaunchWatcher::come_back_from_barrier(void* token) noexcept {
   } else {
     thread.time = block.barrier_time;
   }
+}
+
+void LaunchWatcher::release(Signal signal) {
+  settle_last_access(*current);
+  order.release(*current, signal);
+}
+
+void LaunchWatcher::acquire(Signal signal) {
+  end_tied_copies(*current->block, signal.name);
+  order.acquire(*current, signal);
+}
+
+void LaunchWatcher::tie_copies(Signal signal, const void* destination) {
+  check::tie_copies(*current, signal.name, address_of(destination));
 }
 
 void LaunchWatcher::complete_grid_sync() {

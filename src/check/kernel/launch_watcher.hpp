@@ -31,6 +31,7 @@ class LaunchWatcher final : public detail::engine::Watcher {
   void add_shared(const void* data, std::size_t bytes, const char* name) override {
     memory.add_shared(data, bytes, name);
   }
+  void add_clusters(const detail::engine::Clusters& clusters) override;
   void allow(const void* data, std::size_t bytes) override { memory.allow(data, bytes); }
   void* start_thread(const Dim3& at, int rank, std::span<const std::byte> stack) override;
   void end_thread(void* token) noexcept override;
@@ -39,6 +40,9 @@ class LaunchWatcher final : public detail::engine::Watcher {
   void come_back(void* token) noexcept override;
   void* leave_for_barrier(Site site, const void* return_address) noexcept override;
   void come_back_from_barrier(void* token) noexcept override;
+  void release(Signal signal) override;
+  void acquire(Signal signal) override;
+  void tie_copies(Signal signal, const void* destination) override;
   void on_deadlock() override;
   void suspend() noexcept override;
   void resume(bool host_waits) noexcept override;
@@ -53,11 +57,14 @@ class LaunchWatcher final : public detail::engine::Watcher {
   SpinDetector spins;
 
  private:
-  BlockState& block_of(Index rank);
+  BlockState& block_of(Index rank, const Dim3& at);
+  void leave_cluster(BlockState& block);
   void complete_grid_sync();
 
   detail::engine::Controls controls_;
   Grid grid_;
+  Dim3 cluster_shape_{};
+  std::vector<BlockState*> cluster_;  ///< The one that runs; empty for a launch without clusters.
   std::unordered_map<Index, std::unique_ptr<BlockState>> blocks_;
   std::vector<std::unique_ptr<BlockState>> spare_blocks_;
   BlockState* last_block_ = nullptr;

@@ -43,6 +43,30 @@ void KernelMemory::add_shared(const void* memory, std::size_t bytes, const char*
                           .gap = name != nullptr ? gap_of_variable(bytes) : detail::engine::shared_gap});
 }
 
+void KernelMemory::add_clusters(const detail::engine::Clusters& clusters) {
+  for (std::size_t at = 0, count = own_regions_.size(); at < count; ++at) {
+    Region& own = own_regions_[at];
+    if (own.memory != Memory::shared) continue;
+    own.spans_cluster = true;
+    for (int block = 0; block < clusters.shape.count(); ++block) {
+      own_regions_.push_back({.begin = own.begin + (block + 1) * clusters.window.size(),
+                              .bytes = own.bytes,
+                              .memory = Memory::shared,
+                              .shared_index = own.shared_index,
+                              .spans_cluster = true,
+                              .mirrored_block = block,
+                              .name = own.name,
+                              .gap = own.gap});
+    }
+  }
+}
+
+bool KernelMemory::is_mirror_in_use(Thread& thread, const Region& mirror, const Access& access) {
+  if (thread.block->cluster[mirror.mirrored_block] != nullptr) return true;
+  report_absent_block(mirror, access, thread.record(access));
+  return false;
+}
+
 void KernelMemory::allow(const void* memory, std::size_t bytes) {
   add_unchecked(address_of(memory), bytes);
   checker().regions.each_variable_pointed_to(

@@ -18,6 +18,7 @@ class KernelMemory {
 
   // As in the engine's `Watcher`.
   void add_shared(const void* memory, std::size_t bytes, const char* name);
+  void add_clusters(const detail::engine::Clusters& clusters);
   void allow(const void* memory, std::size_t bytes);
 
   /// Null, after a report, unless the thread may make the access.
@@ -28,13 +29,14 @@ class KernelMemory {
       if (found == nullptr) return nullptr;
       cached = found;
     }
-    return cached;
+    return cached->mirrored_block < 0 || is_mirror_in_use(thread, *cached, access) ? cached : nullptr;
   }
 
   /// The region that holds the address, or else the one that it was most likely meant for.
   Region* near(Address address);
 
  private:
+  static bool is_mirror_in_use(Thread& thread, const Region& mirror, const Access& access);
   Region* find_region(Thread& thread, const Access& access);
   Region* look_up(Thread& thread, const Access& access);
   Region* look_up_on_host(Thread& thread, const Access& access, const Region* nearest);

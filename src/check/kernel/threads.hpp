@@ -5,6 +5,7 @@
 
 #include <array>
 #include <deque>
+#include <span>
 #include <unordered_map>
 #include <unordered_set>
 #include <vector>
@@ -19,6 +20,7 @@
 namespace isogrid::check {
 
 using detail::Site;
+using detail::engine::Signal;
 using detail::engine::Wait;
 using detail::engine::WarpCall;
 
@@ -137,8 +139,9 @@ struct BlockState {
   Serial serial = 0;
   int returned = 0;
   std::vector<Thread> threads;
-  std::vector<CallStack> stacks{};  ///< Each is empty again when its thread has ended.
-  std::deque<Shadow> shared{};      ///< By `Region::shared_index`.
+  std::vector<CallStack> stacks{};         ///< Each is empty again when its thread has ended.
+  std::deque<Shadow> shared{};             ///< By `Region::shared_index`.
+  std::span<BlockState* const> cluster{};  ///< Null for a block that has not started, or has ended.
 
   // happens_before
   Time barrier_time = 1;  ///< All that the block did before this time is ordered before all it does now.
@@ -148,6 +151,7 @@ struct BlockState {
   bool uses_flags = false;  ///< Until then, all of its `FenceClocks` are empty.
   FenceClocks clocks{};
   ReleaseClocks release_clocks{};  ///< For its own threads alone.
+  ReleaseClocks signals{};
 
   // waits
   const Thread* first_at_barrier = nullptr;
@@ -167,15 +171,17 @@ struct BlockState {
   // unwritten and async_copies, by rank
   std::unordered_map<int, CarriedPoison> carried_poison{};
   std::unordered_map<int, std::vector<CopyInFlight>> copies_in_flight{};
+  std::unordered_map<std::uint64_t, std::vector<CopyInFlight>> tied_copies{};  ///< By signal.
 
   Shadow& shadow_of(Region& region) {
     if (region.memory != Memory::shared) return region.shadow;
     const auto index = static_cast<std::size_t>(region.shared_index);
-    if (index >= shared.size()) [[unlikely]]
-      shared.resize(index + 1);
-    if (!shared[index].exists()) [[unlikely]]
-      shared[index] = {region.shadow_words(), false};
-    return shared[index];
+    std::deque<Shadow>& shadows = region.mirrored_block < 0 ? shared : cluster[region.mirrored_block]->shared;
+    if (index >= shadows.size()) [[unlikely]]
+      shadows.resize(index + 1);
+    if (!shadows[index].exists()) [[unlikely]]
+      shadows[index] = {region.shadow_words(), false};
+    return shadows[index];
   }
 };
 

@@ -72,6 +72,8 @@ std::string who(const Record& record) {
     return text("block ", index_of(record.serial() - operation->first, operation->grid.blocks), ", thread ",
                 index_of(record.thread(), operation->grid.threads));
   }
+  if (operation->type == Operation::Type::library_call)
+    return text(operation->name, " on ", stream_of(*operation));
   constexpr std::array names{"", "a copy", "a fill", "a host callback", "an allocation"};
   return text(names[static_cast<std::size_t>(operation->type)], " on ", stream_of(*operation));
 }

@@ -55,7 +55,7 @@ const char* hint_between_streams(Record now, Record earlier) {
          "it";
 }
 
-const char* hint_within_launch(Record now, Record earlier, Race race) {
+const char* hint_within_launch(Record now, Record earlier, Race race, bool is_in_cluster) {
   const bool one_block = now.serial() == earlier.serial();
   if (race == Race::same_value) return "both write the same value, which does no harm; one thread would do";
   if (race == Race::writer_lacks_fence)
@@ -67,10 +67,11 @@ const char* hint_within_launch(Record now, Record earlier, Race race) {
            "load volatile or atomic";
   }
   if (earlier.use() == Use::async_copy) {
-    return "a barrier does not wait for the copy; its own thread must (__pipeline_commit and "
-           "__pipeline_wait_prior, "
-           "or cooperative_groups::wait), and any barrier must come after that";
+    return "__syncthreads does not wait for the copy; its own thread must first (__pipeline_wait_prior, "
+           "cp.async.wait_group or cooperative_groups::wait), or this one must wait at the copy's mbarrier";
   }
+  if (!one_block && is_in_cluster)
+    return "put a barrier of the cluster (cluster.sync) between them, or use atomics";
   if (!is_plain(now.use()) && !is_plain(earlier.use()) && !one_block &&
       (now.use() == Use::block_atomic_write || earlier.use() == Use::block_atomic_write))
     return "a block-scope atomic is not atomic between blocks; use one of device scope";
@@ -102,7 +103,8 @@ void report_race(const Region* region, const Access& access, Record now, Record 
   checker().reporter.report({kind, severity, now.path(), earlier.path()}, [&] {
     Finding finding =
         finding_of(region, access, now,
-                   one_launch ? hint_within_launch(now, earlier, race) : hint_between_streams(now, earlier));
+                   one_launch ? hint_within_launch(now, earlier, race, kind == Kind::shared_race)
+                              : hint_between_streams(now, earlier));
     Party& other = finding.parties.emplace_back(access_by(earlier));
     other.what = "is not ordered with " + other.what +
                  (one_launch || other.kernel.empty() ? "" : " of " + other.kernel);
@@ -139,6 +141,19 @@ void report_misaligned(const Region* region, Address address, std::size_t alignm
         {party(text("an access that needs an alignment of ", alignment, " bytes by ", who(now)), now)},
         {region != nullptr ? place_in(*region, address) : Party{"at address " + hex(address)}},
         text("make the offset or the pitch a multiple of ", alignment, ", or use a narrower type")};
+    note_launch(finding, now);
+    return finding;
+  });
+}
+
+void report_absent_block(const Region& mirror, const Access& access, Record now) {
+  report_error(Kind::shared_race, now.path(), 0, [&] {
+    Finding finding =
+        finding_of(&mirror, access, now,
+                   "sync the cluster before the first use of another block's shared memory, and "
+                   "after the last");
+    finding.notes.push_back(
+        {text("of block ", mirror.mirrored_block, " of the cluster, which has not started or has ended")});
     note_launch(finding, now);
     return finding;
   });

@@ -29,6 +29,8 @@ void report_race(const Region* region, const Access& access, Record now, Record 
 void report_stray(const Region* region, const Access& access, Record now);
 void report_bad_index(std::int64_t index, std::string_view array_type, Record now);
 void report_misaligned(const Region* region, Address address, std::size_t alignment, Record now);
+/// For shared memory of a block of the cluster that does not run.
+void report_absent_block(const Region& mirror, const Access& access, Record now);
 void report_constant_write(const Region& region, const Access& access, Record now);
 void report_division(Record now);
 /// A warning is for a value that went to a local variable, where the checker lost sight of it. `use` is where

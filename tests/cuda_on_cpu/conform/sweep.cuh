@@ -9,7 +9,7 @@
 
 using u64 = unsigned long long;
 
-constexpr int sweep_inputs = 1024, most_rows = 512, name_bytes = 64;
+constexpr int sweep_inputs = 1024, most_rows = 768, name_bytes = 64;
 
 struct Row {
   char name[name_bytes];

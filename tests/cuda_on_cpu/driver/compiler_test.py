@@ -44,6 +44,9 @@ class Rules(InFolder):
                 with self.subTest(flags=flags, order=order):
                     self.call("./a.out", ISOGRID_ORDER=order)
 
+    def test_dynamic_shared_memory_in_a_plain_function(self) -> None:
+        self.assertEqual(self.call(CC, "-run", HERE / "shared_in_a_function.cu"), "10 620\n")
+
     @unittest.skipIf(SIMD == ["portable"] and platform.machine() == "x86_64", "it needs fused multiply-adds")
     def test_expanded_math_is_accurate(self) -> None:
         self.assertEqual(self.call(CC, "-run", HERE / "math.cu"), "")

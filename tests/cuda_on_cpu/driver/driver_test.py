@@ -107,11 +107,13 @@ class Refusing(InFolder):
 
     def test_what_cannot_run(self) -> None:
         for code, name in {
-            '__global__ void k(int* p) { asm volatile("mov.u32 %0, %%laneid;" : "=r"(*p)); }': "inline PTX",
+            '__global__ void k(int* p) { asm("wgmma.fence.sync.aligned;"); }': "instruction wgmma.fence",
+            '__global__ void k(int* p) { asm("add.f32x2 %0, %0, %0;" : "+l"(p)); }': "add.f32x2 is not",
+            '__global__ void k(int* p) { asm("mov.u32 %0, %%pm0;" : "=r"(*p)); }': "%pm0 is neither",
+            '__global__ void k() { asm("bra AWAY;"); }': "label AWAY",
             "__global__ void j() {} __global__ void k() { j<<<1, 1>>>(); }": "device-side launch of j",
-            "int main() { return cuInit(0); }": "cuInit belongs to CUDA's driver API",
-            "#include <mma.h>": "tensor cores",
-            "#include <cublas_v2.h>": "cuBLAS",
+            "int main() { return cudaIpcCloseMemHandle(0); }": "between processes",
+            "#include <cufft.h>": "cuFFT",
             "__global__ void k() {} void f() { k<<<1, 1>>(); }": "a launch is written",
             "__global__ void k() { {": "never closed",
         }.items():
@@ -134,7 +136,7 @@ class Refusing(InFolder):
             "app.cu -o ./app.cu": "both an input and the output",
             "app.cu -arch=pascal": "'pascal' names no architecture",
             "app.cu --simd mmx": "--simd is 'mmx'",
-            "app.cu -ptx": "no GPU code",
+            "app.cu -optix-ir": "no GPU code",
             "app.cu -hls gen-lcs": "no GPU code",
             "app.cu -clean": "-clean is not supported",
             "app.cu -ccbin absent-g++": "cannot run 'absent-g++'",

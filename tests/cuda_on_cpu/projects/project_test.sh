@@ -37,7 +37,7 @@ succeed "$cmake" -S "$projects/$project" -B build -G "$generator" "${options[@]}
   --toolchain "$scratch/moved préfix/share/isogrid/toolchain.cmake"
 case $project in
   optional) expect 'isogrid lacks these libraries of the target program: cufft' ;;
-  find_cuda) expect 'isogrid lacks these libraries of the target program: curand' ;;
+  find_cuda) expect 'isogrid lacks these libraries of the target program: cusparse' ;;
 esac
 succeed "$cmake" --build build
 ctest=("${cmake%cmake}ctest" --test-dir build --output-on-failure --no-tests=error)
@@ -55,6 +55,6 @@ if [[ $project == googletest ]]; then
 fi
 
 if [[ $project == optional ]]; then
-  fail "$cmake" --build build --target calls_cublas
-  expect 'does not support cuBLAS'
+  fail "$cmake" --build build --target calls_cufft
+  expect 'does not support cuFFT'
 fi

@@ -59,12 +59,52 @@ class Rewriter : public testing::Test {
                    "'>'", "size<" + nested_template() + ">", "size<" + nested_template() + ">(n)"});
   }
 
+  /// Its text is seldom valid.
+  std::string inline_ptx() {
+    std::string words;
+    for (std::size_t left = below(12); left > 0; --left) {
+      words += one_of({"add.s32 %0, %1, 1;",
+                       "ld.v2.u32",
+                       "vadd.u32.u32.u32",
+                       "mov.b64",
+                       ".reg .pred",
+                       "bra",
+                       "p",
+                       "p:",
+                       "@",
+                       "!",
+                       "%0",
+                       "%1.b",
+                       "%9",
+                       "%%laneid",
+                       "-1.5e",
+                       "0f",
+                       "{",
+                       "}",
+                       "[",
+                       "]",
+                       "(",
+                       "|",
+                       ",",
+                       ";",
+                       "<4>",
+                       "/*",
+                       "\\n",
+                       "\\\"",
+                       "\"\n\""}) +
+               " ";
+    }
+    return text("asm volatile(\"", words, "\"", gap(), ": \"=r\"(a[0])", gap(),
+                ": \"n\"(f<1, 2>()) : \"memory\");");
+  }
+
   std::string statement() {
     const std::string inner = one_of({"a[i] += a[i + 1];", "{ return; }", ";", "printf(\"}\");", "break;"});
     return one_of({"if (a) " + inner + " else " + inner, "for (;;) " + inner,
                    "do " + inner + " while (*flag);", "switch (a) { case 1: default: " + inner + " }",
                    "label: while (a) if (b) " + inner, "__shared__ float a[2][3], *b;",
-                   "extern __shared__ int d[];", "__syncthreads();", "auto f = [=] { " + inner + " };"});
+                   "extern __shared__ int d[];", "__syncthreads();", inline_ptx(),
+                   "auto f = [=] { " + inner + " };"});
   }
 
   /// Each `on_line_N` is a name that stands on line N.

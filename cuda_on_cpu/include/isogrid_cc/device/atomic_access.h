@@ -26,6 +26,7 @@ enum class AtomicAccess {
   update,
   swap,      ///< Stores only if a comparison says so, which confirms a plain read just before it.
   exchange,  ///< May hit memory that nothing has written.
+  read,
 };
 
 template <class T>

@@ -5,6 +5,7 @@
 #include <time.h>
 
 #include "isogrid_cc/device/atomic_access.h"
+#include "isogrid_cc/device/clusters.h"
 #include "isogrid_cc/device/warp.h"
 
 extern "C" void isogrid_check_coherent_load(void* to, const void* from, std::size_t bytes,
@@ -71,8 +72,10 @@ ISOGRID_CC_STORE(__stwt)
 inline unsigned __isShared(const void* address) { return isogrid::cc::is_shared(address) ? 1 : 0; }
 inline unsigned __isConstant(const void* address) { return isogrid::cc::is_constant(address) ? 1 : 0; }
 inline unsigned __isLocal(const void* address) { return isogrid::cc::is_local(address) ? 1 : 0; }
+/// Each thread has its own copy of a `__grid_constant__` argument here, as of any other.
+inline unsigned __isGridConstant(const void* /*address*/) { return 0; }
 inline unsigned __isGlobal(const void* address) {
-  return 1 - (__isShared(address) | __isConstant(address) | __isLocal(address));
+  return 1 - (__isClusterShared(address) | __isConstant(address) | __isLocal(address));
 }
 
 #define ISOGRID_CC_SPACE(space)                                                                              \
@@ -81,6 +84,7 @@ inline unsigned __isGlobal(const void* address) {
 
 ISOGRID_CC_SPACE(global)
 ISOGRID_CC_SPACE(constant)
+ISOGRID_CC_SPACE(grid_constant)
 ISOGRID_CC_SPACE(local)
 
 // Programs keep a shared address in 32 bits.

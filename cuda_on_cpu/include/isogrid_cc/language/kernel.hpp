@@ -105,6 +105,7 @@ struct KernelOf<Description, Bounds, has_device_side, void (*)(Parameters...)> {
         Description::file(),
         Description::line(),
         Bounds::isogrid_max_threads(),
+        Bounds::isogrid_cluster(),
         ISOGRID_CC_ARCHITECTURE,
         parameters,
         sizeof...(Parameters),

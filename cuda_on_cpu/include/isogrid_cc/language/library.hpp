@@ -22,8 +22,9 @@ inline Printer device_printf(Site site = Site::here()) { return Printer{site}; }
 void* device_malloc(std::size_t bytes) noexcept;
 void device_free(void* block, Site site = Site::here()) noexcept;
 
-/// Stands in for inline PTX. The device compiler refuses each call that a kernel can reach.
-void inline_ptx(const char* file = __builtin_FILE(), int line = __builtin_LINE()) noexcept
-    ISOGRID_CC_PRIMITIVE(inline_ptx);
+/// Stands in for inline PTX that has no translation. The device compiler refuses each call that a kernel can
+/// reach.
+void refuse_ptx(const char* reason, const char* file = __builtin_FILE(), int line = __builtin_LINE()) noexcept
+    ISOGRID_CC_PRIMITIVE(refuse_ptx);
 
 }  // namespace isogrid::cc

@@ -10,6 +10,12 @@
 #define __constant__ __constant__
 #define __managed__ __managed__
 #define __launch_bounds__(...) __launch_bounds__(__VA_ARGS__)
+#define __cluster_dims__(...) __cluster_dims__(__VA_ARGS__)
+
+// An extended lambda is an ordinary one here, which the host may call too.
+#define __nv_is_extended_device_lambda_closure_type(...) false
+#define __nv_is_extended_host_device_lambda_closure_type(...) false
+#define __nv_is_extended_device_lambda_with_preserved_return_type(...) false
 
 #else
 
@@ -26,6 +32,7 @@
 #define __constant__
 #define __managed__
 #define __launch_bounds__(...)
+#define __cluster_dims__(...)
 
 #endif
 

@@ -57,6 +57,7 @@ struct Kernel {
   const char* file;
   int line;
   int max_threads;   ///< From `__launch_bounds__`, or 0.
+  dim3 cluster;      ///< From `__cluster_dims__`, or zeros.
   int architecture;  ///< `__CUDA_ARCH__` / 10.
   const Parameter* parameters;
   int parameter_count;
@@ -78,6 +79,7 @@ struct LaunchShape {
   dim3 threads;
   std::size_t dynamic_shared_bytes;
   CUstream_st* stream;
+  dim3 cluster{0, 0, 0};  ///< Zeros for a launch without clusters.
 };
 
 // Called as files are loaded, before the program's own static initialisers, and as they are unloaded.

@@ -21,6 +21,9 @@ using detail::Site;
 
 constexpr int warp_size = 32;
 
+/// What the device says that it has.
+constexpr int multiprocessors = 4;
+
 /// Whether the caller runs in a kernel. These headers ask this and never test `__CUDA_ARCH__`, since a file
 /// that reads the same with and without that macro is parsed only once.
 bool on_device() noexcept ISOGRID_CC_PRIMITIVE(on_device);
@@ -45,6 +48,9 @@ unsigned active_mask(Site site) noexcept ISOGRID_CC_PRIMITIVE(active_mask);
 /// The thread may be spinning on another: call it after an atomic that changed nothing, and in a sleep. Does
 /// nothing outside a kernel.
 void poll() noexcept ISOGRID_CC_PRIMITIVE(poll);
+
+/// Ends the calling thread: the device compiler has each function return from here, up to the kernel.
+void exit_thread() noexcept ISOGRID_CC_PRIMITIVE(exit);
 
 bool launch_is_cooperative() noexcept;
 

@@ -14,7 +14,7 @@ cuda_add_executable(lock_step lock_step.cu)
 
 set(CUDA_SEPARABLE_COMPILATION ON)
 cuda_add_executable(program ../sources/main.cpp ../sources/square.cu ../sources/squares.cu)
-target_link_libraries(program sum ${CUDA_curand_LIBRARY})
+target_link_libraries(program sum ${CUDA_curand_LIBRARY} ${CUDA_cusparse_LIBRARY})
 
 enable_testing()
 add_test(NAME program COMMAND program)

@@ -19,8 +19,9 @@ add_executable(program ../sources/main.cpp)
 target_link_libraries(program squares sum $ENV{CUDA_PATH}/lib64/libcudart.so)
 
 find_package(CUDAToolkit REQUIRED)
+find_package(CCCL 3 REQUIRED)
 add_executable(host_thrust ../sources/host_thrust.cpp)
-target_link_libraries(host_thrust CUDA::cudart)
+target_link_libraries(host_thrust CCCL::Thrust CUDA::cudart)
 
 enable_testing()
 add_test(NAME host_thrust COMMAND host_thrust)

@@ -20,10 +20,10 @@ add_library(lax OBJECT ../sources/lax.cu)
 target_compile_options(lax PRIVATE -Xcompiler=-Wall,-Wextra,-Werror)
 
 add_executable(program ../sources/main.cpp)
-target_link_libraries(program both CUDA::cudart CUDA::cufft)
+target_link_libraries(program both CUDA::cudart CUDA::cufft CUDA::cublas CUDA::curand CUDA::nvrtc CUDA::cuda_driver)
 
-add_executable(calls_cublas EXCLUDE_FROM_ALL calls_cublas.cpp)
-target_link_libraries(calls_cublas CUDA::cublas)
+add_executable(calls_cufft EXCLUDE_FROM_ALL calls_cufft.cpp)
+target_link_libraries(calls_cufft CUDA::cufft)
 
 enable_testing()
 add_test(NAME program COMMAND program)

@@ -4,7 +4,7 @@
 
 #include <math.h>
 
-#include "isogrid_cc/device/rounding.h"
+#include "isogrid_cc/device/small_floats.h"
 #include "isogrid_cc/device/vector_types.h"
 
 namespace isogrid::cc {
@@ -17,9 +17,6 @@ unsigned short to_float16(int fraction_bits, long double exact, Rounding mode) n
 
 /// Unlike the others, this conversion keeps the sign and the first bits of a NaN.
 unsigned short double_to_float16(int fraction_bits, double x) noexcept;
-
-/// A number that rounds to 16 bits as the exact `a * b + c` does.
-double fma_for_float16(float a, float b, float c) noexcept;
 
 /// IEEE 754 binary16.
 struct HalfFormat {

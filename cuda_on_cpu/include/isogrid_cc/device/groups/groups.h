@@ -1,6 +1,6 @@
 #pragma once
 
-// Cooperative groups: the block, the grid, and the type that stands for any group.
+// Cooperative groups: the block, the cluster, the grid, and the type that stands for any group.
 
 #include "isogrid_cc/device/device.h"
 
@@ -8,7 +8,7 @@ namespace isogrid::cc {
 
 /// What any group comes to.
 struct Members {
-  enum class Kind { lanes, warps, block, grid };
+  enum class Kind { lanes, warps, block, cluster, grid };
 
   Kind kind;
   unsigned lanes = 0;      ///< A mask, for `Kind::lanes`.
@@ -26,11 +26,17 @@ inline unsigned long long block_rank() {
   return blockIdx.x + gridDim.x * (blockIdx.y + 1ULL * gridDim.y * blockIdx.z);
 }
 
+/// A number of blocks along each axis, and some more threads.
+inline dim3 in_threads(dim3 blocks, uint3 more) {
+  return {blocks.x * blockDim.x + more.x, blocks.y * blockDim.y + more.y, blocks.z * blockDim.z + more.z};
+}
+
 inline void sync(Members group, Site site) {
   switch (group.kind) {
     case Members::Kind::lanes: sync_lanes(group.lanes, site); break;
     case Members::Kind::warps: meet_warps(group.warps, nullptr, 0, nullptr, site); break;
     case Members::Kind::block: barrier(site); break;
+    case Members::Kind::cluster: arrive_in_cluster(), wait_for_cluster(site); break;
     case Members::Kind::grid: grid_barrier(site); break;
   }
 }
@@ -38,12 +44,15 @@ inline void sync(Members group, Site site) {
 inline unsigned long long count(Members group) {
   if (group.kind == Members::Kind::lanes) return count_bits(group.lanes);
   if (group.kind == Members::Kind::warps) return group.warps * warp_size;
+  if (group.kind == Members::Kind::cluster) return threads_of_block() * __clusterSizeInBlocks();
   return threads_of_block() * (group.kind == Members::Kind::block ? 1 : blocks_of_grid());
 }
 
 inline unsigned long long rank_in(Members group) {
   if (group.kind == Members::Kind::lanes) return count_bits(group.lanes & bits_below(lane_id()));
   if (group.kind == Members::Kind::warps) return thread_rank() % (group.warps * warp_size);
+  if (group.kind == Members::Kind::cluster)
+    return thread_rank() + __clusterRelativeBlockRank() * threads_of_block();
   return thread_rank() + (group.kind == Members::Kind::block ? 0 : block_rank() * threads_of_block());
 }
 
@@ -88,6 +97,33 @@ class thread_block : public thread_group {
   static dim3 group_dim() { return blockDim; }
 };
 
+class cluster_group : public thread_group {
+ public:
+  using arrival_token = cooperative_groups::arrival_token;
+
+  cluster_group() : thread_group({isogrid::cc::Members::Kind::cluster}) {}
+
+  static void sync(ISOGRID_CC_SITE) { barrier_wait(barrier_arrive(), site); }
+  static arrival_token barrier_arrive() { return __cluster_barrier_arrive(), arrival_token{}; }
+  static void barrier_wait(arrival_token /*token*/ = {}, ISOGRID_CC_SITE) { __cluster_barrier_wait(site); }
+
+  static unsigned block_rank() { return __clusterRelativeBlockRank(); }
+  static unsigned num_blocks() { return __clusterSizeInBlocks(); }
+  static unsigned thread_rank() { return block_rank() * thread_block::size() + thread_block::thread_rank(); }
+  static unsigned num_threads() { return num_blocks() * thread_block::size(); }
+  static unsigned size() { return num_threads(); }
+  static dim3 block_index() { return __clusterRelativeBlockIdx(); }
+  static dim3 dim_blocks() { return __clusterDim(); }
+  static dim3 dim_threads() { return isogrid::cc::in_threads(dim_blocks(), {0, 0, 0}); }
+  static dim3 thread_index() { return isogrid::cc::in_threads(block_index(), threadIdx); }
+
+  static unsigned query_shared_rank(const void* address) { return __cluster_query_shared_rank(address); }
+  template <class T>
+  static T* map_shared_rank(T* address, int rank, ISOGRID_CC_SITE) {
+    return static_cast<T*>(__cluster_map_shared_rank(address, rank, site));
+  }
+};
+
 class grid_group : public thread_group {
  public:
   using arrival_token = cooperative_groups::arrival_token;
@@ -108,16 +144,20 @@ class grid_group : public thread_group {
   static dim3 block_index() { return blockIdx; }
   static dim3 dim_blocks() { return gridDim; }
   static dim3 group_dim() { return gridDim; }
-  static dim3 dim_threads() {
-    return {gridDim.x * blockDim.x, gridDim.y * blockDim.y, gridDim.z * blockDim.z};
-  }
-  static dim3 thread_index() {
-    return {blockIdx.x * blockDim.x + threadIdx.x, blockIdx.y * blockDim.y + threadIdx.y,
-            blockIdx.z * blockDim.z + threadIdx.z};
+  static dim3 dim_threads() { return isogrid::cc::in_threads(gridDim, {0, 0, 0}); }
+  static dim3 thread_index() { return isogrid::cc::in_threads(blockIdx, threadIdx); }
+
+  static dim3 dim_clusters() { return __clusterGridDimInClusters(); }
+  static dim3 cluster_index() { return __clusterIdx(); }
+  static unsigned long long num_clusters() { return num_blocks() / __clusterSizeInBlocks(); }
+  static unsigned long long cluster_rank() {
+    const dim3 at = cluster_index(), all = dim_clusters();
+    return at.x + all.x * (at.y + 1ULL * all.y * at.z);
   }
 };
 
 inline thread_block this_thread_block() { return {}; }
+inline cluster_group this_cluster() { return {}; }
 inline grid_group this_grid() { return {}; }
 
 template <class Group>

@@ -1,7 +1,0 @@
-#pragma once
-
-#include_next <thrust/system/cpp/vector.h>
-
-#if THRUST_DEVICE_SYSTEM == THRUST_DEVICE_SYSTEM_CUDA
-#include <thrust/system/cuda/vector.h>
-#endif

@@ -1,3 +1,0 @@
-#pragma once
-
-#include "isogrid_cc/thrust/system.h"

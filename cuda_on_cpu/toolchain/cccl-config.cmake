@@ -1,0 +1,28 @@
+# What find_package finds for CCCL, Thrust, CUB and libcudacxx under isogrid's toolchain file.
+
+cmake_path(SET isogrid_cccl NORMALIZE "${CMAKE_CURRENT_LIST_DIR}/../../../include/cccl")
+foreach(isogrid_target CCCL::CCCL CCCL::Thrust CCCL::CUB CCCL::libcudacxx Thrust::Thrust CUB::CUB libcudacxx::libcudacxx)
+  if(NOT TARGET ${isogrid_target})
+    add_library(${isogrid_target} INTERFACE IMPORTED GLOBAL)
+    target_include_directories(${isogrid_target} INTERFACE "${isogrid_cccl}")
+  endif()
+endforeach()
+
+# thrust_create_target(NAME [HOST SYSTEM] [DEVICE SYSTEM]), where a system is CPP, CUDA, OMP or TBB.
+function(thrust_create_target name)
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "HOST;DEVICE" "")
+  add_library(${name} INTERFACE IMPORTED GLOBAL)
+  target_link_libraries(${name} INTERFACE Thrust::Thrust)
+  foreach(side HOST DEVICE)
+    if(arg_${side})
+      target_compile_definitions(${name} INTERFACE THRUST_${side}_SYSTEM=THRUST_${side}_SYSTEM_${arg_${side}})
+    endif()
+    if(arg_${side} STREQUAL OMP)
+      find_package(OpenMP REQUIRED COMPONENTS CXX)
+      target_link_libraries(${name} INTERFACE OpenMP::OpenMP_CXX)
+    elseif(arg_${side} STREQUAL TBB)
+      find_package(TBB REQUIRED)
+      target_link_libraries(${name} INTERFACE TBB::tbb)
+    endif()
+  endforeach()
+endfunction()

@@ -1,3 +1,0 @@
-#include <cublas_v2.h>
-
-int main() {}

@@ -1,0 +1,3 @@
+#include <cufft.h>
+
+int main() {}
