@@ -160,8 +160,11 @@ constexpr std::array flags = std::to_array<Flag>({
   {"-shared --shared", none, [](Options& o, Text) { o.inputs.emplace_back("-shared"); }},
   {"-cudart --cudart", one, [](Options& o, Text v) { o.link_runtime = v != "none"; }},
 
-  {"-ptx --ptx -cubin --cubin -fatbin --fatbin -optix-ir --optix-ir -ltoir --ltoir -cuda --cuda", none,
-   [](Options&, Text) { throw usage_error("there is no GPU code to write (-ptx, -cubin, -fatbin); use -c, or nvcc"); }},
+  {"-ptx --ptx", none, [](Options& o, Text) { o.module_ending = "ptx"; }},
+  {"-cubin --cubin", none, [](Options& o, Text) { o.module_ending = "cubin"; }},
+  {"-fatbin --fatbin", none, [](Options& o, Text) { o.module_ending = "fatbin"; }},
+  {"-optix-ir --optix-ir -ltoir --ltoir -cuda --cuda", none,
+   [](Options&, Text) { throw usage_error("there is no GPU code to write (-optix-ir, -ltoir, -cuda); use -c, or nvcc"); }},
   {"-hls --host-linker-script", one, refuse_to_write_linker_script},
   {"-clean --clean-targets", none,
    [](Options&, Text) { throw usage_error("-clean is not supported; remove the outputs with rm or your build tool"); }},

@@ -50,12 +50,28 @@ std::string_view unquoted(std::string_view value) {
              : value;
 }
 
+/// Whatever nvcc would write, a module here is a shared library that binds to its own kernels and variables.
+void aim_at_module(Options& options) {
+  if (options.goal != Goal::program && options.goal != Goal::object) return;
+  Words files = options.inputs;
+  std::erase_if(files, [](const std::string& input) { return input.starts_with('-'); });
+  if (files.size() > 1)
+    throw usage_error("-" + options.module_ending + " takes one source; compile them one by one");
+  if (options.output.empty() && !files.empty())
+    options.output =
+        options.output_folder / Path{files[0]}.filename().replace_extension(options.module_ending);
+  options.goal = Goal::program;
+  options.host_flags += {"-fPIC", "-fvisibility=default"};
+  options.inputs += {"-shared", "-Wl,-Bsymbolic"};
+}
+
 class Parser {
  public:
   explicit Parser(const Words& arguments) : left_(arguments.begin(), arguments.end()) {}
 
   Options parse() {
     while (!left_.empty()) read(take(""));
+    if (!options_.module_ending.empty()) aim_at_module(options_);
     return std::move(options_);
   }
 

@@ -29,7 +29,8 @@ struct Options {
   std::string output_folder;  ///< For outputs that -o does not name.
   std::string host_compiler;
   std::string archiver = "ar";
-  std::string language;  ///< From -x.
+  std::string language;       ///< From -x.
+  std::string module_ending;  ///< Such as "fatbin", if the output is a module for the driver API to load.
 
   /// Files and linker flags, in their order. A flag starts with a dash.
   Words inputs;

@@ -6,8 +6,10 @@
 #include <limits.h>
 
 #include "isogrid_cc/runtime/graphs.h"
+#include "isogrid_cc/runtime/modules.h"
 #include "isogrid_cc/runtime/refused.h"
 #include "isogrid_cc/runtime/textures.h"
+#include "library_types.h"
 #include "vector_types.h"
 
 #endif

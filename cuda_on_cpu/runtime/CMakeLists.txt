@@ -1,17 +1,25 @@
 target_sources(isogrid_cudart PRIVATE
   allocations.cpp
   arrays.cpp
+  batched_copies.cpp
   calls.cpp
   captures.cpp
   copies.cpp
   device.cpp
+  entry_points.cpp
   events.cpp
   gang_fetches.cpp
+  graph_instances.cpp
   graph_memory.cpp
+  graph_nodes.cpp
   graphs.cpp
   kernels.cpp
   loading.cpp
   memory.cpp
+  module_images.cpp
+  modules.cpp
+  node_calls.cpp
+  packed_launches.cpp
   per_thread_calls.cpp
   pools.cpp
   properties.cpp
@@ -22,6 +30,7 @@ target_sources(isogrid_cudart PRIVATE
   tasks.cpp
   textures.cpp
   transfers.cpp
+  user_objects.cpp
   variables.cpp
   vector_sampling.cpp
   worker.cpp

@@ -47,6 +47,13 @@ engine::Memory memory_kind(cudaMemoryType type) {
   return type == cudaMemoryTypeManaged ? engine::Memory::managed : engine::Memory::device;
 }
 
+void release_if(detail::FunctionRef<bool(const Allocation&)> goes) {
+  for (auto entry = ledger().entries.begin(); entry != ledger().entries.end();) {
+    const Allocation& allocation = entry++->second.allocation;
+    if (goes(allocation)) release(allocation.data);
+  }
+}
+
 }  // namespace
 
 void* allocate(Allocation wanted) {
@@ -71,9 +78,10 @@ void* allocate(Allocation wanted) {
   return made.data;
 }
 
-void adopt(const Allocation& registered) {
-  ledger().entries.emplace(registered.data, Entry{registered, nullptr});
-  engine::observer().on_register(registered.data, registered.bytes, engine::Memory::pinned, nullptr);
+void adopt(const Allocation& adopted) {
+  ledger().entries.emplace(adopted.data, Entry{adopted, nullptr});
+  engine::observer().on_register(adopted.data, adopted.bytes, memory_kind(adopted.type), nullptr);
+  if (adopted.origin == Origin::mapped) engine::observer().on_symbol_address(adopted.data);
 }
 
 std::optional<Allocation> allocation_holding(const void* address) {
@@ -102,7 +110,8 @@ Retired retire(void* data) {
   const auto node = ledger().entries.extract(data);
   require(!node.empty());
   const auto& [allocation, block] = node.mapped();
-  if (allocation.type == cudaMemoryTypeDevice) ledger().device_bytes -= allocation.bytes;
+  if (allocation.type == cudaMemoryTypeDevice && allocation.origin == Origin::runtime)
+    ledger().device_bytes -= allocation.bytes;
   if (allocation.pool) allocation.pool->used -= allocation.bytes;
   return {data, block};
 }
@@ -114,11 +123,13 @@ Allocation allocation_to_free(void* data) {
   refuse(cudaErrorInvalidValue);
 }
 
-void release_all_but_pools() {
-  for (auto entry = ledger().entries.begin(); entry != ledger().entries.end();) {
-    const Allocation& allocation = entry++->second.allocation;
-    if (!allocation.pool) release(allocation.data);
-  }
+void release_for_reset() {
+  release_if(
+      [](const Allocation& allocation) { return !allocation.pool && allocation.origin != Origin::mapped; });
+}
+
+void release_all_of(const void* context) {
+  release_if([&](const Allocation& allocation) { return allocation.context == context; });
 }
 
 void register_allocations() {

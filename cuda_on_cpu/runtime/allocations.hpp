@@ -19,7 +19,7 @@ struct CUmemPoolHandle_st {
 
 namespace isogrid::cc::runtime {
 
-enum class Origin : std::uint8_t { runtime, registered, variable };
+enum class Origin : std::uint8_t { runtime, registered, variable, mapped };
 
 struct Allocation {
   std::byte* data = nullptr;
@@ -28,6 +28,7 @@ struct Allocation {
   unsigned flags = 0;
   Origin origin = Origin::runtime;
   std::shared_ptr<CUmemPoolHandle_st> pool{};
+  const void* context = nullptr;  ///< Of the driver API, if that allocated it.
 
   /// How many bytes it has from this one on.
   std::size_t room_at(const void* inside) const {
@@ -38,8 +39,8 @@ struct Allocation {
 /// Fills in the data, which is aligned to 512 bytes. Gives null for no bytes.
 void* allocate(Allocation wanted);
 
-/// Enters memory of the program's own.
-void adopt(const Allocation& registered);
+/// Enters memory of the program's own, or that it has mapped.
+void adopt(const Allocation& adopted);
 
 /// The allocation or variable that holds this byte.
 std::optional<Allocation> allocation_holding(const void* address);
@@ -61,8 +62,10 @@ inline void release(void* data) { retire(data).give_back(engine::at_once); }
 /// Refuses a pointer that cudaFree and its kin may not free. The checker hears of one that is no allocation.
 Allocation allocation_to_free(void* data);
 
-/// As on a GPU, the memory of pools outlives a reset.
-void release_all_but_pools();
+/// As on a GPU, the memory of pools and mapped memory outlive a reset.
+void release_for_reset();
+
+void release_all_of(const void* context);
 
 /// Tells a checker that has just been loaded of all the memory so far.
 void register_allocations();

@@ -22,6 +22,9 @@ thread_local cudaError_t last_error = cudaSuccess;
 thread_local std::atomic<bool> is_in_a_call = false;
 std::mutex turn;
 
+thread_local bool is_aside = false, has_used_the_runtime = false;
+std::atomic<bool> any_has_used_the_runtime = false;
+
 std::atomic<cudaError_t> kernel_fault = cudaSuccess;
 bool fault_has_surfaced = false;
 std::atomic<void (*)()> postponed_reset = nullptr;
@@ -62,6 +65,23 @@ cudaError_t answer(Body body) {
   }
 }
 
+cudaError_t answer_aside(Body body) {
+  const cudaError_t earlier = last_error;
+  const bool was_aside = std::exchange(is_aside, true);
+  const cudaError_t error = answer(body);
+  is_aside = was_aside;
+  last_error = earlier;
+  return error;
+}
+
+void note_use_of_the_runtime() {
+  if (!is_aside && !std::exchange(has_used_the_runtime, true)) any_has_used_the_runtime = true;
+}
+
+bool runtime_has_been_used() { return any_has_used_the_runtime; }
+
+bool take_use_of_the_runtime() { return std::exchange(has_used_the_runtime, false); }
+
 void in_turn(Body body) {
   const std::unique_ptr<std::atomic<bool>, void (*)(std::atomic<bool>*)> mark{
       &is_in_a_call, [](std::atomic<bool>* flag) { flag->store(false, std::memory_order_relaxed); }};
@@ -82,15 +102,18 @@ bool has_interrupted_the_runtime() {
 
 void leave_device_to_the_parent() { is_left_to_the_parent = true; }
 
-cudaError_t with_device(Body body) {
+cudaError_t in_spite_of_faults(Body body) {
   if (must_not_wait_for_a_turn())
     return last_error = is_left_to_the_parent ? cudaErrorInitializationError : cudaErrorNotPermitted;
-  return answer([&] {
-    in_turn([&] {
-      if (postponed_reset != nullptr) carry_out(postponed_reset.exchange(nullptr));
-      require(!fault_has_surfaced, kernel_fault);
-      body();
-    });
+  note_use_of_the_runtime();
+  return answer([&] { in_turn(body); });
+}
+
+cudaError_t with_device(Body body) {
+  return in_spite_of_faults([&] {
+    if (postponed_reset != nullptr) carry_out(postponed_reset.exchange(nullptr));
+    require(!fault_has_surfaced, kernel_fault);
+    body();
   });
 }
 
@@ -105,6 +128,11 @@ cudaError_t reset_with(void (*reset)()) {
 }
 
 void refuse(cudaError_t error) { throw Refusal{error}; }
+
+std::uint64_t new_id() {
+  static std::atomic<std::uint64_t> last = 0;
+  return ++last;
+}
 
 void note_fault(cudaError_t fault) {
   if (fault != cudaSuccess && !device_has_faulted()) kernel_fault = fault;

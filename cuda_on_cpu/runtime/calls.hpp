@@ -2,11 +2,12 @@
 
 // What all calls of the runtime share: one lock, the ways to fail, and tables of handles.
 
+#include <cstdint>
 #include <memory>
 #include <unordered_map>
 #include <utility>
 
-#include "cuda_runtime_api.h"
+#include "driver_types.h"
 #include "isogrid/core/function_ref.hpp"
 
 namespace isogrid::cc::runtime {
@@ -23,6 +24,19 @@ cudaError_t with_device_to_release(Body body);
 
 /// For a call that touches no state.
 cudaError_t answer(Body body);
+
+/// For a call that works after a kernel's fault too.
+cudaError_t in_spite_of_faults(Body body);
+
+/// For a call of the driver API or of a library. It does not show in cudaGetLastError, and is no use of the
+/// runtime.
+cudaError_t answer_aside(Body body);
+
+// Once a program has used the runtime, it needs no cuInit, and the threads that did have a context.
+void note_use_of_the_runtime();
+bool runtime_has_been_used();
+/// Whether the calling thread has used it since it last asked.
+bool take_use_of_the_runtime();
 
 /// For what the runtime does of its own accord, which no fault stops.
 void in_turn(Body body);
@@ -44,6 +58,9 @@ void leave_device_to_the_parent();
 inline void require(bool condition, cudaError_t otherwise = cudaErrorInvalidValue) {
   if (!condition) refuse(otherwise);
 }
+
+/// Ends the call if one that it has made failed.
+inline void pass(cudaError_t answer) { require(answer == cudaSuccess, answer); }
 
 inline void require_device(int device) { require(device == 0, cudaErrorInvalidDevice); }
 
@@ -71,6 +88,9 @@ T& lasting() {
   return *object;
 }
 
+/// Never 0, and never the same twice.
+std::uint64_t new_id();
+
 /// The live objects behind one kind of handle.
 template <class T, cudaError_t Unknown = cudaErrorInvalidResourceHandle>
 class Handles {
@@ -88,7 +108,8 @@ class Handles {
   }
 
   T& operator[](const T* handle) const { return *share(handle); }
-  void remove(const T* handle) { require(objects_.erase(handle) == 1, Unknown); }
+  /// The object's destructor may remove others.
+  void remove(const T* handle) { require(!objects_.extract(handle).empty(), Unknown); }
   void clear() { objects_.clear(); }
 
  private:

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <thread>
+#include <unordered_set>
 
 namespace isogrid::cc::runtime {
 
@@ -10,6 +11,10 @@ struct Capture {
   const Frontier* origin;
   cudaStreamCaptureMode mode;
   bool is_blocking;
+  bool owns_graph;
+  std::uint64_t id = new_id();
+  /// The nodes that its streams have added, and that the program has not taken into its own hands.
+  std::unordered_set<const CUgraphNode_st*> to_join{};
   std::thread::id thread = std::this_thread::get_id();
   bool is_spoiled = false;
 };
@@ -30,22 +35,29 @@ void spoil_and_refuse(cudaError_t error, Predicate is_hit) {
   require(!any, error);
 }
 
-/// Whether every node of a captured graph, whose edges all run forward, leads to one of these.
-bool all_lead_to(const CUgraph_st& graph, const std::vector<cudaGraphNode_t>& ends) {
-  std::vector<bool> leads(graph.nodes.size());
-  for (const CUgraphNode_st* end : ends) leads[end->index] = true;
-  for (std::size_t i = leads.size(); i-- > 0;) {
-    if (!leads[i]) return false;
-    for (const std::size_t earlier : graph.nodes[i].after) leads[earlier] = true;
+/// Takes these nodes, and all that lead to them, off the capture's list.
+void mark_as_joined(Capture& capture, std::vector<cudaGraphNode_t> left) {
+  std::unordered_set<const CUgraphNode_st*> seen;
+  while (!left.empty() && !capture.to_join.empty()) {
+    const CUgraphNode_st* const node = left.back();
+    left.pop_back();
+    if (!seen.insert(node).second) continue;
+    capture.to_join.erase(node);
+    left.insert(left.end(), node->after.nodes.begin(), node->after.nodes.end());
   }
-  return true;
 }
 
-cudaError_t verdict_on(const Capture& capture, const std::vector<cudaGraphNode_t>& ends) {
+void close(const std::shared_ptr<Capture>& capture) {
+  --capture->graph->captures;
+  std::erase(captures(), capture);
+}
+
+cudaError_t verdict_on(Capture& capture, const std::vector<cudaGraphNode_t>& ends) {
   if (capture.mode != cudaStreamCaptureModeRelaxed && capture.thread != std::this_thread::get_id())
     return cudaErrorStreamCaptureWrongThread;
   if (capture.is_spoiled) return cudaErrorStreamCaptureInvalidated;
-  return all_lead_to(*capture.graph, ends) ? cudaSuccess : cudaErrorStreamCaptureUnjoined;
+  mark_as_joined(capture, ends);
+  return capture.to_join.empty() ? cudaSuccess : cudaErrorStreamCaptureUnjoined;
 }
 
 }  // namespace
@@ -65,30 +77,34 @@ void Frontier::require_sound() const {
   require(status() != cudaStreamCaptureStatusInvalidated, cudaErrorStreamCaptureInvalidated);
 }
 
-void Frontier::begin_capture(cudaStreamCaptureMode mode, bool is_blocking) {
+void Frontier::begin_capture(cudaStreamCaptureMode mode, bool is_blocking, cudaGraph_t given,
+                             Dependencies after) {
   require(mode <= cudaStreamCaptureModeRelaxed);
   require(!is_captured(), cudaErrorIllegalState);
-  capture_ = captures().emplace_back(new Capture{graphs().add(), this, mode, is_blocking});
-  nodes_.clear();
+  capture_ = captures().emplace_back(
+      new Capture{given ? given : graphs().add(), this, mode, is_blocking, given == nullptr});
+  ++graph().captures;
+  ends_ = std::move(after);
 }
 
-cudaGraph_t Frontier::end_capture() const {
+void Frontier::end_capture(cudaGraph_t* result) const {
   const auto capture = capture_.lock();
+  if (result != nullptr || !capture || capture->owns_graph) at(result) = nullptr;
   require(capture != nullptr, cudaErrorIllegalState);
   if (capture->origin != this) require_not_captured(cudaErrorStreamCaptureUnmatched);
-  if (const cudaError_t error = verdict_on(*capture, nodes_)) {
+  if (const cudaError_t error = verdict_on(*capture, ends_.nodes)) {
     abandon_capture();
     refuse(error);
   }
-  std::erase(captures(), capture);
-  return capture->graph;
+  close(capture);
+  if (result) *result = capture->graph;
 }
 
 void Frontier::abandon_capture() const {
   const auto capture = capture_.lock();
   if (!capture || capture->origin != this) return;
-  std::erase(captures(), capture);
-  graphs().remove(capture->graph);
+  close(capture);
+  if (capture->owns_graph && !capture->graph->is_being_captured()) graphs().remove(capture->graph);
 }
 
 void Frontier::join(const Frontier& event) {
@@ -102,16 +118,24 @@ void Frontier::join(const Frontier& event) {
     own->is_spoiled = other->is_spoiled = true;
     refuse(cudaErrorStreamCaptureMerge);
   }
-  for (cudaGraphNode_t node : event.nodes_)
-    if (std::ranges::count(nodes_, node) == 0) nodes_.push_back(node);
+  ends_.add(event.ends_);
 }
 
-const CUgraph_st& Frontier::graph() const { return *capture_.lock()->graph; }
-
-CUgraphNode_st& Frontier::add(Work work) {
+void Frontier::follow(const Dependencies& nodes, bool alone) {
   require_sound();
-  nodes_ = {add_node(capture_.lock()->graph, nodes_, std::move(work))};
-  return *nodes_.front();
+  if (alone) mark_as_joined(*capture_.lock(), std::exchange(ends_, {}).nodes);
+  ends_.add(nodes);
+}
+
+std::uint64_t Frontier::capture_id() const { return capture_.lock()->id; }
+
+CUgraph_st& Frontier::graph() const { return *capture_.lock()->graph; }
+
+void Frontier::add(Work work) {
+  require_sound();
+  CUgraphNode_st& node = graph().add(std::move(work), std::exchange(ends_, {}));
+  ends_.add(&node);
+  capture_.lock()->to_join.insert(&node);
 }
 
 void require_no_strict_capture() {

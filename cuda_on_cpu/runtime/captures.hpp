@@ -24,22 +24,30 @@ class Frontier {
   /// Refuses to go on with a capture that is spoiled.
   void require_sound() const;
 
-  /// `is_blocking` says whether the stream and the legacy stream wait for each other.
-  void begin_capture(cudaStreamCaptureMode mode, bool is_blocking);
-  cudaGraph_t end_capture() const;
-  /// Ends the capture, if it began here, and drops its graph.
+  /// `is_blocking` says whether the stream and the legacy stream wait for each other. Without a graph to add
+  /// to, the capture makes its own.
+  void begin_capture(cudaStreamCaptureMode mode, bool is_blocking, cudaGraph_t given, Dependencies after);
+  /// A capture that was given its graph needs no `result`.
+  void end_capture(cudaGraph_t* result) const;
+  /// Ends the capture, if it began here, and drops a graph that it made.
   void abandon_capture() const;
 
   /// The stream waits for an event of a capture, and so becomes a part of that.
   void join(const Frontier& event);
 
+  /// The stream's next work follows these nodes too, or these alone.
+  void follow(const Dependencies& nodes, bool alone);
+
+  std::uint64_t capture_id() const;
   /// The graph so far.
-  const CUgraph_st& graph() const;
-  CUgraphNode_st& add(Work work);
+  CUgraph_st& graph() const;
+  /// What the stream's next work follows.
+  const Dependencies& ends() const { return ends_; }
+  void add(Work work);
 
  private:
   std::weak_ptr<Capture> capture_;
-  std::vector<cudaGraphNode_t> nodes_;
+  Dependencies ends_;
 };
 
 /// Guards calls that allocate or wait, which a graph cannot hold. The modes of the captures and of the

@@ -1,10 +1,11 @@
 // The many calls that copy and fill.
 
+#include "runtime/copies.hpp"
+
 #include <algorithm>
 
 #include "launch/registry.hpp"
 #include "runtime/arrays.hpp"
-#include "runtime/transfers.hpp"
 
 using namespace isogrid::cc::runtime;
 
@@ -131,18 +132,12 @@ cudaError_t run_from_array(void* to, cudaArray_const_t from, size_t x, size_t y,
 
 cudaError_t to_symbol(const void* symbol, const void* from, size_t bytes, size_t offset, cudaMemcpyKind kind,
                       Timing timing) {
-  return with_device([&] {
-    require_direction(kind, cudaMemcpyHostToDevice);
-    carry_out(Copy{in_symbol(symbol, offset, bytes), {from}, {bytes, 1, 1}, kind}, timing);
-  });
+  return with_device([&] { carry_out(copy_to_symbol(symbol, from, bytes, offset, kind), timing); });
 }
 
 cudaError_t from_symbol(void* to, const void* symbol, size_t bytes, size_t offset, cudaMemcpyKind kind,
                         Timing timing) {
-  return with_device([&] {
-    require_direction(kind, cudaMemcpyDeviceToHost);
-    carry_out(Copy{{to}, in_symbol(symbol, offset, bytes), {bytes, 1, 1}, kind}, timing);
-  });
+  return with_device([&] { carry_out(copy_from_symbol(to, symbol, bytes, offset, kind), timing); });
 }
 
 cudaError_t fill(Corner to, int byte, cudaExtent extent, Timing timing) {
@@ -150,6 +145,20 @@ cudaError_t fill(Corner to, int byte, cudaExtent extent, Timing timing) {
 }
 
 }  // namespace
+
+namespace isogrid::cc::runtime {
+
+Copy copy_to_symbol(const void* symbol, const void* from, size_t bytes, size_t offset, cudaMemcpyKind kind) {
+  require_direction(kind, cudaMemcpyHostToDevice);
+  return {in_symbol(symbol, offset, bytes), {from}, {bytes, 1, 1}, kind};
+}
+
+Copy copy_from_symbol(void* to, const void* symbol, size_t bytes, size_t offset, cudaMemcpyKind kind) {
+  require_direction(kind, cudaMemcpyDeviceToHost);
+  return {{to}, in_symbol(symbol, offset, bytes), {bytes, 1, 1}, kind};
+}
+
+}  // namespace isogrid::cc::runtime
 
 cudaError_t cudaMemcpy(void* to, const void* from, size_t bytes, cudaMemcpyKind kind) {
   return copy_1d(to, from, bytes, kind, blocking);

@@ -5,6 +5,7 @@
 #include <string_view>
 
 #include "cuda_profiler_api.h"
+#include "cuda_runtime_api.h"
 #include "launch/launch.hpp"
 #include "runtime/captures.hpp"
 #include "runtime/properties.hpp"
@@ -33,6 +34,7 @@ int attribute_of(const cudaDeviceProp& p, cudaDeviceAttr attribute) {
   case code: return static_cast<int>(value);
 #include "isogrid_cc/runtime/device_attributes.inc"
 #undef ISOGRID_CC_ATTRIBUTE
+    case cudaDevAttrMax: break;
   }
   refuse(cudaErrorInvalidValue);
 }
@@ -59,14 +61,19 @@ using namespace isogrid::cc::runtime;
 
 cudaError_t cudaDriverGetVersion(int* version) { return tell(version, CUDART_VERSION); }
 cudaError_t cudaRuntimeGetVersion(int* version) { return tell(version, CUDART_VERSION); }
-cudaError_t cudaGetDeviceCount(int* count) { return tell(count, 1); }
 cudaError_t cudaGetDevice(int* device) { return tell(device, 0); }
 cudaError_t cudaChooseDevice(int* device, const cudaDeviceProp*) { return tell(device, 0); }
 cudaError_t cudaProfilerStart() { return cudaSuccess; }
 cudaError_t cudaProfilerStop() { return cudaSuccess; }
 cudaError_t cudaCtxResetPersistingL2Cache() { return cudaSuccess; }
 
+cudaError_t cudaGetDeviceCount(int* count) {
+  note_use_of_the_runtime();
+  return tell(count, 1);
+}
+
 cudaError_t cudaSetDevice(int device) {
+  note_use_of_the_runtime();
   return answer([&] { require_device(device); });
 }
 

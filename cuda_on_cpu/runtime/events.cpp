@@ -42,7 +42,7 @@ MarkerRef marker_to_wait_for(cudaEvent_t handle) {
 
 void wait_unless_null(const MarkerRef& marker) { marker ? wait_for(marker) : surface_fault(); }
 
-/// The flags that end in External make a node, which uses the event anew at each launch of the graph.
+/// The flags that end in External make a node.
 void add_external_node(CUstream_st& stream, Work work) {
   require(stream.frontier.is_captured(), cudaErrorIllegalState);
   stream.frontier.add(std::move(work));
@@ -60,7 +60,23 @@ void make_wait(CUstream_st& stream, const CUevent_st& event) {
 
 }  // namespace
 
-void isogrid::cc::runtime::reset_events() { events().clear(); }
+namespace isogrid::cc::runtime {
+
+Work event_record_work(cudaEvent_t event) {
+  return {cudaGraphNodeTypeEventRecord,
+          [recorded = events().share(event)](Queue& queue) { recorded->record_in(queue); }, event};
+}
+
+Work event_wait_work(cudaEvent_t event) {
+  const auto enqueue = [awaited = events().share(event)](Queue& queue) {
+    if (awaited->marker) queue.wait(awaited->marker);
+  };
+  return {cudaGraphNodeTypeWaitEvent, enqueue, event};
+}
+
+void reset_events() { events().clear(); }
+
+}  // namespace isogrid::cc::runtime
 
 cudaError_t cudaEventCreate(cudaEvent_t* event) { return cudaEventCreateWithFlags(event, 0); }
 
@@ -86,8 +102,7 @@ cudaError_t cudaEventRecordWithFlags(cudaEvent_t event, cudaStream_t stream, uns
     CUstream_st& source = stream_at(stream);
     require(flags <= cudaEventRecordExternal);
     if (flags == cudaEventRecordExternal) {
-      add_external_node(
-          source, {cudaGraphNodeTypeEventRecord, [recorded](Queue& queue) { recorded->record_in(queue); }});
+      add_external_node(source, event_record_work(event));
     } else if (source.frontier.is_captured()) {
       source.frontier.require_sound();
       recorded->marker = nullptr;
@@ -100,16 +115,13 @@ cudaError_t cudaEventRecordWithFlags(cudaEvent_t event, cudaStream_t stream, uns
 
 cudaError_t cudaStreamWaitEvent(cudaStream_t stream, cudaEvent_t event, unsigned flags) {
   return with_device([&] {
-    const std::shared_ptr<CUevent_st>& awaited = events().share(event);
+    events().share(event);
     CUstream_st& waiter = stream_at(stream);
     require(flags <= cudaEventWaitExternal);
-    if (flags == cudaEventWaitExternal) {
-      add_external_node(waiter, {cudaGraphNodeTypeWaitEvent, [awaited](Queue& queue) {
-                                   if (awaited->marker) queue.wait(awaited->marker);
-                                 }});
-    } else {
+    if (flags == cudaEventWaitExternal)
+      add_external_node(waiter, event_wait_work(event));
+    else
       make_wait(waiter, usable_event(event));
-    }
   });
 }
 

@@ -1,138 +1,101 @@
-// The calls that build graphs, and that instantiate and launch them.
+// The calls that make graphs, and that change and describe their shape.
 
 #include <algorithm>
-#include <unordered_map>
+#include <array>
+#include <cstdio>
 
+#include "launch/registry.hpp"
 #include "runtime/graph_nodes.hpp"
-#include "runtime/kernels.hpp"
-#include "runtime/streams.hpp"
-#include "runtime/transfers.hpp"
 
 using namespace isogrid::cc::runtime;
 
-/// A graph's nodes in an order in which they can run. Branches get queues of their own, so that one may wait
-/// while another goes on, and the checker sees what no edge orders.
-struct CUgraphExec_st {
-  struct Step {
-    CUgraphNode_st node;
-    Queue* branch;
-  };
-
-  explicit CUgraphExec_st(const CUgraph_st& graph, bool frees_before_launch = false);
-
-  /// Refuses a launch that would allocate memory which is live, or free some which is not.
-  void require_memory_in_order() const;
-  void enqueue(Queue& queue);
-
-  std::vector<Step> steps;
-  std::deque<Queue> branches;
-  bool auto_frees;
-  MarkerRef last_end;  ///< Its launches never overlap.
-};
-
-CUgraphExec_st::CUgraphExec_st(const CUgraph_st& graph, bool frees_before_launch)
-    : auto_frees(frees_before_launch) {
-  const std::size_t count = graph.nodes.size();
-  std::vector<std::vector<std::size_t>> followers(count);
-  std::vector<std::size_t> awaited(count), order;
-  for (const CUgraphNode_st& node : graph.nodes) {
-    for (const std::size_t earlier : node.after) followers[earlier].push_back(node.index);
-    awaited[node.index] = node.after.size();
-    if (node.after.empty()) order.push_back(node.index);
-  }
-  std::vector<Queue*> inherited(count);
-  for (std::size_t next = 0; next < order.size(); ++next) {
-    const std::size_t i = order[next];
-    Queue* const branch = inherited[i] != nullptr ? inherited[i] : &branches.emplace_back();
-    steps.push_back({graph.nodes[i], branch});
-    if (!followers[i].empty()) inherited[followers[i].front()] = branch;
-    for (const std::size_t follower : followers[i])
-      if (--awaited[follower] == 0) order.push_back(follower);
-  }
-  require(order.size() == count);  // Or else there is a cycle.
-}
-
-void CUgraphExec_st::require_memory_in_order() const {
-  std::unordered_map<const GraphMemory*, bool> is_live;
-  for (const auto& [node, branch] : steps) {
-    if (!node.memory) continue;
-    const bool allocates = node.work.type == cudaGraphNodeTypeMemAlloc;
-    bool& live = is_live.try_emplace(node.memory.get(), node.memory->is_live()).first->second;
-    require(allocates ? !live || auto_frees : live);
-    live = allocates;
-  }
-}
-
-void CUgraphExec_st::enqueue(Queue& queue) {
-  if (last_end) queue.wait(last_end);
-  const MarkerRef start = queue.record();
-  for (Queue& branch : branches) branch.wait(start);
-  std::vector<MarkerRef> ends(steps.size());
-  for (const auto& [node, branch] : steps) {
-    for (const std::size_t earlier : node.after) branch->wait(ends[earlier]);
-    node.work.enqueue(*branch);
-    ends[node.index] = branch->record();
-  }
-  for (Queue& branch : branches) queue.wait(branch.record());
-  last_end = queue.record();
-}
-
-namespace isogrid::cc::runtime {
-
 namespace {
 
-using ReadyGraphs = Handles<CUgraphExec_st, cudaErrorInvalidValue>;
+struct Edge {
+  cudaGraphNode_t from, to;
+  cudaGraphEdgeData data;
+};
 
-ReadyGraphs& ready_graphs() { return lasting<ReadyGraphs>(); }
-
-bool has_memory_nodes(const CUgraph_st& graph) {
-  return std::ranges::any_of(graph.nodes, [](const CUgraphNode_st& node) { return node.memory != nullptr; });
+std::vector<Edge> edges_of(const CUgraph_st& graph) {
+  std::vector<Edge> edges;
+  for (cudaGraphNode_t node : graph.nodes)
+    for (std::size_t i = 0; i < node->after.nodes.size(); ++i)
+      edges.push_back({node->after.nodes[i], node, node->after.edges[i]});
+  return edges;
 }
 
-/// A graph that allocates or frees has one address for it, which a copy could not share.
-const CUgraph_st& graph_to_copy(cudaGraph_t handle) {
-  const CUgraph_st& graph = graphs()[handle];
-  require(!has_memory_nodes(graph), cudaErrorNotSupported);
-  return graph;
-}
-
-/// Each launch of the parent gets an instance of its own, so that instances of the parent share nothing.
-Work child_graph_work(const CUgraph_st& child) {
-  [[maybe_unused]] const CUgraphExec_st refuses_a_cycle{child};
-  return {cudaGraphNodeTypeGraph, [child](Queue& queue) { CUgraphExec_st{child}.enqueue(queue); }};
-}
-
-Work kernel_work(const cudaKernelNodeParams& launch) {
-  require(launch.extra == nullptr, cudaErrorNotSupported);
-  return launch_work(launch.func, {launch.gridDim, launch.blockDim, launch.sharedMemBytes, nullptr},
-                     launch.kernelParams);
-}
-
-void relaunch(CUgraphNode_st& node, const cudaKernelNodeParams* launch) {
-  require(node.work.type == cudaGraphNodeTypeKernel);
-  node.work = kernel_work(at(launch));
-}
-
-cudaError_t add(cudaGraphNode_t* node, cudaGraph_t graph, const cudaGraphNode_t* after, size_t count,
-                detail::FunctionRef<Work()> make_work) {
-  return with_device([&] {
-    require(node != nullptr && (after != nullptr || count == 0));
-    *node = add_node(&graphs()[graph], {after, count}, make_work());
-  });
-}
-
-cudaGraphExecUpdateResult compare(const CUgraphExec_st& ready, const CUgraph_st& graph) {
-  if (ready.steps.size() != graph.nodes.size()) return cudaGraphExecUpdateErrorTopologyChanged;
-  for (const auto& [node, branch] : ready.steps) {
-    if (node.after != graph.nodes[node.index].after) return cudaGraphExecUpdateErrorTopologyChanged;
-    if (node.work.type != graph.nodes[node.index].work.type) return cudaGraphExecUpdateErrorNodeTypeChanged;
+/// The edges that a call names. Each is between two nodes of the graph.
+std::vector<Edge> edges_in(cudaGraph_t graph, const cudaGraphNode_t* from, const cudaGraphNode_t* to,
+                           const cudaGraphEdgeData* data, size_t count) {
+  graphs().share(graph);
+  require(count == 0 || (from != nullptr && to != nullptr));
+  std::vector<Edge> edges;
+  for (size_t i = 0; i < count; ++i) {
+    require(graph_nodes()[from[i]].graph == graph && graph_nodes()[to[i]].graph == graph && from[i] != to[i]);
+    edges.push_back({from[i], to[i], data != nullptr ? data[i] : cudaGraphEdgeData{}});
   }
-  return cudaGraphExecUpdateSuccess;
+  return edges;
+}
+
+/// Without any list to fill, the caller asks only for the count. Else `count` is the room in each list.
+void tell(const std::vector<Edge>& edges, cudaGraphNode_t* from, cudaGraphNode_t* to, cudaGraphEdgeData* data,
+          size_t& count) {
+  if (from == nullptr && to == nullptr) {
+    count = edges.size();
+    return;
+  }
+  const auto is_plain = [](const Edge& edge) { return edge.data.type == 0 && edge.data.from_port == 0; };
+  require(data != nullptr || std::ranges::all_of(edges, is_plain), cudaErrorLossyQuery);
+  for (size_t i = 0; i < count; ++i) {
+    const Edge edge = i < edges.size() ? edges[i] : Edge{};
+    if (from) from[i] = edge.from;
+    if (to) to[i] = edge.to;
+    if (data) data[i] = edge.data;
+  }
+  count = std::min(count, edges.size());
+}
+
+void tell(const std::vector<cudaGraphNode_t>& nodes, cudaGraphNode_t* list, size_t& count) {
+  for (size_t i = 0; list != nullptr && i < count; ++i) list[i] = i < nodes.size() ? nodes[i] : nullptr;
+  count = list != nullptr ? std::min(count, nodes.size()) : nodes.size();
+}
+
+std::vector<Edge> edges_at(cudaGraphNode_t node, cudaGraphNode_t Edge::* end) {
+  std::vector<Edge> edges = edges_of(*graph_nodes()[node].graph);
+  std::erase_if(edges, [&](const Edge& edge) { return edge.*end != node; });
+  return edges;
+}
+
+/// Its edges decide which allocation a node may use, so none may go.
+void require_no_memory_nodes(const CUgraph_st& graph) {
+  require(std::ranges::none_of(graph.nodes,
+                               [](const CUgraphNode_st* node) { return memory_of(node->work) != nullptr; }),
+          cudaErrorNotSupported);
+}
+
+const char* label_of(const Work& work) {
+  if (const auto* const parameters = std::get_if<KernelParameters>(&work.parameters))
+    if (const auto* const kernel = isogrid::cc::find_kernel(parameters->launch.func)) return kernel->name;
+  constexpr std::array by_type{
+      "library call", "copy", "fill", "host function", "child graph", "empty", "event wait",
+      "event record", "",     "",     "allocation",    "free",        "",      "conditional"};
+  return by_type.at(work.type);
+}
+
+// NOLINTNEXTLINE(misc-no-recursion): graphs nest
+void print_dot(std::FILE* file, const CUgraph_st& graph) {
+  for (const CUgraphNode_st* node : graph.nodes) {
+    std::fprintf(file, "n%lu [label=\"%s\"];\n", node->id, label_of(node->work));
+    for (std::size_t i = 0; i < node->bodies.size(); ++i) {
+      std::fprintf(file, "subgraph cluster_%lu_%zu {\n", node->id, i);
+      print_dot(file, *node->bodies[i]);
+      std::fputs("}\n", file);
+    }
+  }
+  for (const Edge& edge : edges_of(graph)) std::fprintf(file, "n%lu -> n%lu;\n", edge.from->id, edge.to->id);
 }
 
 }  // namespace
-
-}  // namespace isogrid::cc::runtime
 
 cudaError_t cudaGraphCreate(cudaGraph_t* graph, unsigned flags) {
   return with_device([&] {
@@ -144,141 +107,98 @@ cudaError_t cudaGraphCreate(cudaGraph_t* graph, unsigned flags) {
 cudaError_t cudaGraphClone(cudaGraph_t* clone, cudaGraph_t graph) {
   return with_device([&] {
     require(clone != nullptr);
-    *clone = graphs().add(graph_to_copy(graph));
-    for (CUgraphNode_st& node : (*clone)->nodes) node.graph = *clone;
+    *clone = clone_of(graphs()[graph]);
   });
 }
 
 cudaError_t cudaGraphDestroy(cudaGraph_t graph) {
-  return with_device_to_release([&] { graphs().remove(graph); });
-}
-
-cudaError_t cudaGraphAddEmptyNode(cudaGraphNode_t* node, cudaGraph_t graph, const cudaGraphNode_t* after,
-                                  size_t count) {
-  return add(node, graph, after, count, [] { return no_work(); });
-}
-
-cudaError_t cudaGraphAddKernelNode(cudaGraphNode_t* node, cudaGraph_t graph, const cudaGraphNode_t* after,
-                                   size_t count, const cudaKernelNodeParams* launch) {
-  return add(node, graph, after, count, [&] { return kernel_work(at(launch)); });
-}
-
-cudaError_t cudaGraphAddMemcpyNode(cudaGraphNode_t* node, cudaGraph_t graph, const cudaGraphNode_t* after,
-                                   size_t count, const cudaMemcpy3DParms* copy) {
-  return add(node, graph, after, count, [&] { return checked_work(copy_of(at(copy))); });
-}
-
-cudaError_t cudaGraphAddMemcpyNode1D(cudaGraphNode_t* node, cudaGraph_t graph, const cudaGraphNode_t* after,
-                                     size_t count, void* to, const void* from, size_t bytes,
-                                     cudaMemcpyKind kind) {
-  return add(node, graph, after, count,
-             [&] { return checked_work(Copy{{to}, {from}, {bytes, 1, 1}, kind}); });
-}
-
-cudaError_t cudaGraphAddMemsetNode(cudaGraphNode_t* node, cudaGraph_t graph, const cudaGraphNode_t* after,
-                                   size_t count, const cudaMemsetParams* fill) {
-  return add(node, graph, after, count, [&] {
-    const auto& [to, pitch, value, value_bytes, width, height] = at(fill);
-    require(value_bytes == 1 || value_bytes == 2 || value_bytes == 4);
-    return checked_work(Fill{{to, pitch}, {width * value_bytes, height, 1}, value, value_bytes});
+  return with_device_to_release([&] {
+    require(graphs()[graph].parent == nullptr);
+    require(!graph->is_being_captured(), cudaErrorIllegalState);
+    graphs().remove(graph);
   });
 }
 
-cudaError_t cudaGraphAddHostNode(cudaGraphNode_t* node, cudaGraph_t graph, const cudaGraphNode_t* after,
-                                 size_t count, const cudaHostNodeParams* call) {
-  return add(node, graph, after, count, [&] {
-    require(at(call).fn != nullptr);
-    return host_function_work([kept = *call](cudaError_t) { kept.fn(kept.userData); });
+cudaError_t cudaGraphDestroyNode(cudaGraphNode_t node) {
+  return with_device([&] {
+    CUgraph_st& graph = *graph_nodes()[node].graph;
+    require(!graph.is_being_captured(), cudaErrorIllegalState);
+    require_no_memory_nodes(graph);
+    std::erase(graph.nodes, node);
+    for (CUgraphNode_st* other : graph.nodes) other->after.remove(node);
+    graph_nodes().remove(node);
   });
 }
 
-cudaError_t cudaGraphAddChildGraphNode(cudaGraphNode_t* node, cudaGraph_t graph, const cudaGraphNode_t* after,
-                                       size_t count, cudaGraph_t child) {
-  return add(node, graph, after, count, [&] { return child_graph_work(graph_to_copy(child)); });
+cudaError_t cudaGraphNodeFindInClone(cudaGraphNode_t* node, cudaGraphNode_t original, cudaGraph_t clone) {
+  return with_device([&] {
+    const auto& nodes = graphs()[clone].nodes;
+    const auto found = std::ranges::find(nodes, graph_nodes()[original].id, &CUgraphNode_st::original);
+    require(found != nodes.end());
+    at(node) = *found;
+  });
 }
 
 cudaError_t cudaGraphAddDependencies(cudaGraph_t graph, const cudaGraphNode_t* from,
                                      const cudaGraphNode_t* to, const cudaGraphEdgeData* edges,
                                      size_t count) {
   return with_device([&] {
-    require(edges == nullptr, cudaErrorNotSupported);
-    require(count == 0 || (from != nullptr && to != nullptr));
-    for (size_t i = 0; i < count; ++i) require(index_in(&graphs()[graph], from[i]) != index_in(graph, to[i]));
-    for (size_t i = 0; i < count; ++i) to[i]->after.push_back(from[i]->index);
+    const std::vector<Edge> added = edges_in(graph, from, to, edges, count);
+    for (const Edge& edge : added) require(!edge.to->after.has(edge.from));
+    for (const Edge& edge : added) edge.to->after.add(edge.from, edge.data);
+  });
+}
+
+cudaError_t cudaGraphRemoveDependencies(cudaGraph_t graph, const cudaGraphNode_t* from,
+                                        const cudaGraphNode_t* to, const cudaGraphEdgeData* edges,
+                                        size_t count) {
+  return with_device([&] {
+    const std::vector<Edge> removed = edges_in(graph, from, to, edges, count);
+    require_no_memory_nodes(*graph);
+    for (const Edge& edge : removed) require(edge.to->after.has(edge.from));
+    for (const Edge& edge : removed) edge.to->after.remove(edge.from);
   });
 }
 
 cudaError_t cudaGraphGetNodes(cudaGraph_t graph, cudaGraphNode_t* nodes, size_t* count) {
+  return with_device([&] { tell(graphs()[graph].nodes, nodes, at(count)); });
+}
+
+cudaError_t cudaGraphGetRootNodes(cudaGraph_t graph, cudaGraphNode_t* nodes, size_t* count) {
   return with_device([&] {
-    auto& all = graphs()[graph].nodes;
-    const size_t room = nodes ? at(count) : 0;
-    for (size_t i = 0; i < room; ++i) nodes[i] = i < all.size() ? &all[i] : nullptr;
-    at(count) = nodes ? std::min(room, all.size()) : all.size();
+    std::vector<cudaGraphNode_t> roots = graphs()[graph].nodes;
+    std::erase_if(roots, [](const CUgraphNode_st* node) { return !node->after.nodes.empty(); });
+    tell(roots, nodes, at(count));
   });
+}
+
+cudaError_t cudaGraphGetEdges(cudaGraph_t graph, cudaGraphNode_t* from, cudaGraphNode_t* to,
+                              cudaGraphEdgeData* edges, size_t* count) {
+  return with_device([&] { tell(edges_of(graphs()[graph]), from, to, edges, at(count)); });
+}
+
+cudaError_t cudaGraphNodeGetDependencies(cudaGraphNode_t node, cudaGraphNode_t* nodes,
+                                         cudaGraphEdgeData* edges, size_t* count) {
+  return with_device([&] { tell(edges_at(node, &Edge::to), nodes, nullptr, edges, at(count)); });
+}
+
+cudaError_t cudaGraphNodeGetDependentNodes(cudaGraphNode_t node, cudaGraphNode_t* nodes,
+                                           cudaGraphEdgeData* edges, size_t* count) {
+  return with_device([&] { tell(edges_at(node, &Edge::from), nullptr, nodes, edges, at(count)); });
 }
 
 cudaError_t cudaGraphNodeGetType(cudaGraphNode_t node, cudaGraphNodeType* type) {
-  return with_device([&] { at(type) = at(node).work.type; });
+  return with_device([&] { at(type) = graph_nodes()[node].work.type; });
 }
 
-cudaError_t cudaGraphKernelNodeSetParams(cudaGraphNode_t node, const cudaKernelNodeParams* launch) {
-  return with_device([&] { relaunch(at(node), launch); });
-}
-
-cudaError_t cudaGraphInstantiate(cudaGraphExec_t* ready, cudaGraph_t graph, unsigned long long flags) {
-  return cudaGraphInstantiateWithFlags(ready, graph, flags);
-}
-
-cudaError_t cudaGraphInstantiateWithFlags(cudaGraphExec_t* ready, cudaGraph_t graph,
-                                          unsigned long long flags) {
+cudaError_t cudaGraphDebugDotPrint(cudaGraph_t graph, const char* path, unsigned) {
   return with_device([&] {
-    require(ready != nullptr);
-    require_no_strict_capture();
-    CUgraph_st& source = graphs()[graph];
-    require(!has_memory_nodes(source) || source.latest_instance.expired(), cudaErrorNotSupported);
-    *ready = ready_graphs().add(source, (flags & cudaGraphInstantiateFlagAutoFreeOnLaunch) != 0);
-    source.latest_instance = ready_graphs().share(*ready);
+    const CUgraph_st& printed = graphs()[graph];
+    std::FILE* const file = std::fopen(&at(path), "w");
+    if (file == nullptr) refuse(cudaErrorOperatingSystem);
+    std::fputs("digraph dot {\n", file);
+    print_dot(file, printed);
+    std::fputs("}\n", file);
+    require(std::fclose(file) == 0, cudaErrorOperatingSystem);
   });
-}
-
-cudaError_t cudaGraphExecKernelNodeSetParams(cudaGraphExec_t ready, cudaGraphNode_t node,
-                                             const cudaKernelNodeParams* launch) {
-  return with_device([&] {
-    auto& steps = ready_graphs()[ready].steps;
-    const auto own = std::ranges::find_if(steps, [&](const CUgraphExec_st::Step& step) {
-      return step.node.graph == at(node).graph && step.node.index == node->index;
-    });
-    require(own != steps.end());
-    relaunch(own->node, launch);
-  });
-}
-
-cudaError_t cudaGraphExecUpdate(cudaGraphExec_t ready, cudaGraph_t graph,
-                                cudaGraphExecUpdateResultInfo* info) {
-  return with_device([&] {
-    at(info) = {compare(ready_graphs()[ready], graphs()[graph]), nullptr, nullptr};
-    require(info->result == cudaGraphExecUpdateSuccess, cudaErrorGraphExecUpdateFailure);
-    for (auto& [node, branch] : ready->steps) {
-      node.work = graph->nodes[node.index].work;
-      node.memory = graph->nodes[node.index].memory;
-    }
-  });
-}
-
-cudaError_t cudaGraphUpload(cudaGraphExec_t ready, cudaStream_t) {
-  return with_device([&] { ready_graphs().share(ready); });
-}
-
-cudaError_t cudaGraphLaunch(cudaGraphExec_t ready, cudaStream_t stream) {
-  return with_device([&] {
-    CUgraphExec_st& instance = ready_graphs()[ready];
-    CUstream_st& place = stream_at(stream);
-    place.frontier.require_not_captured();
-    instance.require_memory_in_order();
-    instance.enqueue(place.queue_for_more_work());
-  });
-}
-
-cudaError_t cudaGraphExecDestroy(cudaGraphExec_t ready) {
-  return with_device_to_release([&] { ready_graphs().remove(ready); });
 }

@@ -4,6 +4,7 @@
 #include "launch/registry.hpp"
 #include "runtime/allocations.hpp"
 #include "runtime/kernels.hpp"
+#include "runtime/modules.hpp"
 #include "runtime/variables.hpp"
 
 namespace isogrid::cc {
@@ -21,12 +22,16 @@ void tell_observer_of(const Variable& variable) {
 
 }  // namespace
 
-void add(const Kernel& kernel) { register_record(kernel); }
+void add(const Kernel& kernel) {
+  register_record(kernel);
+  runtime::note_loaded(kernel);
+}
 
 void add(const SharedVariable& variable) { register_record(variable); }
 
 void add(const Variable& variable) {
   register_record(variable);
+  runtime::note_loaded(variable);
   runtime::keep_first_value(variable);
   tell_observer_of(variable);
 }

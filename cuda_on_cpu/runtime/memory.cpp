@@ -152,6 +152,38 @@ cudaError_t cudaMemPrefetchAsync(const void* memory, size_t bytes, cudaMemLocati
   });
 }
 
+// NOLINTBEGIN(readability-non-const-parameter): the signatures are CUDA's.
+cudaError_t cudaMemPrefetchBatchAsync(void** ranges, size_t* bytes, size_t count, cudaMemLocation* locations,
+                                      size_t* first_ranges, size_t location_count, unsigned long long flags,
+                                      cudaStream_t stream) {
+  return with_device([&] {
+    require(ranges != nullptr && bytes != nullptr && locations != nullptr && flags == 0);
+    require(location_count > 0 && location_count <= count && at(first_ranges) == 0);
+    for (size_t i = 0, own = 0; i < count; ++i) {
+      if (own + 1 < location_count && first_ranges[own + 1] == i) ++own;
+      require_managed(ranges[i], bytes[i], locations[own]);
+    }
+    take_place_in(stream);
+  });
+}
+// NOLINTEND(readability-non-const-parameter)
+
+// What is discarded may hold anything afterward, so it may as well stay.
+cudaError_t cudaMemDiscardAndPrefetchBatchAsync(void** ranges, size_t* bytes, size_t count,
+                                                cudaMemLocation* locations, size_t* first_ranges,
+                                                size_t location_count, unsigned long long flags,
+                                                cudaStream_t stream) {
+  return cudaMemPrefetchBatchAsync(ranges, bytes, count, locations, first_ranges, location_count, flags,
+                                   stream);
+}
+
+cudaError_t cudaMemDiscardBatchAsync(void** ranges, size_t* bytes, size_t count, unsigned long long flags,
+                                     cudaStream_t stream) {
+  cudaMemLocation host{cudaMemLocationTypeHost, 0};
+  size_t first = 0;
+  return cudaMemPrefetchBatchAsync(ranges, bytes, count, &host, &first, 1, flags, stream);
+}
+
 cudaError_t cudaMemAdvise(const void* memory, size_t bytes, cudaMemoryAdvise, cudaMemLocation location) {
   return with_device([&] { require_managed(memory, bytes, location); });
 }

@@ -27,14 +27,15 @@ constexpr auto twin_of(Result (*)(Parameters...)) {
 
 // An indirect function is the one way to give a template's instance a C name. The loader calls its resolver.
 // NOLINTBEGIN(misc-definitions-in-headers): they are made only here
-#define ISOGRID_CC_CALL(name, ...)                                                                     \
-  ISOGRID_CC_RETURNING(cudaError_t, name, __VA_ARGS__);                                                \
+#define ISOGRID_CC_TWINNED(Result, name, ...)                                                          \
+  ISOGRID_CC_RETURNING(Result, name, __VA_ARGS__);                                                     \
   extern "C" [[gnu::visibility("hidden"), gnu::no_sanitize_thread]] decltype(&name) resolve_##name() { \
     constexpr auto twin = isogrid::cc::runtime::twin_of<&name>(&name);                                 \
     return twin;                                                                                       \
   }                                                                                                    \
-  extern "C" [[gnu::ifunc("resolve_" #name)]] cudaError_t isogrid_##name##_per_thread(__VA_ARGS__)
+  extern "C" [[gnu::ifunc("resolve_" #name)]] Result isogrid_##name##_per_thread(__VA_ARGS__)
 // NOLINTEND(misc-definitions-in-headers)
 
+#include "cuda.h"
 #include "cuda_profiler_api.h"
 #include "driver_types.h"

@@ -2,8 +2,6 @@
 
 #include "runtime/pools.hpp"
 
-#include <algorithm>
-
 #include "runtime/streams.hpp"
 
 using namespace isogrid::cc::runtime;
@@ -20,20 +18,8 @@ Pools& pools() { return lasting<Pools>(); }
 
 void* capture_allocation(const Allocation& wanted, Frontier& frontier) {
   const auto memory = std::make_shared<GraphMemory>(wanted);
-  frontier.add({cudaGraphNodeTypeMemAlloc, [memory](Queue& queue) { memory->allocate_in(queue); }}).memory =
-      memory;
+  frontier.add(memory->allocation_work());
   return memory->data();
-}
-
-/// A graph can free only the memory of a graph, and only once.
-void capture_free(void* data, Frontier& frontier) {
-  const std::shared_ptr<GraphMemory> memory = GraphMemory::at(data);
-  const auto frees_it = [&](const CUgraphNode_st& node) {
-    return node.work.type == cudaGraphNodeTypeMemFree && node.memory == memory;
-  };
-  require(memory != nullptr && std::ranges::none_of(frontier.graph().nodes, frees_it));
-  frontier.add({cudaGraphNodeTypeMemFree, [memory](Queue& queue) { memory->free_in(&queue); }}).memory =
-      memory;
 }
 
 /// Returns whether the memory is a graph's. Without a queue, it is freed at once.
@@ -58,6 +44,14 @@ cudaError_t tell_pool(cudaMemPool_t* pool, int device, cudaMemPool_t Pools::* wh
   return with_device([&] {
     require_device(device);
     at(pool) = pools().*which;
+  });
+}
+
+/// Only the device has pools.
+cudaError_t check_home(const cudaMemLocation* location, cudaMemAllocationType type) {
+  return answer([&] {
+    require(at(location).type == cudaMemLocationTypeDevice && type == cudaMemAllocationTypePinned,
+            cudaErrorNotSupported);
   });
 }
 
@@ -103,7 +97,7 @@ cudaError_t cudaFreeAsync(void* memory, cudaStream_t stream) {
     require(type == cudaMemoryTypeDevice, cudaErrorNotSupported);
     CUstream_st& place = stream_at(stream);
     if (place.frontier.is_captured()) {
-      capture_free(memory, place.frontier);
+      place.frontier.add(free_work(place.frontier.graph(), memory));
       return;
     }
     require_no_strict_capture();
@@ -182,4 +176,29 @@ cudaError_t cudaDeviceSetMemPool(int device, cudaMemPool_t pool) {
     require_device(device);
     pools().current = &pools().all[pool];
   });
+}
+
+cudaError_t cudaMemPoolGetAccess(cudaMemAccessFlags* flags, cudaMemPool_t pool, cudaMemLocation* location) {
+  return with_device([&] {
+    pools().all.share(pool);
+    const bool is_device = at(location).type == cudaMemLocationTypeDevice;
+    if (is_device) require_device(location->id);
+    at(flags) = is_device ? cudaMemAccessFlagsProtReadWrite : cudaMemAccessFlagsProtNone;
+  });
+}
+
+cudaError_t cudaMemGetDefaultMemPool(cudaMemPool_t* pool, cudaMemLocation* location,
+                                     cudaMemAllocationType type) {
+  if (const cudaError_t error = check_home(location, type)) return error;
+  return cudaDeviceGetDefaultMemPool(pool, location->id);
+}
+
+cudaError_t cudaMemGetMemPool(cudaMemPool_t* pool, cudaMemLocation* location, cudaMemAllocationType type) {
+  if (const cudaError_t error = check_home(location, type)) return error;
+  return cudaDeviceGetMemPool(pool, location->id);
+}
+
+cudaError_t cudaMemSetMemPool(cudaMemLocation* location, cudaMemAllocationType type, cudaMemPool_t pool) {
+  if (const cudaError_t error = check_home(location, type)) return error;
+  return cudaDeviceSetMemPool(location->id, pool);
 }

@@ -6,6 +6,8 @@
 #include <cstring>
 #include <string_view>
 
+#include "isogrid_cc/language/thread.hpp"
+
 namespace isogrid::cc::runtime {
 namespace {
 
@@ -32,8 +34,7 @@ cudaDeviceProp describe_device() {
   std::ranges::copy(std::string_view{"isogrid emulated device"}, p.name);
   std::memcpy(p.uuid.bytes, p.name, sizeof p.uuid.bytes);
   p.major = 9;
-  // Few, because every thread of a cooperative grid needs a stack of its own.
-  p.multiProcessorCount = 4;
+  p.multiProcessorCount = multiprocessors;
   p.warpSize = p.maxBlocksPerMultiProcessor = 32;
   p.maxThreadsPerBlock = 1024;
   p.maxThreadsPerMultiProcessor = 2048;
@@ -56,7 +57,7 @@ cudaDeviceProp describe_device() {
   p.deviceNumaId = -1;
   for (int* feature :
        {&p.concurrentKernels, &p.deviceOverlap, &p.streamPrioritiesSupported, &p.cooperativeLaunch,
-        &p.computePreemptionSupported, &p.globalL1CacheSupported, &p.localL1CacheSupported,
+        &p.clusterLaunch, &p.computePreemptionSupported, &p.globalL1CacheSupported, &p.localL1CacheSupported,
         &p.unifiedAddressing, &p.canMapHostMemory, &p.canUseHostPointerForRegisteredMem,
         &p.hostRegisterSupported, &p.hostRegisterReadOnlySupported, &p.managedMemory,
         &p.concurrentManagedAccess, &p.memoryPoolsSupported})

@@ -2,7 +2,7 @@
 
 #include <cstddef>
 
-#include "cuda_runtime_api.h"
+#include "driver_types.h"
 
 namespace isogrid::cc::runtime {
 

@@ -53,6 +53,13 @@ Work host_function_work(std::function<void(cudaError_t)> function, bool runs_aft
           }};
 }
 
+Work host_function_work(const cudaHostNodeParams& call) {
+  require(call.fn != nullptr);
+  Work work = host_function_work([call](cudaError_t) { call.fn(call.userData); });
+  work.parameters = call;
+  return work;
+}
+
 void wait_for(Queue& queue) {
   if (!queue.is_idle()) {
     wait_for(queue.record());
@@ -72,6 +79,12 @@ void wait_for_device() {
   wait_for_tasks(unfinished_tasks());
   engine::observer().on_device_sync();
   finish_waiting();
+}
+
+void finish_all_work() {
+  while (!unfinished_tasks().empty()) wait_for_tasks(unfinished_tasks());
+  engine::observer().on_device_sync();
+  flush_device_output();
 }
 
 }  // namespace isogrid::cc::runtime

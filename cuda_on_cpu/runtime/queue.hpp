@@ -6,6 +6,7 @@
 
 #include "engine/ordering.hpp"
 #include "runtime/tasks.hpp"
+#include "runtime/work.hpp"
 
 namespace isogrid::cc::runtime {
 
@@ -67,23 +68,16 @@ class Queue {
   TaskRef last_;
 };
 
-/// A launch, a copy or the like whose arguments have been checked. It owns them, so a graph can enqueue it
-/// again and again.
-struct Work {
-  cudaGraphNodeType type;
-  std::function<void(Queue&)> enqueue;
-};
-
-inline Work no_work() {
-  return {cudaGraphNodeTypeEmpty, [](Queue&) {}};
-}
-
 /// The function is told of any fault so far. Unless `runs_after_a_fault`, a fault keeps it from running.
 Work host_function_work(std::function<void(cudaError_t)> function, bool runs_after_a_fault = false);
+Work host_function_work(const cudaHostNodeParams& call);
 
 // These make the host wait, which brings out kernels' output and faults.
 void wait_for(Queue& queue);
 void wait_for(const MarkerRef& marker);
 void wait_for_device();
+
+/// Like `wait_for_device`, but takes in work that other host threads add meanwhile, and brings out no fault.
+void finish_all_work();
 
 }  // namespace isogrid::cc::runtime

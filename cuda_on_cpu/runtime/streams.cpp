@@ -56,6 +56,12 @@ CUstream_st& stream_to_wait_for(cudaStream_t handle) {
   return stream;
 }
 
+void begin_capture(cudaStream_t handle, cudaStreamCaptureMode mode, cudaGraph_t graph, Dependencies after) {
+  CUstream_st& origin = stream_at(handle);
+  require(!origin.is_legacy(), cudaErrorStreamCaptureUnsupported);
+  origin.frontier.begin_capture(mode, origin.flags != cudaStreamNonBlocking, graph, std::move(after));
+}
+
 CUstream_st& uncaptured_stream(cudaStream_t handle) {
   CUstream_st& stream = stream_at(handle);
   stream.frontier.require_not_captured();
@@ -168,6 +174,10 @@ cudaError_t cudaStreamGetAttribute(cudaStream_t stream, cudaStreamAttrID id, cud
   });
 }
 
+cudaError_t cudaStreamCopyAttributes(cudaStream_t to, cudaStream_t from) {
+  return with_device([&] { stream_at(to).attributes = stream_at(from).attributes; });
+}
+
 cudaError_t cudaDeviceGetStreamPriorityRange(int* least, int* greatest) {
   if (least) *least = 0;
   if (greatest) *greatest = greatest_priority;
@@ -195,10 +205,7 @@ cudaError_t cudaStreamQuery(cudaStream_t stream) {
 }
 
 cudaError_t cudaLaunchHostFunc(cudaStream_t stream, cudaHostFn_t function, void* data) {
-  return with_device([&] {
-    require(function != nullptr);
-    stream_at(stream).submit(host_function_work([=](cudaError_t) { function(data); }));
-  });
+  return with_device([&] { stream_at(stream).submit(host_function_work({function, data})); });
 }
 
 cudaError_t cudaStreamAddCallback(cudaStream_t stream, cudaStreamCallback_t callback, void* data,
@@ -212,24 +219,48 @@ cudaError_t cudaStreamAddCallback(cudaStream_t stream, cudaStreamCallback_t call
 }
 
 cudaError_t cudaStreamBeginCapture(cudaStream_t stream, cudaStreamCaptureMode mode) {
-  return with_device([&] {
-    CUstream_st& origin = stream_at(stream);
-    require(!origin.is_legacy(), cudaErrorStreamCaptureUnsupported);
-    origin.frontier.begin_capture(mode, origin.flags != cudaStreamNonBlocking);
-  });
+  return with_device([&] { begin_capture(stream, mode, nullptr, {}); });
+}
+
+cudaError_t cudaStreamBeginCaptureToGraph(cudaStream_t stream, cudaGraph_t graph,
+                                          const cudaGraphNode_t* after, const cudaGraphEdgeData* edges,
+                                          size_t count, cudaStreamCaptureMode mode) {
+  return with_device([&] { begin_capture(stream, mode, &graphs()[graph], {graph, after, edges, count}); });
 }
 
 cudaError_t cudaStreamEndCapture(cudaStream_t stream, cudaGraph_t* graph) {
-  return with_device([&] {
-    at(graph) = nullptr;
-    *graph = stream_at(stream).frontier.end_capture();
-  });
+  return with_device([&] { stream_at(stream).frontier.end_capture(graph); });
 }
 
 cudaError_t cudaStreamIsCapturing(cudaStream_t stream, cudaStreamCaptureStatus* status) {
+  return cudaStreamGetCaptureInfo(stream, status);
+}
+
+cudaError_t cudaStreamGetCaptureInfo(cudaStream_t stream, cudaStreamCaptureStatus* status,
+                                     unsigned long long* id, cudaGraph_t* graph,
+                                     const cudaGraphNode_t** after, const cudaGraphEdgeData** edges,
+                                     size_t* count) {
   return with_device([&] {
     const CUstream_st& asked = stream_at(stream);
     require(!asked.is_legacy() || !a_blocking_stream_is_captured(), cudaErrorStreamCaptureImplicit);
-    at(status) = asked.frontier.status();
+    const Frontier& frontier = asked.frontier;
+    at(status) = frontier.status();
+    if (*status != cudaStreamCaptureStatusActive) return;
+    if (id) *id = frontier.capture_id();
+    if (graph) *graph = &frontier.graph();
+    if (after) *after = frontier.ends().nodes.data();
+    if (edges) *edges = frontier.ends().edges.data();
+    if (count) *count = frontier.ends().nodes.size();
+  });
+}
+
+cudaError_t cudaStreamUpdateCaptureDependencies(cudaStream_t stream, cudaGraphNode_t* after,
+                                                const cudaGraphEdgeData* edges, size_t count,
+                                                unsigned flags) {
+  return with_device([&] {
+    Frontier& frontier = stream_at(stream).frontier;
+    require(frontier.is_captured(), cudaErrorIllegalState);
+    require(flags <= cudaStreamSetCaptureDependencies);
+    frontier.follow({&frontier.graph(), after, edges, count}, flags == cudaStreamSetCaptureDependencies);
   });
 }

@@ -79,18 +79,9 @@ cudaMemoryType type_at(const void* address) {
   return holder ? holder->type : cudaMemoryTypeUnregistered;
 }
 
-/// What a GPU's driver does with pageable memory before the call returns, so that the program may reuse it.
-Work staged_work(Copy copy) {
-  const Box source{copy.from, copy.extent, Claim::anywhere, false};
-  const auto [width, height, depth] = copy.extent;
-  const auto staging = std::make_shared<std::vector<std::byte>>(width * height * depth);
-  copy.from = {staging->data(), width, width * height};
-  const Box staged{copy.from, copy.extent, Claim::anywhere, true};
-  for (std::size_t z = 0; z < depth; ++z) copy_rows(source.slice(z), staged.slice(z));
-  return {cudaGraphNodeTypeMemcpy, [staging, work = checked_work(copy)](Queue& queue) {
-            work.enqueue(queue);
-            queue.push_brief([staging](engine::Stream) {});
-          }};
+cudaPitchedPtr pitched_pointer(const Corner& corner, cudaExtent extent) {
+  const std::size_t rows = extent.depth > 1 ? corner.slice_pitch / corner.pitch : extent.height;
+  return {const_cast<void*>(corner.data), corner.pitch, extent.width, rows};
 }
 
 Corner corner_of(const cudaArray* array, const cudaPitchedPtr& memory, cudaPos at, cudaExtent box,
@@ -128,7 +119,28 @@ Work checked_work(const Copy& copy) {
       copy_rows(from.slice(z), to.slice(z));
     }
   };
-  return {cudaGraphNodeTypeMemcpy, [run](Queue& queue) { queue.push_brief(run); }};
+  return {cudaGraphNodeTypeMemcpy, [run](Queue& queue) { queue.push_brief(run); },
+          cudaMemcpy3DParms{nullptr,
+                            {},
+                            pitched_pointer(copy.from, copy.extent),
+                            nullptr,
+                            {},
+                            pitched_pointer(copy.to, copy.extent),
+                            copy.extent,
+                            copy.kind}};
+}
+
+Work staged_work(Copy copy) {
+  const Box source{copy.from, copy.extent, Claim::anywhere, false};
+  const auto [width, height, depth] = copy.extent;
+  const auto staging = std::make_shared<std::vector<std::byte>>(width * height * depth);
+  copy.from = {staging->data(), width, width * height};
+  const Box staged{copy.from, copy.extent, Claim::anywhere, true};
+  for (std::size_t z = 0; z < depth; ++z) copy_rows(source.slice(z), staged.slice(z));
+  return {cudaGraphNodeTypeMemcpy, [staging, work = checked_work(copy)](Queue& queue) {
+            work.enqueue(queue);
+            queue.push_brief([staging](engine::Stream) {});
+          }};
 }
 
 Work checked_work(const Fill& fill) {
@@ -140,7 +152,10 @@ Work checked_work(const Fill& fill) {
       fill_rows(to.slice(z), fill.value, fill.value_bytes);
     }
   };
-  return {cudaGraphNodeTypeMemset, [run](Queue& queue) { queue.push_brief(run); }};
+  return {cudaGraphNodeTypeMemset, [run](Queue& queue) { queue.push_brief(run); },
+          cudaMemsetParams{const_cast<void*>(fill.to.data), fill.to.pitch, fill.value,
+                           static_cast<unsigned>(fill.value_bytes), fill.extent.width / fill.value_bytes,
+                           fill.extent.height * fill.extent.depth}};
 }
 
 // Which copies wait is CUDA's rule. An upload from pageable memory does not wait for its own end, even

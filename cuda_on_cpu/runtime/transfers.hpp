@@ -40,6 +40,9 @@ struct Timing {
 Work checked_work(const Copy& copy);
 Work checked_work(const Fill& fill);
 
+/// Reads the source now, so that the program may reuse it. A GPU's driver does so with pageable memory.
+Work staged_work(Copy copy);
+
 // These also make the host wait where CUDA does.
 void carry_out(const Copy& copy, Timing timing);
 void carry_out(const Fill& fill, Timing timing);

@@ -35,6 +35,55 @@ struct cudaMemcpy3DPeerParms {
   struct cudaExtent extent;
 };
 
+// clang-format off
+enum cudaMemcpyFlags { cudaMemcpyFlagDefault, cudaMemcpyFlagPreferOverlapWithCompute };
+enum cudaMemcpySrcAccessOrder {
+  cudaMemcpySrcAccessOrderInvalid, cudaMemcpySrcAccessOrderStream, cudaMemcpySrcAccessOrderDuringApiCall,
+  cudaMemcpySrcAccessOrderAny, cudaMemcpySrcAccessOrderMax = 0x7fffffff
+};
+enum cudaMemcpy3DOperandType {
+  cudaMemcpyOperandTypePointer = 1, cudaMemcpyOperandTypeArray, cudaMemcpyOperandTypeMax = 0x7fffffff
+};
+// clang-format on
+
+struct cudaMemcpyAttributes {
+  enum cudaMemcpySrcAccessOrder srcAccessOrder;
+  struct cudaMemLocation srcLocHint, dstLocHint;
+  unsigned flags;
+};
+
+struct cudaOffset3D {
+  size_t x, y, z;
+};
+
+struct cudaMemcpy3DOperand {
+  enum cudaMemcpy3DOperandType type;
+  union {
+    struct {
+      void* ptr;
+      size_t rowLength, layerHeight;
+      struct cudaMemLocation locHint;
+    } ptr;
+    struct {
+      cudaArray_t array;
+      struct cudaOffset3D offset;
+    } array;
+  } op;
+};
+
+struct cudaMemcpy3DBatchOp {
+  struct cudaMemcpy3DOperand src, dst;
+  struct cudaExtent extent;
+  enum cudaMemcpySrcAccessOrder srcAccessOrder;
+  unsigned flags;
+};
+
+ISOGRID_CC_CALL(cudaMemcpyBatchAsync, void* const* to, const void* const* from, const size_t* bytes,
+                size_t count, struct cudaMemcpyAttributes* attributes, size_t* first_copies,
+                size_t attribute_count, cudaStream_t stream);
+ISOGRID_CC_CALL(cudaMemcpy3DBatchAsync, size_t count, struct cudaMemcpy3DBatchOp* copies,
+                unsigned long long flags, cudaStream_t stream);
+
 // Declares a call and its twin that takes a stream.
 #define ISOGRID_CC_WITH_ASYNC(name, ...) \
   ISOGRID_CC_CALL(name, __VA_ARGS__);    \

@@ -3,6 +3,7 @@
 // The one emulated device: its properties, limits and settings.
 
 #include "errors.h"
+#include "uuid.h"
 
 #define cudaCpuDeviceId (-1)
 #define cudaInvalidDeviceId (-2)
@@ -24,6 +25,7 @@ enum cudaDeviceAttr {
 #define ISOGRID_CC_ATTRIBUTE(name, code, value) cudaDevAttr##name = (code),
 #include "device_attributes.inc"
 #undef ISOGRID_CC_ATTRIBUTE
+  cudaDevAttrMax
 };
 
 enum cudaComputeMode {
@@ -60,12 +62,13 @@ enum cudaDeviceP2PAttr {
   cudaDevP2PAttrPerformanceRank = 1,
   cudaDevP2PAttrAccessSupported,
   cudaDevP2PAttrNativeAtomicSupported,
-  cudaDevP2PAttrCudaArrayAccessSupported
+  cudaDevP2PAttrCudaArrayAccessSupported,
+  cudaDevP2PAttrOnlyPartialNativeAtomicSupported
 };
 
-typedef struct CUuuid_st {
-  char bytes[16];
-} cudaUUID_t;
+enum cudaDeviceNumaConfig { cudaDeviceNumaConfigNone, cudaDeviceNumaConfigNumaNode };
+
+typedef CUuuid cudaUUID_t;
 
 struct cudaDeviceProp {
   char name[256];
@@ -92,6 +95,7 @@ struct cudaDeviceProp {
   int maxSurfaceCubemap, maxSurfaceCubemapLayered[2];
 
   int pciDomainID, pciBusID, pciDeviceID, isMultiGpuBoard, multiGpuBoardGroupID;
+  unsigned gpuPciDeviceID, gpuPciSubsystemID;
   int integrated, tccDriver, ECCEnabled, mpsEnabled, deviceNumaConfig, deviceNumaId, hostNumaId;
   int concurrentKernels, asyncEngineCount, streamPrioritiesSupported, computePreemptionSupported;
   int cooperativeLaunch, clusterLaunch, unifiedFunctionPointers;
@@ -103,7 +107,7 @@ struct cudaDeviceProp {
   int memoryPoolsSupported;
   unsigned memoryPoolSupportedHandleTypes;
   int sparseCudaArraySupported, deferredMappingCudaArraySupported;
-  int timelineSemaphoreInteropSupported, ipcEventSupported;
+  int timelineSemaphoreInteropSupported, ipcEventSupported, hostNumaMultinodeIpcSupported;
   int gpuDirectRDMASupported, gpuDirectRDMAWritesOrdering;
   unsigned gpuDirectRDMAFlushWritesOptions;
 

@@ -13,6 +13,7 @@
 #define cudaHostRegisterMapped 0x02
 #define cudaHostRegisterIoMemory 0x04
 #define cudaHostRegisterReadOnly 0x08
+#define cudaMemPoolCreateUsageHwDecompress 0x02
 #define cudaMemAttachGlobal 0x01
 #define cudaMemAttachHost 0x02
 #define cudaMemAttachSingle 0x04
@@ -102,6 +103,14 @@ ISOGRID_CC_CALL(cudaHostGetFlags, unsigned* flags, void* memory);
 
 ISOGRID_CC_CALL(cudaMemPrefetchAsync, const void* memory, size_t bytes, struct cudaMemLocation location,
                 unsigned flags, cudaStream_t stream ISOGRID_CC_OR(nullptr));
+ISOGRID_CC_CALL(cudaMemPrefetchBatchAsync, void** ranges, size_t* bytes, size_t count,
+                struct cudaMemLocation* locations, size_t* first_ranges, size_t location_count,
+                unsigned long long flags, cudaStream_t stream);
+ISOGRID_CC_CALL(cudaMemDiscardAndPrefetchBatchAsync, void** ranges, size_t* bytes, size_t count,
+                struct cudaMemLocation* locations, size_t* first_ranges, size_t location_count,
+                unsigned long long flags, cudaStream_t stream);
+ISOGRID_CC_CALL(cudaMemDiscardBatchAsync, void** ranges, size_t* bytes, size_t count,
+                unsigned long long flags, cudaStream_t stream);
 ISOGRID_CC_CALL(cudaMemAdvise, const void* memory, size_t bytes, enum cudaMemoryAdvise advice,
                 struct cudaMemLocation location);
 ISOGRID_CC_CALL(cudaStreamAttachMemAsync, cudaStream_t stream, void* memory, size_t bytes ISOGRID_CC_OR(0),
@@ -120,7 +129,12 @@ enum cudaMemPoolAttr {
   cudaMemPoolAttrUsedMemHigh
 };
 
-enum cudaMemAllocationType { cudaMemAllocationTypeInvalid, cudaMemAllocationTypePinned };
+enum cudaMemAllocationType {
+  cudaMemAllocationTypeInvalid,
+  cudaMemAllocationTypePinned,
+  cudaMemAllocationTypeManaged,
+  cudaMemAllocationTypeMax = 0x7fffffff
+};
 
 enum cudaMemAllocationHandleType {
   cudaMemHandleTypeNone = 0,
@@ -163,3 +177,11 @@ ISOGRID_CC_CALL(cudaMemPoolSetAccess, cudaMemPool_t pool, const struct cudaMemAc
 ISOGRID_CC_CALL(cudaDeviceGetDefaultMemPool, cudaMemPool_t* pool, int device);
 ISOGRID_CC_CALL(cudaDeviceGetMemPool, cudaMemPool_t* pool, int device);
 ISOGRID_CC_CALL(cudaDeviceSetMemPool, int device, cudaMemPool_t pool);
+ISOGRID_CC_CALL(cudaMemPoolGetAccess, enum cudaMemAccessFlags* flags, cudaMemPool_t pool,
+                struct cudaMemLocation* location);
+ISOGRID_CC_CALL(cudaMemGetDefaultMemPool, cudaMemPool_t* pool, struct cudaMemLocation* location,
+                enum cudaMemAllocationType type);
+ISOGRID_CC_CALL(cudaMemGetMemPool, cudaMemPool_t* pool, struct cudaMemLocation* location,
+                enum cudaMemAllocationType type);
+ISOGRID_CC_CALL(cudaMemSetMemPool, struct cudaMemLocation* location, enum cudaMemAllocationType type,
+                cudaMemPool_t pool);

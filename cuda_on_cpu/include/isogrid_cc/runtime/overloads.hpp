@@ -5,6 +5,7 @@
 
 #include "channels.hpp"
 #include "graphs.h"
+#include "modules.h"
 
 namespace isogrid {
 namespace cc {
@@ -73,6 +74,60 @@ static inline cudaError_t cudaStreamAttachMemAsync(cudaStream_t stream, T* memor
   return cudaStreamAttachMemAsync(stream, (void*)memory, bytes, flags);
 }
 
+template <class To, class From>
+static inline cudaError_t cudaMemcpyBatchAsync(To* const* to, From* const* from, const size_t* bytes,
+                                               size_t count, cudaMemcpyAttributes* attributes,
+                                               size_t* first_copies, size_t attribute_count,
+                                               cudaStream_t stream = nullptr) {
+  return cudaMemcpyBatchAsync((void* const*)to, (const void* const*)from, bytes, count, attributes,
+                              first_copies, attribute_count, stream);
+}
+template <class To, class From>
+static inline cudaError_t cudaMemcpyBatchAsync(To* const* to, From* const* from, const size_t* bytes,
+                                               size_t count, cudaMemcpyAttributes attributes,
+                                               cudaStream_t stream = nullptr) {
+  size_t first = 0;
+  return cudaMemcpyBatchAsync(to, from, bytes, count, &attributes, &first, 1, stream);
+}
+
+#define ISOGRID_CC_FOR_RANGES(name)                                                                         \
+  template <class T>                                                                                        \
+  static inline cudaError_t name(T** ranges, size_t* bytes, size_t count, cudaMemLocation* locations,       \
+                                 size_t* first_ranges, size_t location_count, unsigned long long flags,     \
+                                 cudaStream_t stream) {                                                     \
+    return name(isogrid::cc::untyped(ranges), bytes, count, locations, first_ranges, location_count, flags, \
+                stream);                                                                                    \
+  }                                                                                                         \
+  template <class T>                                                                                        \
+  static inline cudaError_t name(T** ranges, size_t* bytes, size_t count, cudaMemLocation location,         \
+                                 unsigned long long flags, cudaStream_t stream) {                           \
+    size_t first = 0;                                                                                       \
+    return name(ranges, bytes, count, &location, &first, 1, flags, stream);                                 \
+  }
+
+ISOGRID_CC_FOR_RANGES(cudaMemPrefetchBatchAsync)
+ISOGRID_CC_FOR_RANGES(cudaMemDiscardAndPrefetchBatchAsync)
+
+#undef ISOGRID_CC_FOR_RANGES
+
+template <class T>
+static inline cudaError_t cudaLibraryGetGlobal(T** address, size_t* bytes, cudaLibrary_t library,
+                                               const char* name) {
+  return cudaLibraryGetGlobal(isogrid::cc::untyped(address), bytes, library, name);
+}
+template <class T>
+static inline cudaError_t cudaLibraryGetManaged(T** address, size_t* bytes, cudaLibrary_t library,
+                                                const char* name) {
+  return cudaLibraryGetManaged(isogrid::cc::untyped(address), bytes, library, name);
+}
+
+template <class T>
+static inline cudaError_t cudaUserObjectCreate(cudaUserObject_t* object, T* owned, unsigned references,
+                                               unsigned flags) {
+  return cudaUserObjectCreate(
+      object, owned, [](void* data) { delete static_cast<T*>(data); }, references, flags);
+}
+
 static inline cudaError_t cudaEventCreate(cudaEvent_t* event, unsigned flags) {
   return cudaEventCreateWithFlags(event, flags);
 }
@@ -113,6 +168,51 @@ static inline cudaError_t cudaGetSymbolSize(size_t* bytes, const T& symbol) {
   return cudaGetSymbolSize(bytes, ISOGRID_CC_SYMBOL);
 }
 
+template <class T>
+static inline cudaError_t cudaGraphAddMemcpyNodeToSymbol(cudaGraphNode_t* node, cudaGraph_t graph,
+                                                         const cudaGraphNode_t* after, size_t count,
+                                                         const T& symbol, const void* from, size_t bytes,
+                                                         size_t offset, cudaMemcpyKind kind) {
+  return cudaGraphAddMemcpyNodeToSymbol(node, graph, after, count, ISOGRID_CC_SYMBOL, from, bytes, offset,
+                                        kind);
+}
+template <class T>
+static inline cudaError_t cudaGraphAddMemcpyNodeFromSymbol(cudaGraphNode_t* node, cudaGraph_t graph,
+                                                           const cudaGraphNode_t* after, size_t count,
+                                                           void* to, const T& symbol, size_t bytes,
+                                                           size_t offset, cudaMemcpyKind kind) {
+  return cudaGraphAddMemcpyNodeFromSymbol(node, graph, after, count, to, ISOGRID_CC_SYMBOL, bytes, offset,
+                                          kind);
+}
+template <class T>
+static inline cudaError_t cudaGraphMemcpyNodeSetParamsToSymbol(cudaGraphNode_t node, const T& symbol,
+                                                               const void* from, size_t bytes, size_t offset,
+                                                               cudaMemcpyKind kind) {
+  return cudaGraphMemcpyNodeSetParamsToSymbol(node, ISOGRID_CC_SYMBOL, from, bytes, offset, kind);
+}
+template <class T>
+static inline cudaError_t cudaGraphMemcpyNodeSetParamsFromSymbol(cudaGraphNode_t node, void* to,
+                                                                 const T& symbol, size_t bytes, size_t offset,
+                                                                 cudaMemcpyKind kind) {
+  return cudaGraphMemcpyNodeSetParamsFromSymbol(node, to, ISOGRID_CC_SYMBOL, bytes, offset, kind);
+}
+template <class T>
+static inline cudaError_t cudaGraphExecMemcpyNodeSetParamsToSymbol(cudaGraphExec_t instance,
+                                                                   cudaGraphNode_t node, const T& symbol,
+                                                                   const void* from, size_t bytes,
+                                                                   size_t offset, cudaMemcpyKind kind) {
+  return cudaGraphExecMemcpyNodeSetParamsToSymbol(instance, node, ISOGRID_CC_SYMBOL, from, bytes, offset,
+                                                  kind);
+}
+template <class T>
+static inline cudaError_t cudaGraphExecMemcpyNodeSetParamsFromSymbol(cudaGraphExec_t instance,
+                                                                     cudaGraphNode_t node, void* to,
+                                                                     const T& symbol, size_t bytes,
+                                                                     size_t offset, cudaMemcpyKind kind) {
+  return cudaGraphExecMemcpyNodeSetParamsFromSymbol(instance, node, to, ISOGRID_CC_SYMBOL, bytes, offset,
+                                                    kind);
+}
+
 #undef ISOGRID_CC_SYMBOL
 
 template <class Kernel>
@@ -133,7 +233,16 @@ static inline cudaError_t cudaLaunchKernelEx(const cudaLaunchConfig_t* config, v
   return isogrid::cc::launch_with<Parameters...>(config, isogrid::cc::address_in(kernel),
                                                  static_cast<Values&&>(values)...);
 }
+template <class... Values>
+static inline cudaError_t cudaLaunchKernelEx(const cudaLaunchConfig_t* config, cudaKernel_t kernel,
+                                             Values... values) {
+  return isogrid::cc::launch_with<Values...>(config, kernel, values...);
+}
 
+template <class Kernel>
+static inline cudaError_t cudaGetKernel(cudaKernel_t* handle, Kernel* kernel) {
+  return cudaGetKernel(handle, isogrid::cc::address_in(kernel));
+}
 template <class Kernel>
 static inline cudaError_t cudaFuncGetAttributes(cudaFuncAttributes* attributes, Kernel* kernel) {
   return cudaFuncGetAttributes(attributes, isogrid::cc::address_in(kernel));
@@ -174,6 +283,17 @@ static inline cudaError_t cudaOccupancyAvailableDynamicSMemPerBlock(size_t* shar
                                                                     int blocks, int threads) {
   return cudaOccupancyAvailableDynamicSMemPerBlock(shared_bytes, isogrid::cc::address_in(kernel), blocks,
                                                    threads);
+}
+
+template <class Kernel>
+static inline cudaError_t cudaOccupancyMaxActiveClusters(int* clusters, Kernel* kernel,
+                                                         const cudaLaunchConfig_t* config) {
+  return cudaOccupancyMaxActiveClusters(clusters, isogrid::cc::address_in(kernel), config);
+}
+template <class Kernel>
+static inline cudaError_t cudaOccupancyMaxPotentialClusterSize(int* blocks, Kernel* kernel,
+                                                               const cudaLaunchConfig_t* config) {
+  return cudaOccupancyMaxPotentialClusterSize(blocks, isogrid::cc::address_in(kernel), config);
 }
 
 /// Finds the largest block among those that keep most threads resident.

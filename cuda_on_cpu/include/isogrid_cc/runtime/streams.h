@@ -31,6 +31,7 @@ ISOGRID_CC_CALL(cudaStreamGetFlags, cudaStream_t stream, unsigned* flags);
 ISOGRID_CC_CALL(cudaStreamGetPriority, cudaStream_t stream, int* priority);
 ISOGRID_CC_CALL(cudaStreamGetId, cudaStream_t stream, unsigned long long* id);
 ISOGRID_CC_CALL(cudaStreamGetDevice, cudaStream_t stream, int* device);
+ISOGRID_CC_CALL(cudaStreamCopyAttributes, cudaStream_t to, cudaStream_t from);
 ISOGRID_CC_CALL(cudaDeviceGetStreamPriorityRange, int* least, int* greatest);
 ISOGRID_CC_CALL(cudaStreamSynchronize, cudaStream_t stream);
 ISOGRID_CC_CALL(cudaStreamQuery, cudaStream_t stream);

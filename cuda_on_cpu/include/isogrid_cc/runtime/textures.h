@@ -2,10 +2,25 @@
 
 // Texture and surface objects, as the host sees them.
 
-#include "arrays.h"
+#include "refused.h"
 
 typedef unsigned long long cudaTextureObject_t;
 typedef unsigned long long cudaSurfaceObject_t;
+
+#define cudaTextureType1D 0x01
+#define cudaTextureType2D 0x02
+#define cudaTextureType3D 0x03
+#define cudaTextureTypeCubemap 0x0c
+#define cudaTextureType1DLayered 0xf1
+#define cudaTextureType2DLayered 0xf2
+#define cudaTextureTypeCubemapLayered 0xfc
+#define cudaSurfaceType1D 0x01
+#define cudaSurfaceType2D 0x02
+#define cudaSurfaceType3D 0x03
+#define cudaSurfaceTypeCubemap 0x0c
+#define cudaSurfaceType1DLayered 0xf1
+#define cudaSurfaceType2DLayered 0xf2
+#define cudaSurfaceTypeCubemapLayered 0xfc
 
 enum cudaTextureAddressMode {
   cudaAddressModeWrap,
@@ -16,6 +31,7 @@ enum cudaTextureAddressMode {
 enum cudaTextureFilterMode { cudaFilterModePoint, cudaFilterModeLinear };
 enum cudaTextureReadMode { cudaReadModeElementType, cudaReadModeNormalizedFloat };
 enum cudaSurfaceBoundaryMode { cudaBoundaryModeZero, cudaBoundaryModeClamp, cudaBoundaryModeTrap };
+enum cudaSurfaceFormatMode { cudaFormatModeForced, cudaFormatModeAuto };
 
 enum cudaResourceType {
   cudaResourceTypeArray,
@@ -60,8 +76,12 @@ struct cudaTextureDesc {
   int disableTrilinearOptimization, seamlessCubemap;
 };
 
-/// Resource views are not supported, so the type is never complete.
-struct cudaResourceViewDesc;
+/// A texture with a view gives cudaErrorNotSupported.
+struct cudaResourceViewDesc {
+  enum cudaResourceViewFormat format;
+  size_t width, height, depth;
+  unsigned firstMipmapLevel, lastMipmapLevel, firstLayer, lastLayer;
+};
 
 ISOGRID_CC_CALL(cudaCreateTextureObject, cudaTextureObject_t* texture,
                 const struct cudaResourceDesc* resource, const struct cudaTextureDesc* sampling,

@@ -1,0 +1,3 @@
+#pragma once
+
+#include "isogrid_cc/language/qualifiers.h"
