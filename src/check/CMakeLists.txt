@@ -16,7 +16,7 @@ add_library(isogrid_checker SHARED
   host/transfers.cpp
   kernel/accesses.cpp kernel/async_copies.cpp kernel/happens_before.cpp kernel/launch_watcher.cpp kernel/memory.cpp
   kernel/race_rules.cpp kernel/spins.cpp kernel/thread_clock.cpp kernel/unwritten.cpp kernel/waits.cpp
-  reports/describe.cpp reports/faults.cpp reports/google_test.cpp reports/options.cpp reports/reporter.cpp
+  reports/describe.cpp reports/faults.cpp reports/google_test.cpp reports/harmless.cpp reports/options.cpp reports/reporter.cpp
   reports/transfer_faults.cpp reports/verdict.cpp reports/wait_faults.cpp)
 # Unoptimised, a Dim3 calls this file's checks.
 target_sources(isogrid_checker PRIVATE ../core/extents.cpp)

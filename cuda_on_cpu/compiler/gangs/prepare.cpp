@@ -202,6 +202,22 @@ void divide_thread_numbers_by_bits(Function& gang) {
   }
 }
 
+/// LLVM makes `thread / 32 * 16` a shift by one and a mask, which hide that a warp's lanes agree on it.
+void restore_warp_numbers(Function& gang) {
+  const unsigned lane_bits = Log2_32(warp_size);
+  for (BinaryOperator* operation : all_of_kind<BinaryOperator>(gang)) {
+    Value* thread = nullptr;
+    const APInt *shift = nullptr, *mask = nullptr;
+    if (!match(operation, m_And(m_LShr(m_Value(thread), m_APInt(shift)), m_APInt(mask))) ||
+        !operation->getType()->isIntegerTy(32) || shift->uge(lane_bits) ||
+        mask->countr_zero() + shift->getZExtValue() < lane_bits)
+      continue;
+    Builder builder{operation};
+    operation->setOperand(
+        0, builder.CreateShl(builder.CreateLShr(thread, lane_bits), lane_bits - shift->getZExtValue()));
+  }
+}
+
 /// LLVM widens 32 bits of a long index by a pair of shifts or by a mask, which hide how lanes relate.
 void restore_extensions(Function& gang) {
   for (BinaryOperator* operation : all_of_kind<BinaryOperator>(gang)) {
@@ -244,6 +260,7 @@ Function* make_gang_function(Function& entry, GangShape shape) {
   run_passes(*gang, scalar_passes);
   drop_hints(*gang);
   divide_thread_numbers_by_bits(*gang);
+  restore_warp_numbers(*gang);
   restore_extensions(*gang);
   return gang;
 }

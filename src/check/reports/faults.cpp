@@ -6,6 +6,7 @@
 #include "check/host/layout.hpp"
 #include "check/host/threads.hpp"
 #include "check/reports/describe.hpp"
+#include "check/reports/harmless.hpp"
 #include "core/text.hpp"
 
 namespace isogrid::check {
@@ -109,6 +110,9 @@ void report_race(const Region* region, const Access& access, Record now, Record 
     other.what = "is not ordered with " + other.what +
                  (one_launch || other.kernel.empty() ? "" : " of " + other.kernel);
     if (region == nullptr) finding.notes.push_back({"in ordinary host memory"});
+    finding.is_harmless = kind == Kind::global_race && !writes(earlier.use()) &&
+                          now.serial() > earlier.serial() &&
+                          is_compaction_in_place(now.path(), earlier.path());
     if (!one_launch) note_launch(finding, earlier);
     note_launch(finding, now);
     return finding;
@@ -187,6 +191,7 @@ void report_unwritten(const Region& region, const Access& access, Record now, Se
                    region.memory == Memory::shared
                        ? "nothing in this block has written these bytes; write them before a barrier"
                        : "nothing has written these bytes; fill them, or copy to them, first");
+    finding.is_harmless = region.memory == Memory::shared && is_read_of_librarys_padding(now.path());
     if (severity == Severity::warning)
       finding.hint =
           "the value goes to a local variable; that does no harm if it is padding, and is never used";

@@ -45,11 +45,15 @@ std::vector<Frame> all_frames(const Party& party) {
   return frames;
 }
 
-/// The user's own, if there are any.
+bool is_of_isogrid_cc(const Frame& frame) { return frame.file.find("/isogrid_cc/") != std::string::npos; }
+
+/// The user's own, if there are any, or else a library's.
 std::vector<Frame> telling_frames(const Party& party) {
   std::vector<Frame> frames = all_frames(party);
   if (std::ranges::any_of(frames, &Frame::is_users))
     std::erase_if(frames, [](const Frame& frame) { return !frame.is_users(); });
+  else if (!std::ranges::all_of(frames, is_of_isogrid_cc))
+    std::erase_if(frames, is_of_isogrid_cc);
   if (party.is_launch && frames.size() > 1 && names_function(party.kernel, frames.front().function))
     frames.erase(frames.begin());
   const auto repeats = [](const Frame& a, const Frame& b) { return a.line != 0 && a.place() == b.place(); };
@@ -118,7 +122,7 @@ bool Reporter::is_silenced(Kind kind, const Finding& finding) {
 }
 
 Reporter::Entry* Reporter::enter(const Mark& mark, const Finding& finding) {
-  if (is_silenced(mark.kind, finding)) return nullptr;
+  if (finding.is_harmless || is_silenced(mark.kind, finding)) return nullptr;
 
   std::vector<Frame> innermost;
   std::set<std::string> sorted;

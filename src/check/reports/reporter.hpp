@@ -34,6 +34,7 @@ struct Finding {
   std::vector<Party> parties;  ///< The one or two places that the report is about.
   std::vector<Party> notes;
   std::string hint;
+  bool is_harmless = false;  ///< It is then dropped.
 };
 
 /// What tells a finding from others without a look at debug information.
