@@ -17,7 +17,7 @@ struct Layout {
 
   unsigned sign() const { return 1U << (exponent_bits + fraction_bits); }
   unsigned nan() const { return sign() - 1; }
-  unsigned largest() const { return nan() - (has_infinity ? 1U << fraction_bits : (has_nan ? 1 : 0)); }
+  unsigned largest() const { return nan() - (has_infinity ? 1U << fraction_bits : unsigned{has_nan}); }
   int lowest_exponent() const { return 2 - (1 << (exponent_bits - 1)); }
 };
 

@@ -128,21 +128,22 @@ using Integers = std::int32_t __attribute__((vector_size(columns_at_once * sizeo
 double smallest_normal(Cell type) { return type < Cell::bf16 ? 0x1p-14 : FLT_MIN; }
 
 /// The power of two that a number's exponent field stands for; 0 for a zero.
-double unit_of(double x, double lowest) {
+[[gnu::always_inline]] inline double unit_of(double x, double lowest) {
   constexpr std::uint64_t exponent_field = 0x7ff0'0000'0000'0000;
   return x == 0 ? 0
                 : std::max(std::bit_cast<double>(std::bit_cast<std::uint64_t>(x) & exponent_field), lowest);
 }
 
 /// A float's sum is cut, and a half's is rounded. A zero has no sign.
-double as_result(double sum, Cell type) {
+[[gnu::always_inline]] inline double as_result(double sum, Cell type) {
   if (type == Cell::f16)
     return from_small_float(SmallFloat::half,
-                            to_small_float(SmallFloat::half, sum, Rounding::nearest, false));
+                            to_small_float(SmallFloat::half, sum, Rounding::nearest, false)) +
+           0.0;
   if (std::abs(sum) >= 0x1p128) return sum * HUGE_VAL;
   const auto nearest = static_cast<float>(sum);
-  return std::bit_cast<float>(std::bit_cast<std::uint32_t>(nearest) -
-                              (std::abs(nearest) > std::abs(sum) ? 1 : 0));
+  const std::uint32_t excess = std::abs(nearest) > std::abs(sum) ? 1 : 0;
+  return std::bit_cast<float>(std::bit_cast<std::uint32_t>(nearest) - excess) + 0.0;
 }
 
 /// Some of a row's products, which are summed in one step.
@@ -153,40 +154,55 @@ struct Terms {
 
 /// The terms and the earlier sum are lined up at the highest of their exponents, cut to 25 bits below it, and
 /// added exactly. A product's exponent is the sum of its factors', even if it is 2 or more in those units.
+class Step {
+ public:
+  /// For the columns from `first` on.
+  [[gnu::always_inline]] Step(const MatrixProduct& product, const Terms& terms, const Matrix& b, int first)
+      : terms_(terms), result_(product.d.type), lowest_factor_(smallest_normal(product.a.type)) {
+    for (int term = 0; term < terms.count; ++term) {
+      std::memcpy(&right_[term], &b(terms.places[term], first), sizeof(Doubles));
+      for (int col = 0; col < columns_at_once; ++col)
+        right_units_[term][col] = unit_of(right_[term][col], lowest_factor_);
+    }
+  }
+
+  /// `left` is a row of A, and `sums` are that row's.
+  [[gnu::always_inline]] void add(const double* left, double* sums) const {
+    constexpr double kept = 0x1p25;
+    const double lowest_unit = result_ == Cell::f16 ? 0x1p-21 : 0x1p-133;
+    Doubles plain, unit;
+    std::memcpy(&plain, sums, sizeof plain);
+    for (int col = 0; col < columns_at_once; ++col)
+      unit[col] = std::max(unit_of(plain[col], smallest_normal(result_)), lowest_unit);
+    for (int term = 0; term < terms_.count; ++term) {
+      const Doubles own = unit_of(left[terms_.places[term]], lowest_factor_) * right_units_[term];
+      unit = own > unit ? own : unit;
+    }
+
+    const Doubles scale = kept / unit;
+    Doubles cut = __builtin_convertvector(__builtin_convertvector(plain * scale, Integers), Doubles);
+    for (int term = 0; term < terms_.count; ++term) {
+      const Doubles exact = left[terms_.places[term]] * right_[term];
+      cut += __builtin_convertvector(__builtin_convertvector(exact * scale, Integers), Doubles);
+      plain += exact;
+    }
+    cut *= unit / kept;
+    for (int col = 0; col < columns_at_once; ++col)
+      sums[col] = std::isfinite(plain[col]) ? as_result(cut[col], result_) : plain[col];
+  }
+
+ private:
+  std::array<Doubles, 16> right_, right_units_;
+  const Terms& terms_;
+  Cell result_;
+  double lowest_factor_;
+};
+
 ISOGRID_FOR_EACH_PROCESSOR void add_step(const MatrixProduct& product, const Terms& terms, const Matrix& a,
                                          const Matrix& b, Matrix& sums) {
-  constexpr double kept = 0x1p25;
-  const double lowest_unit = product.d.type == Cell::f16 ? 0x1p-21 : 0x1p-133;
-  const double lowest_factor = smallest_normal(product.a.type), lowest_sum = smallest_normal(product.d.type);
-  std::array<Doubles, 16> right, right_units;
   for (int first = 0; first < sums.cols; first += columns_at_once) {
-    for (int term = 0; term < terms.count; ++term) {
-      std::memcpy(&right[term], &b(terms.places[term], first), sizeof(Doubles));
-      for (int col = 0; col < columns_at_once; ++col)
-        right_units[term][col] = unit_of(right[term][col], lowest_factor);
-    }
-    for (int row = 0; row < sums.rows; ++row) {
-      Doubles plain, unit;
-      std::memcpy(&plain, &sums(row, first), sizeof plain);
-      for (int col = 0; col < columns_at_once; ++col)
-        unit[col] = std::max(unit_of(plain[col], lowest_sum), lowest_unit);
-      for (int term = 0; term < terms.count; ++term) {
-        const Doubles own = unit_of(a(row, terms.places[term]), lowest_factor) * right_units[term];
-        unit = own > unit ? own : unit;
-      }
-
-      const Doubles scale = kept / unit;
-      Doubles cut = __builtin_convertvector(__builtin_convertvector(plain * scale, Integers), Doubles);
-      for (int term = 0; term < terms.count; ++term) {
-        const Doubles exact = a(row, terms.places[term]) * right[term];
-        cut += __builtin_convertvector(__builtin_convertvector(exact * scale, Integers), Doubles);
-        plain += exact;
-      }
-      cut *= unit / kept;
-      for (int col = 0; col < columns_at_once; ++col)
-        sums(row, first + col) =
-            std::isfinite(plain[col]) ? as_result(cut[col], product.d.type) + 0.0 : plain[col];
-    }
+    const Step step{product, terms, b, first};
+    for (int row = 0; row < sums.rows; ++row) step.add(&a(row, 0), &sums(row, first));
   }
 }
 

@@ -48,7 +48,7 @@ void exit_thread() noexcept { is_exiting = true; }
 
 /// See compiler/exits.hpp. No other fiber runs until the kernel's own function has asked.
 extern "C" int isogrid_is_exiting(int is_kernel) noexcept {
-  return (is_kernel != 0 ? std::exchange(is_exiting, false) : is_exiting) ? 1 : 0;
+  return std::exchange(is_exiting, is_exiting && is_kernel == 0) ? 1 : 0;
 }
 
 bool launch_is_cooperative() noexcept { return running_grid()->cooperative; }

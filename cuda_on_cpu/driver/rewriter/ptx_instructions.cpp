@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <iterator>
 #include <map>
 
 #include "core/text.hpp"
@@ -148,11 +149,14 @@ const std::map<std::string_view, std::string_view>& families() {
   return members;
 }
 
-// NOLINTNEXTLINE(misc-no-recursion): families nest
 bool lists(std::string_view list, std::string_view word) {
-  for (const std::string& item : split(list, ' ')) {
-    const auto family = families().find(item);
-    if (family != families().end() ? lists(family->second, word) : item == word) return true;
+  for (Words items = split(list, ' '); !items.empty();) {
+    const std::string item = std::move(items.back());
+    items.pop_back();
+    if (const auto family = families().find(item); family != families().end())
+      std::ranges::copy(split(family->second, ' '), std::back_inserter(items));
+    else if (item == word)
+      return true;
   }
   return false;
 }

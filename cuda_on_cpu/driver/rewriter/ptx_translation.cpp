@@ -47,7 +47,7 @@ bool is_enclosed(Run words, std::string_view open, std::string_view close) {
 Run inside(Run words) { return words.subspan(1, words.size() - 2); }
 
 /// The number that all of the text is, or else the largest.
-std::size_t index_in(std::string_view digits) {
+std::size_t index_in(const std::string& digits) {
   std::size_t index = 0;
   const char* const end = digits.data() + digits.size();
   const auto [stop, error] = std::from_chars(digits.data(), end, index);
@@ -147,11 +147,13 @@ class Translation {
     }
   }
 
+  /// In the innermost scope that has the name.
   const std::string* find(Names Scope::* kind, const std::string& name) const {
-    for (auto scope = scopes_.rbegin(); scope != scopes_.rend(); ++scope)
-      if (const auto found = ((*scope).*kind).find(name); found != ((*scope).*kind).end())
-        return &found->second;
-    return nullptr;
+    const std::string* innermost = nullptr;
+    for (const Scope& scope : scopes_)
+      if (const auto found = (scope.*kind).find(name); found != (scope.*kind).end())
+        innermost = &found->second;
+    return innermost;
   }
 
   std::string label(const std::string& name) const {

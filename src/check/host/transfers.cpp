@@ -1,5 +1,7 @@
 #include "check/host/transfers.hpp"
 
+#include <algorithm>
+
 #include "check/checker.hpp"
 #include "check/host/accesses.hpp"
 #include "check/host/heap.hpp"
@@ -162,7 +164,7 @@ bool check_operand(Stream stream, const detail::engine::Operand& operand) {
       checker().begin({Operation::Type::library_call, stream, path_of_call(), {}, operand.function});
   const Use use = operand.is_written ? Use::write : Use::read;
   const Record now{call.first, 0, 0, call.path, use};
-  for (const Rows& rows : operand.parts) {
+  return std::ranges::all_of(operand.parts, [&](const Rows& rows) {
     const Access whole{address_of(rows.data), span_of(rows), use};
     const Region* const region = region_at(whole.address);
     if (region == nullptr && !interest.in_arena(whole.address)) {
@@ -176,8 +178,8 @@ bool check_operand(Stream stream, const detail::engine::Operand& operand) {
     }
     if (!operand.is_written) check_written(*region, rows, now);
     check_rows(call, rows, use);
-  }
-  return true;
+    return true;
+  });
 }
 
 }  // namespace isogrid::check

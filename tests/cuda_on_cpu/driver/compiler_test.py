@@ -119,6 +119,7 @@ class Choices(InFolder):
             "if (t < 64) p[t] = __shfl_sync(~0U, p[t], 1); else p[t] = __shfl_sync(~0U, s[t], 2);": VECTORS,
             "if (t % 2) { s[t] = 1; __syncthreads(); *p = 1; } else { __syncthreads(); p[t] = s[1]; }": LOOP,
             "if (t % 2) *p = __shfl_sync(~0U, p[t], 1); else s[t] = __shfl_sync(~0U, s[1 + t], 2);": FIBERS,
+            "if (t / 32 * 16 < *p) s[t] = __shfl_sync(~0U, p[t], 1); p[t] = __shfl_sync(~0U, t, 2);": VECTORS,
             "*p = meet(*p);": FIBERS,
         }
         for (body, wanted), account in zip(cases.items(), self.accounts(list(cases)), strict=True):

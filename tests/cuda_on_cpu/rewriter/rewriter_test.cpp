@@ -95,7 +95,7 @@ class Rewriter : public testing::Test {
                " ";
     }
     return text("asm volatile(\"", words, "\"", gap(), ": \"=r\"(a[0])", gap(),
-                ": \"n\"(f<1, 2>()) : \"memory\");");
+                R"(: "n"(f<1, 2>()) : "memory");)");
   }
 
   std::string statement() {

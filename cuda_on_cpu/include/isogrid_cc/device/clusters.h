@@ -6,7 +6,6 @@
 // *mirror* for each block of the cluster, which holds that block's shared memory while it does not run.
 
 #include "isogrid_cc/device/atomic_access.h"
-#include "isogrid_cc/device/warp.h"
 
 namespace isogrid::cc {
 

@@ -25,7 +25,7 @@ struct Fragments {
   int rows;
   int cols;
 
-  constexpr int run() const { return role == Role::sum ? 2 : (bits_in(type) < 32 ? 32 / bits_in(type) : 1); }
+  constexpr int run() const { return role == Role::sum ? 2 : (31 + bits_in(type)) / bits_in(type); }
   constexpr int cells_of_lane() const { return rows * cols / warp_size; }
   constexpr int words_of_lane() const { return cells_of_lane() * bits_in(type) / 32; }
 

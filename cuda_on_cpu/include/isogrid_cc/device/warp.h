@@ -5,8 +5,6 @@
 
 #include "isogrid_cc/language/thread.hpp"
 
-#define ISOGRID_CC_SITE isogrid::cc::Site site = isogrid::cc::Site::here()
-
 namespace isogrid::cc {
 
 enum class Shuffle { lane, up, down, flipped };

@@ -15,6 +15,9 @@
 /// The rewriter takes this out of a program that defines its own, so these headers use `warp_size`.
 constexpr int warpSize = 32;
 
+/// A last parameter, which takes the caller's place for reports.
+#define ISOGRID_CC_SITE isogrid::cc::Site site = isogrid::cc::Site::here()
+
 namespace isogrid::cc {
 
 using detail::Site;
