@@ -15,11 +15,17 @@
 /// The rewriter takes this out of a program that defines its own, so these headers use `warp_size`.
 constexpr int warpSize = 32;
 
+/// A last parameter, which takes the caller's place for reports.
+#define ISOGRID_CC_SITE isogrid::cc::Site site = isogrid::cc::Site::here()
+
 namespace isogrid::cc {
 
 using detail::Site;
 
 constexpr int warp_size = 32;
+
+/// What the device says that it has.
+constexpr int multiprocessors = 4;
 
 /// Whether the caller runs in a kernel. These headers ask this and never test `__CUDA_ARCH__`, since a file
 /// that reads the same with and without that macro is parsed only once.
@@ -45,6 +51,9 @@ unsigned active_mask(Site site) noexcept ISOGRID_CC_PRIMITIVE(active_mask);
 /// The thread may be spinning on another: call it after an atomic that changed nothing, and in a sleep. Does
 /// nothing outside a kernel.
 void poll() noexcept ISOGRID_CC_PRIMITIVE(poll);
+
+/// Ends the calling thread: the device compiler has each function return from here, up to the kernel.
+void exit_thread() noexcept ISOGRID_CC_PRIMITIVE(exit);
 
 bool launch_is_cooperative() noexcept;
 
