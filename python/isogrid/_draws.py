@@ -21,6 +21,12 @@ def _around_zero(name: str, given: float | Interval) -> list[float]:
     return _ends(name, given) if isinstance(given, Iterable) else [-float(given), float(given)]
 
 
+def _signed(name: str, given: int, bits: int) -> int:
+    if not -(2 ** (bits - 1)) <= operator.index(given) < 2 ** (bits - 1):
+        raise ValueError(f"{name} has to fit int{bits}, but is {given}")
+    return operator.index(given)
+
+
 class Draws:
     """Random parameters for each item of a batch, with torchvision's distributions and defaults.
 
@@ -35,7 +41,7 @@ class Draws:
         """items: their numbers, such as their indexes in a data set; or how many, to count from 0."""
         numbers = list(items if isinstance(items, Iterable) else range(items))
         self._count = len(numbers)
-        self._draws = _core.Draws(operator.index(seed) % 2**64, [operator.index(each) for each in numbers])
+        self._draws = _core.Draws(operator.index(seed) % 2**64, [_signed("an item", each, 64) for each in numbers])
 
     def __len__(self) -> int:
         return self._count
@@ -45,14 +51,14 @@ class Draws:
 
     def integer(self, low: int, high: int) -> NDArray[np.int32]:
         """Both ends are included."""
-        return np.array(self._draws.integer(operator.index(low), operator.index(high)), np.int32).reshape(-1)
+        return np.array(self._draws.integer(_signed("low", low, 32), _signed("high", high, 32)), np.int32).reshape(-1)
 
     def chance(self, probability: float = 0.5) -> NDArray[np.bool_]:
         """Flags for `flip` or `only_for`."""
         return np.array(self._draws.chance(float(probability)), np.bool_).reshape(-1)
 
-    def normal(self, mean: float = 0, sigma: float = 1) -> NDArray[np.float32]:
-        return np.array(self._draws.normal(float(mean), float(sigma)), np.float32).reshape(-1)
+    def normal(self, center: float = 0, sigma: float = 1) -> NDArray[np.float32]:
+        return np.array(self._draws.normal(float(center), float(sigma)), np.float32).reshape(-1)
 
     def resized_crop(
         self, *, width: ArrayLike, height: ArrayLike, scale: Interval = (0.08, 1), ratio: Interval = (3 / 4, 4 / 3)
@@ -91,6 +97,8 @@ class Draws:
         self, brightness: float = 0, contrast: float = 0, saturation: float = 0, hue: float = 0
     ) -> NDArray[np.float32]:
         """A row for each of the four adjustments. Each argument is how far it may lie from no change."""
+        if any(map(np.ndim, (brightness, contrast, saturation, hue))):
+            raise TypeError("color_jitter takes one number for each adjustment; for a range, use uniform")
         drawn = self._draws.color_jitter([float(each) for each in (brightness, contrast, saturation, hue)])
         return np.array(drawn, np.float32).reshape(-1, 4).T
 

@@ -16,7 +16,7 @@ class Geometry:
 
     Labels are arrays of any shape, whose last axis has a point's x and y, or a box's left, top, right and
     bottom. Whole numbers are the centers of pixels for points, and their edges for boxes. `item` is the item
-    of the result that they go with: one number, or one for each label. The results are NumPy's.
+    of the result that they go with: one number, or an array whose axes are the labels' first. The results are NumPy's.
     """
 
     __module__ = "isogrid"
@@ -64,5 +64,8 @@ class Geometry:
             raise ValueError(f"a label has {' or '.join(map(str, widths))} numbers, but these are {given.shape}")
         if item is None and len(self) != 1:
             raise ValueError(f"there are {len(self)} items; say by item= which the labels go with")
-        items = np.broadcast_to(framework_of(item).on_host(0 if item is None else item), given.shape[:-1])
+        items, outer = framework_of(item).on_host(0 if item is None else item), given.shape[:-1]
+        if items.ndim > len(outer) or any(own not in (1, side) for own, side in zip(items.shape, outer, strict=False)):
+            raise ValueError(f"items of {items.shape} do not go with the first axes of labels of {given.shape}")
+        items = np.broadcast_to(items.reshape(items.shape + (1,) * (len(outer) - items.ndim)), outer)
         return given, [operator.index(each) for each in items.ravel().tolist()]

@@ -122,7 +122,7 @@ class Pipeline:
         framework, source = self._read(images, input_layout, stream)
         form = shape, is_uniform, _, _ = source.form()
         if not is_uniform:
-            if out is None and isinstance(images, list | tuple) and shape[0] == len(images) > 1:
+            if out is None and isinstance(images, list | tuple) and shape[0] > 1:
                 if source.tells_items_apart():
                     items = map(source.item, range(shape[0]))
                     batches = (_written(framework, each, each.form(), layout, dtype, None) for each in items)
@@ -188,6 +188,8 @@ class Pipeline:
         """Runs the steps and counts their values in the same pass. See `isogrid.histogram`."""
         if operator.index(bins) < 1:
             raise ValueError(f"a histogram has one bin or more, and not {bins}")
+        if range is not None and np.shape(range) != (2,):
+            raise ValueError(f"the range of a histogram has two ends, but is {range!r}")
         framework, source = self._read(images, input_layout, stream)
         counts = framework.empty((*_shape_of_results(source, each_item), bins), "int64")
         source.count(framework.shared(counts), range, bool(each_item), framework.stream)
@@ -243,7 +245,10 @@ def step(name: str, /, **arguments: object) -> Pipeline:
 
 
 def only_for(flags: Array, steps: Pipeline) -> Pipeline:
-    """The steps for the items whose flags are true. The others only have their type converted."""
+    """The steps for the items whose flags are true.
+
+    The others are only converted to the type that each step gives, so a `cast` among them is never skipped.
+    """
     given = framework_of(flags).on_host(flags)
     if given.ndim != 1 or (given.size > 0 and given.dtype.kind not in "biu"):
         raise TypeError(f"only_for takes a bool for each item, but gets {flags!r:.100}")

@@ -83,14 +83,15 @@ def resize(
     width: Numbers | None = None,
     height: Numbers | None = None,
     mode: str = "linear",
-    shortest_edge: int | None = None,
-    longest_edge: int | None = None,
+    shortest_edge: Numbers | None = None,
+    longest_edge: Numbers | None = None,
     keep_aspect: int = 0,
     rounding: str = "down",
 ) -> Pipeline:
     """Resamples to a size, to a list of sizes, or to what keeps the aspect. The modes linear, cubic,
     area, linear_antialiased and cubic_antialiased give floats; nearest and nearest_floor keep the
-    type; pillow_bilinear, pillow_bicubic and pillow_lanczos give Pillow's bytes.
+    type; pillow_bilinear, pillow_bicubic and pillow_lanczos give Pillow's bytes, and
+    pillow12_bilinear and the like those of its versions before 13.
     """
     return step(
         "resize",
@@ -132,8 +133,8 @@ def crop(boxes: Numbers, border: Numbers | str = 0) -> Pipeline:
 
 def center_crop(
     *,
-    width: int,
-    height: int,
+    width: Numbers,
+    height: Numbers,
     border: Numbers | str = 0,
 ) -> Pipeline:
     """The middle of each image, as torchvision takes it."""
@@ -467,13 +468,17 @@ def add_noise(
     *,
     seed: int,
     first_item: int = 0,
+    items: Numbers | None = None,
 ) -> Pipeline:
-    """Gaussian noise, to floats. It depends only on the seed, the position and the item's number."""
+    """Gaussian noise, to floats. It depends only on the seed, the position and the item's number: its
+    entry in items, or else first_item plus its place.
+    """
     return step(
         "add_noise",
         sigma=sigma,
         seed=seed,
         first_item=first_item,
+        items=items,
     )
 
 

@@ -93,6 +93,8 @@ def reduce_by_key(keys: Array, values: Array, reducer: str = "sum") -> tuple[Arr
     """
     framework, keys = _dense(keys)
     values = _dense(values)[1]
+    if dtype_name(values.dtype) == "uint64":
+        raise TypeError("reduce_by_key takes no values of uint64; give int64")
     dtype = dtype_of_sums(dtype_name(values.dtype))
     values = framework.viewed(values, lambda array: _dense(array, dtype)[1])
     shape = tuple(keys.shape)
@@ -112,7 +114,7 @@ def nms(boxes: Array, scores: Array, iou_threshold: float, *, classes: Array = N
     """The indexes of the boxes that non-maximum suppression keeps, highest score first, as in torchvision.
 
     boxes: rows of left, top, right and bottom. They and the scores count as float32.
-    classes: if given, a box suppresses only those of its own class.
+    classes: int32 or what converts to it. If given, a box suppresses only those of its own class.
     """
     framework, boxes = _dense(boxes, "float32")
     scores = _dense(scores, "float32")[1]

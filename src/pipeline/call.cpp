@@ -47,7 +47,8 @@ Argument settled(const Argument& argument) {
 int rank_with_items(Kind kind) {
   switch (kind) {
     case Kind::number: return 1;
-    case Kind::constant: return 2;
+    case Kind::constant:
+    case Kind::choice: return 2;
     case Kind::matrix: return 3;
     default: return -1;
   }

@@ -26,7 +26,7 @@ enum class Kind {
   boxes,     ///< int32, copied or in a view.
   floats,    ///< float32, copied or in a view.
   table,     ///< Any type, copied or in a view.
-  choice,    ///< A number, one for each channel, or an image.
+  choice,    ///< A constant, or an image.
 };
 
 struct Parameter {

@@ -27,6 +27,28 @@ TYPED_TEST(Extremes, ABrightPixelTimesALargeGainSaturates) {
   EXPECT_TRUE(same_bits(download(this->exec(), ints.view()), {2'147'483'647, 32'769, 0}));
 }
 
+// Rows of these widths end in single vectors, which are narrowed by other instructions than the rest.
+TYPED_TEST(Extremes, EveryWordSaturatesToAByteAtAnyWidth) {
+  for (const Index cols : {16, 40, 70}) {
+    const Extents<2> extents{divide_up(Index{1 << 16}, cols), cols};
+    std::vector<std::uint16_t> words(extents.count());
+    std::vector<std::uint8_t> expected(words.size());
+    for (std::size_t i = 0; i < words.size(); ++i) {
+      words[i] = static_cast<std::uint16_t>(i);
+      expected[i] = words[i] < 255 ? words[i] : 255;
+    }
+    const auto input = upload(this->exec(), words);
+    Buffer<std::uint8_t, 1> bytes{this->exec(), {extents.count()}};
+    const auto source =
+        read(View{input.view().data(), extents, this->exec().space()}) | flip_up_down | flip_up_down;
+    const auto sink = write(View{bytes.view().data(), extents, this->exec().space()});
+    transform(this->exec(), source, sink);
+    EXPECT_TRUE(same_bits(download(this->exec(), bytes.view()), expected)) << cols;
+    transform(this->exec(), source | cast<float>, sink);
+    EXPECT_TRUE(same_bits(download(this->exec(), bytes.view()), expected)) << cols;
+  }
+}
+
 TYPED_TEST(Extremes, TheMeanOfAMillionPixelsKeepsItsDigits) {
   std::vector<std::uint8_t> pixels(1'000'000, 200);
   const auto expect_mean = [&](auto method, Extents<2> extents, float mean) {

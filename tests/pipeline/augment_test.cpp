@@ -18,6 +18,20 @@ TYPED_TEST(PipelineAugment, AWholeAugmentation) {
                           only_for({true, false}, erase({.x = 3, .y = 4, .width = 9, .height = 50}, 7))));
 }
 
+TYPED_TEST(PipelineAugment, EdgesSidesAndOperandsForEachItem) {
+  const Images<Rgb> images{this->exec(), {2, 30, 45}};
+  const Size canvas{.width = 20, .height = 20};
+  const Pipeline steps = step("resize", {{"shortest_edge", std::vector{10, 20}}, {"mode", "nearest"}}) |
+                         step("center_crop", {{"width", std::vector{7, 18}}, {"height", 12}}) |
+                         pad_to(canvas) |
+                         step("bitwise_xor", {{"operand", std::vector<std::vector<int>>{{1}, {6}}}});
+  const auto compiled = read(images.on_host) | resize(std::vector<Size>{{15, 10}, {30, 20}}, nearest) |
+                        per_item(std::vector{center_crop({.width = 7, .height = 12}),
+                                             center_crop({.width = 18, .height = 12})}) |
+                        pad_to(canvas) | per_item(std::vector{bitwise_xor(1), bitwise_xor(6)});
+  EXPECT_TRUE(gives_the_same(this->exec(), read(images.view()) | steps, compiled));
+}
+
 TYPED_TEST(PipelineAugment, FromASensor) {
   const Images<std::uint8_t> images{this->exec(), {1, 30, 44}};
   EXPECT_TRUE(equals_compiled(this->exec(), images,

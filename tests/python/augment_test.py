@@ -241,3 +241,46 @@ def test_the_example(tmp_path):
     sheet = np.asarray(Image.open(tmp_path / "out/augmented.png"))
     tiles = sheet[4:, 4:].reshape(3, 228, 4, 228, 3).swapaxes(1, 2).reshape(12, -1, 3)
     assert all(np.all(tile == (0, 255, 0), 1).sum() > 300 for tile in tiles)
+
+
+@pytest.mark.parametrize(
+    ("make", "values"),
+    [
+        (lambda edge: ig.resize(shortest_edge=edge, longest_edge=40), [9, 31, 16]),
+        (lambda edge: ig.resize(longest_edge=edge, mode="pillow_bicubic"), [9, 31, 16]),
+        (lambda side: ig.center_crop(width=side, height=11, border=7), [4, 50, 9]),
+        (ig.bitwise_xor, [[1], [2], [255]]),
+        (lambda value: ig.map(lambda v: v > 99) | ig.select(value, 0), [[1, 2, 3], [4, 5, 6], [7, 8, 9]]),
+    ],
+)
+def test_edges_sides_and_operands_for_each_item(make, values):
+    random = np.random.default_rng(5)
+    images = [random.integers(0, 256, (*size, 3), np.uint8) for size in [(20, 33), (41, 17), (8, 8)]]
+    for image, value, result in zip(images, values, make(values)(images), strict=True):
+        assert_array_equal(result, make(value)(image))
+    for value, result in zip(values, make(values)(images[:1]), strict=True):
+        assert_array_equal(result, make(value)(images[0]))
+
+
+def test_noise_follows_the_items_of_a_shuffled_batch():
+    zeros = np.zeros((5, 6, 7, 3), np.float32)
+    in_order = ig.add_noise(2, seed=3, first_item=2**40)(zeros)
+    shuffled = ig.add_noise(2, seed=3, items=[2**40 + 4, 2**40, 2**40 + 2])(zeros[:3])
+    assert_array_equal(shuffled, in_order[[4, 0, 2]])
+    with pytest.raises(TypeError, match="in place of first_item"):
+        ig.add_noise(2, seed=3, items=[1], first_item=4)
+
+
+def test_a_skipped_image_may_be_larger_than_the_letterbox():
+    image = np.arange(32 * 21, dtype=np.uint16).reshape(32, 21)
+    box = ig.letterbox(width=16, height=16, mode="nearest")
+    boxed, skipped = ig.only_for([True, False], box)([image, image])
+    assert_array_equal(boxed, box(image))
+    assert_array_equal(skipped, image)
+
+
+def test_items_go_with_the_first_axis_of_labels():
+    geometry = ig.flip(left_right=[False, True]).geometry(np.zeros((2, 4, 9, 3), np.uint8))
+    assert geometry.forward(np.ones((2, 2, 2)), item=[0, 1])[..., 0].tolist() == [[1, 1], [7, 7]]
+    with pytest.raises(ValueError, match="first axes"):
+        geometry.forward(np.ones((3, 2, 2)), item=[0, 1])

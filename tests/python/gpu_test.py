@@ -23,6 +23,12 @@ PIPELINES = [
     | ig.gaussian(5, [0.5, 1, 2, 0])
     | ig.warp(np.eye(3) * 0.9, width=9, height=8, mode="cubic"),
     PREPARE,
+    ig.resize(shortest_edge=[9, 12, 20, 9])
+    | ig.center_crop(width=[4, 9, 2, 30], height=5)
+    | ig.pad_to(width=30, height=5)
+    | ig.cast("uint8")
+    | ig.bitwise_xor([[1], [2], [3], [4]])
+    | ig.add_noise(2, seed=1, items=[9, 3, 7, 1]),
     ig.only_for([1, 0, 1, 1], ig.warp([[0.9, 0.1, 0], [-0.1, 0.9, 3]], width=44, height=30) | ig.cast("uint8"))
     | ig.adjust_contrast([0.5, 1, 1.5, 2])
     | ig.adjust_hue(0.3)

@@ -156,8 +156,12 @@ HWY_INLINE void store_as(D d, hn::Vec<D> values, std::byte* plane, Index i) {
     store(to, saturate_cast<Stored>(hn::GetLane(values)));
   else if constexpr (std::same_as<Stored, hn::TFromD<D>>)
     hn::StoreU(values, d, reinterpret_cast<Stored*>(to));
-  else
-    hn::StoreU(hn::DemoteTo(narrow, to_saturate(d, values)), narrow, reinterpret_cast<Stored*>(to));
+  else {
+    // Highway 1.0's own saturation from 32 to 8 bits fails above 32,767.
+    const auto highest = hn::Set(hn::RebindToSigned<D>{}, std::numeric_limits<Stored>::max());
+    hn::StoreU(hn::DemoteTo(narrow, hn::Min(to_saturate(d, values), highest)), narrow,
+               reinterpret_cast<Stored*>(to));
+  }
 }
 
 #ifdef ISOGRID_X86

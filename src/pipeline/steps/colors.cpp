@@ -18,14 +18,15 @@ struct OneOrEach {
   const Op& operation(Index item) const { return all[all.size() == 1 ? 0 : item]; }
 };
 
-/// The operation that `make` gives for the call, or for each of its items.
-template <class Make, class Op = std::invoke_result_t<Make, Call>>
+/// The operation that `make(call, place)` gives for the call, or for each of its items.
+template <class Make, class Op = std::invoke_result_t<Make, Call, Index>>
 ResolvedStep compiled(const Call& call, const PixelType& gives, const Make& make,
                       std::type_identity_t<std::function<Recipe(const OneOrEach<Op>&)>> stage) {
   const auto ops = std::make_shared<OneOrEach<Op>>();
   const std::optional<Index> items = call.items() ? std::optional{std::ssize(*call.items())} : std::nullopt;
-  for (Index item = 0; item < items.value_or(0); ++item) ops->all.push_back(make((*call.items())[item]));
-  if (ops->all.empty()) ops->all.push_back(make(call));
+  for (Index item = 0; item < items.value_or(0); ++item)
+    ops->all.push_back(make((*call.items())[item], item));
+  if (ops->all.empty()) ops->all.push_back(make(call, 0));
   return for_items(
       {.declared = {Op::traits, gives},
        .cpu_stage = [ops, stage = std::move(stage)](Binding&, const Shape&) { return stage(*ops); },
@@ -57,7 +58,7 @@ Resolver color_step(const Call& call, Make make, float (*white_of)(const Call&, 
       if constexpr (TunedChannel<T> && Operation<Op, Value>)
         return {compiled(
             call, with_dtype_of(input, dtype_of(pixel_type_of<ResultOf<Op, Value>>)),
-            [&](const Call& item) { return make(item, white_of(item, input)); },
+            [&](const Call& item, Index) { return make(item, white_of(item, input)); },
             operation_stage<Value, OneOrEach<Op>>)};
       throw WrongPixel{"float32"};
     });
@@ -134,9 +135,12 @@ struct NoisyPlanes {
 };
 
 Resolver make_noise(const Call& call) {
-  const auto make = [](const Call& own) {
-    return add_noise(own.real("sigma"), static_cast<std::uint64_t>(own.wide_integer("seed")),
-                     own.wide_integer("first_item"));
+  if (!call["items"].empty() && (!call.items() || call.wide_integer("first_item") != 0))
+    throw TypeError{call.about("items") + "takes a number for each item, in place of first_item"};
+  const auto make = [](const Call& own, Index place) {
+    return add_noise(
+        own.real("sigma"), static_cast<std::uint64_t>(own.wide_integer("seed")),
+        own["items"].empty() ? own.wide_integer("first_item") : own.wide_integer("items") - place);
   };
   auto resolver = [=](const PixelType& input) {
     std::vector<ResolvedStep> parts;
@@ -236,8 +240,10 @@ std::vector<StepKind> color_steps() {
       {"add_noise",
        {{"sigma", Kind::number},
         {"seed", Kind::wide_integer, {}, true},
-        {"first_item", Kind::wide_integer, 0}},
-       "Gaussian noise, to floats. It depends only on the seed, the position and the item's number.",
+        {"first_item", Kind::wide_integer, 0},
+        {"items", Kind::number, Argument{}}},
+       "Gaussian noise, to floats. It depends only on the seed, the position and the item's number: "
+       "its entry in items, or else first_item plus its place.",
        make_noise},
   };
 }

@@ -91,7 +91,9 @@ Resolver make_flip(const Call& call) {
 }  // namespace
 
 Resolver padding_to(Size size, Placement placement, const BorderArgument& border) {
-  return placing(pad_to(size, stand_in, placement), border);
+  auto canvas = pad_to(size, stand_in, placement);
+  canvas.refuses_larger_images = false;
+  return placing(canvas, border);
 }
 
 std::vector<StepKind> geometry_steps() {
@@ -109,9 +111,9 @@ std::vector<StepKind> geometry_steps() {
        make_crop_detections,
        false},
       {"center_crop",
-       {{"width", Kind::integer, {}, true}, {"height", Kind::integer}, border},
+       {{"width", Kind::number, {}, true}, {"height", Kind::number}, border},
        "The middle of each image, as torchvision takes it.",
-       make_center_crop},
+       for_all_or_each<make_center_crop>},
       {"pad",
        {margin("left"), margin("top"), margin("right"), margin("bottom"), border},
        "Adds margins of the border.",

@@ -91,8 +91,36 @@ std::vector<Size> sizes_of(const Call& call) {
   return sizes;
 }
 
+/// A rule for each item, which becomes a list of sizes once the images are known.
+struct SizesByEachAspect {
+  static constexpr Sizing sizing = SizeList::sizing;
+
+  std::vector<KeptAspect> rules;
+  SizeList sizes{std::span<const Size>{}};
+
+  Shape shape(const Shape& input) {
+    const Shape batch = input.with_list(std::ssize(rules), "resize", "edges");
+    std::vector<Size> all;
+    for (Index item = 0; item < batch.items(); ++item) {
+      const std::optional<Extents<2>> extents = batch.extents_of_item(item);
+      if (!extents) throw ShapeError{"resize: an edge for each item needs sizes that the host can read"};
+      const Shape own = shape_after_resize(Shape{*extents}, rules[item]);
+      all.push_back({.width = own.cols(), .height = own.rows()});
+    }
+    sizes = SizeList{all};
+    return sizes.shape(input);
+  }
+
+  ListedTargets bind(Binding& binding) const { return binding.keep<SizeList>(sizes).bind(binding); }
+};
+
 Resolver make_resize(const Call& call) {
   const Mode mode = mode_of(call);
+  if (call.items()) {
+    Resize<Bilinear, SizesByEachAspect> step;
+    for (const Call& item : *call.items()) step.sizes.rules.push_back(aspect_of(item));
+    return resizing(step, mode);
+  }
   if (call.flag("keep_aspect") || !call["shortest_edge"].empty() || !call["longest_edge"].empty())
     return resizing(resize(aspect_of(call)), mode);
   if (call["width"].empty() || call["height"].empty())
@@ -128,13 +156,14 @@ std::vector<StepKind> resizing_steps() {
        {{"width", Kind::numbers, Argument{}, true},
         {"height", Kind::numbers, Argument{}},
         mode,
-        {"shortest_edge", Kind::integer, Argument{}},
-        {"longest_edge", Kind::integer, Argument{}},
+        {"shortest_edge", Kind::number, Argument{}},
+        {"longest_edge", Kind::number, Argument{}},
         {"keep_aspect", Kind::integer, 0},
         {"rounding", Kind::text, "down"}},
        "Resamples to a size, to a list of sizes, or to what keeps the aspect. The modes linear, cubic, area, "
        "linear_antialiased and cubic_antialiased give floats; nearest and nearest_floor keep the type; "
-       "pillow_bilinear, pillow_bicubic and pillow_lanczos give Pillow's bytes.",
+       "pillow_bilinear, pillow_bicubic and pillow_lanczos give Pillow's bytes, and pillow12_bilinear and "
+       "the like those of its versions before 13.",
        make_resize},
       {"letterbox",
        {{"width", Kind::integer, {}, true},

@@ -98,7 +98,7 @@ inline Resolver keeping(const Array& view, Resolver resolver) {
   };
 }
 
-/// The step `pad_to`.
+/// The step `pad_to`, after a resize that makes the images fit.
 Resolver padding_to(Size size, Placement placement, const BorderArgument& border);
 
 }  // namespace isogrid::detail
