@@ -12,7 +12,23 @@ from ._draws import Draws
 from ._geometry import Geometry
 from ._pipeline import Pipeline, histogram, integral, only_for, reduce, step
 from ._steps import *  # noqa: F403
-from ._trace import abs, exp, exp2, floor, fma, log, log2, max, min, position, pow, rint, saturate_cast, sqrt, where
+from ._trace import (
+    abs,
+    exp,
+    exp2,
+    floor,
+    fma,
+    log,
+    log2,
+    max,
+    min,
+    position,
+    pow,
+    rint,
+    saturate_cast,
+    sqrt,
+    where,
+)
 from ._whole_arrays import argsort, exclusive_scan, inclusive_scan, nms, reduce_by_key, sort, top_k
 from ._yuv import I420, P010, Nv12, Nv21, Yuyv
 

@@ -41,7 +41,9 @@ class Draws:
         """items: their numbers, such as their indexes in a data set; or how many, to count from 0."""
         numbers = list(items if isinstance(items, Iterable) else range(items))
         self._count = len(numbers)
-        self._draws = _core.Draws(operator.index(seed) % 2**64, [_signed("an item", each, 64) for each in numbers])
+        self._draws = _core.Draws(
+            operator.index(seed) % 2**64, [_signed("an item", each, 64) for each in numbers]
+        )
 
     def __len__(self) -> int:
         return self._count
@@ -51,7 +53,9 @@ class Draws:
 
     def integer(self, low: int, high: int) -> NDArray[np.int32]:
         """Both ends are included."""
-        return np.array(self._draws.integer(_signed("low", low, 32), _signed("high", high, 32)), np.int32).reshape(-1)
+        return np.array(
+            self._draws.integer(_signed("low", low, 32), _signed("high", high, 32)), np.int32
+        ).reshape(-1)
 
     def chance(self, probability: float = 0.5) -> NDArray[np.bool_]:
         """Flags for `flip` or `only_for`."""
@@ -61,14 +65,26 @@ class Draws:
         return np.array(self._draws.normal(float(center), float(sigma)), np.float32).reshape(-1)
 
     def resized_crop(
-        self, *, width: ArrayLike, height: ArrayLike, scale: Interval = (0.08, 1), ratio: Interval = (3 / 4, 4 / 3)
+        self,
+        *,
+        width: ArrayLike,
+        height: ArrayLike,
+        scale: Interval = (0.08, 1),
+        ratio: Interval = (3 / 4, 4 / 3),
     ) -> NDArray[np.int32]:
         """Boxes for `crop`, in images of that size. scale: the part of the area. ratio: width over height."""
-        boxes = self._draws.resized_crop(self._sizes(width, height), _ends("scale", scale) + _ends("ratio", ratio))
+        boxes = self._draws.resized_crop(
+            self._sizes(width, height), _ends("scale", scale) + _ends("ratio", ratio)
+        )
         return np.array(boxes, np.int32).reshape(-1, 4)
 
     def erasing(
-        self, *, width: ArrayLike, height: ArrayLike, scale: Interval = (0.02, 0.33), ratio: Interval = (0.3, 3.3)
+        self,
+        *,
+        width: ArrayLike,
+        height: ArrayLike,
+        scale: Interval = (0.02, 0.33),
+        ratio: Interval = (0.3, 3.3),
     ) -> NDArray[np.int32]:
         """Boxes for `erase`. ratio: height over width."""
         boxes = self._draws.erasing(self._sizes(width, height), _ends("scale", scale) + _ends("ratio", ratio))
@@ -105,6 +121,8 @@ class Draws:
     def _sizes(self, width: ArrayLike, height: ArrayLike) -> list[tuple[int, int]]:
         for side in width, height:
             if np.shape(side) not in ((), (self._count,)):
-                raise ValueError(f"sizes of {np.shape(side)} for {self._count} items; give one, or one for each")
+                raise ValueError(
+                    f"sizes of {np.shape(side)} for {self._count} items; give one, or one for each"
+                )
         widths, heights = (np.broadcast_to(side, self._count).tolist() for side in (width, height))
         return [(operator.index(w), operator.index(h)) for w, h in zip(widths, heights, strict=True)]

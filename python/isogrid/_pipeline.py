@@ -202,7 +202,9 @@ class Pipeline:
         framework, source = self._read(images, input_layout, stream)
         source.require_one_size()
         (*items, rows, cols), _, channels, own = source.form()
-        sums = framework.empty((items[0] if items else 1, rows + 1, cols + 1, channels or 1), dtype_of_sums(own, dtype))
+        sums = framework.empty(
+            (items[0] if items else 1, rows + 1, cols + 1, channels or 1), dtype_of_sums(own, dtype)
+        )
         source.integrate(framework.shared(sums), framework.stream)
         shape = (*items, rows + 1, cols + 1, *(() if channels is None else (channels,)))
         return framework.viewed(framework.finished(sums), lambda array: array.reshape(shape))
@@ -302,7 +304,9 @@ def histogram(
     )
 
 
-def integral(images: Array, *, dtype: object = None, stream: object = None, input_layout: Layout = "hwc") -> Array:
+def integral(
+    images: Array, *, dtype: object = None, stream: object = None, input_layout: Layout = "hwc"
+) -> Array:
     """The sum above and to the left of each position, with a first row and column of zeros, as in OpenCV.
 
     dtype: int32, int64, float32 or float64. By default integers are summed in int64.

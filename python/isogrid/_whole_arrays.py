@@ -99,14 +99,24 @@ def reduce_by_key(keys: Array, values: Array, reducer: str = "sum") -> tuple[Arr
     values = framework.viewed(values, lambda array: _dense(array, dtype)[1])
     shape = tuple(keys.shape)
     if len(shape) != 1 or tuple(values.shape) != shape:
-        raise ValueError(f"reduce_by_key takes N keys and N values, but got {shape} and {tuple(values.shape)}")
+        raise ValueError(
+            f"reduce_by_key takes N keys and N values, but got {shape} and {tuple(values.shape)}"
+        )
     results = framework.empty(shape, dtype_name(keys.dtype)), framework.empty(shape, dtype)
     count, shared = framework.empty((1,), "int64"), framework.shared
     _core.reduce_by_key(
-        shared(keys), shared(values), reducer, shared(results[0]), shared(results[1]), shared(count), framework.stream
+        shared(keys),
+        shared(values),
+        reducer,
+        shared(results[0]),
+        shared(results[1]),
+        shared(count),
+        framework.stream,
     )
     found = int(framework.viewed(framework.finished(count), operator.itemgetter(0)))
-    run_keys, run_values = (framework.viewed(framework.finished(each), lambda array: array[:found]) for each in results)
+    run_keys, run_values = (
+        framework.viewed(framework.finished(each), lambda array: array[:found]) for each in results
+    )
     return run_keys, run_values
 
 

@@ -49,7 +49,9 @@ def test_skipping_nests_broadcasts_prints_and_pickles(image):
     steps = ig.only_for([1, 1, 0], ig.only_for([1, 0, 1], ig.add([[1], [2], [3]])) | ig.add(10))
     assert "ig.only_for([True, False, False], ig.add(" in repr(steps)
     for each in steps, pickle.loads(pickle.dumps(steps)):
-        assert_array_equal(each(image) - image, np.broadcast_to(np.reshape([11, 10, 0], (3, 1, 1, 1)), (3, *image.shape)))
+        assert_array_equal(
+            each(image) - image, np.broadcast_to(np.reshape([11, 10, 0], (3, 1, 1, 1)), (3, *image.shape))
+        )
     flags = np.arange(5000) % 7 == 0
     assert_array_equal(ig.only_for(flags, ig.add(1))(np.zeros((1, 1))).ravel(), flags)
     with pytest.raises(TypeError, match="number of channels"):
@@ -106,7 +108,9 @@ def test_positions(image):
         return value * 0 + item * 1_000_000 + row * 10_000 + col
 
     items, rows, cols = np.mgrid[:2, :3, :5000]
-    assert_array_equal(ig.map(code)(np.zeros((2, 3, 5000, 2), "u1"))[..., 1], items * 1_000_000 + rows * 10_000 + cols)
+    assert_array_equal(
+        ig.map(code)(np.zeros((2, 3, 5000, 2), "u1"))[..., 1], items * 1_000_000 + rows * 10_000 + cols
+    )
     assert (ig.map(code) | ig.flip_left_right())(image)[1, 0, 0] == 10_052
     assert [each[0, 0, 0] for each in ig.map("v -> item")([image, image[:5], image[:9]])] == [0, 1, 2]
 
@@ -115,7 +119,16 @@ def test_noise_is_normal_and_depends_only_on_the_seed_and_the_item():
     zeros = np.zeros((3, 200, 300, 6), np.uint8)
     noise = ig.add_noise(2, seed=2**64 - 5)(zeros)
     assert_allclose([noise.mean(), noise.std(), np.mean(np.abs(noise) > 4)], [0, 2, 0.0455], atol=0.005)
-    pairs = np.stack([noise[0, 1:, 1:, 0], noise[0, 1:, 1:, 1], noise[0, 1:, 1:, 4], noise[0, :-1, 1:, 0], noise[0, 1:, :-1, 0], noise[1, 1:, 1:, 0]])
+    pairs = np.stack(
+        [
+            noise[0, 1:, 1:, 0],
+            noise[0, 1:, 1:, 1],
+            noise[0, 1:, 1:, 4],
+            noise[0, :-1, 1:, 0],
+            noise[0, 1:, :-1, 0],
+            noise[1, 1:, 1:, 0],
+        ]
+    )
     assert_allclose(np.corrcoef(pairs.reshape(6, -1)), np.eye(6), atol=0.02)
     assert_array_equal(ig.add_noise(2, seed=-5, first_item=2)(zeros[0, :9, :7, :3]), noise[2, :9, :7, :3])
     assert not np.any(ig.add_noise(2, seed=2**64 - 6)(zeros[0, :9, :9]) == noise[0, :9, :9])
@@ -124,7 +137,13 @@ def test_noise_is_normal_and_depends_only_on_the_seed_and_the_item():
 def test_draws_depend_only_on_the_seed_and_the_item():
     def all_of(draw):
         size = {"width": 500, "height": 375}
-        return draw.resized_crop(**size), draw.chance(), draw.affine(**size, degrees=9), draw.erasing(**size), draw.normal()
+        return (
+            draw.resized_crop(**size),
+            draw.chance(),
+            draw.affine(**size, degrees=9),
+            draw.erasing(**size),
+            draw.normal(),
+        )
 
     for whole, part in zip(all_of(ig.Draws(7, 100)), all_of(ig.Draws(7, np.array([99, 3]))), strict=True):
         assert_array_equal(whole[[99, 3]], part)
@@ -135,7 +154,9 @@ def test_the_distributions():
     draw = ig.Draws(1, 20_000)
     assert_allclose(np.histogram(draw.uniform(2, 4), 4, (2, 4))[0] / 20_000, 0.25, atol=0.01)
     assert_allclose(np.bincount(draw.integer(-1, 1) + 1) / 20_000, 1 / 3, atol=0.01)
-    assert_allclose([draw.chance(0.2).mean(), draw.chance(0).mean(), draw.chance(1).mean()], [0.2, 0, 1], atol=0.01)
+    assert_allclose(
+        [draw.chance(0.2).mean(), draw.chance(0).mean(), draw.chance(1).mean()], [0.2, 0, 1], atol=0.01
+    )
     normal = draw.normal(3, 2)
     assert_allclose([normal.mean(), normal.std()], [3, 2], atol=0.04)
     jitter = draw.color_jitter(0.4, 2, 0, 0.1)
@@ -184,7 +205,9 @@ def test_bad_ranges_draw_nothing(call):
 
 
 GEOMETRIES = [
-    ig.crop([[5, 4, 40, 30], [0, 8, 30, 20]]) | ig.resize(width=70, height=50) | ig.flip(left_right=[1, 0], up_down=[0, 1]),
+    ig.crop([[5, 4, 40, 30], [0, 8, 30, 20]])
+    | ig.resize(width=70, height=50)
+    | ig.flip(left_right=[1, 0], up_down=[0, 1]),
     ig.quarter_turns(1) | ig.pad(left=3, top=9) | ig.gaussian(3) | ig.transpose() | ig.quarter_turns(2),
     ig.letterbox(width=90, height=90) | ig.center_crop(width=81, height=70),
     ig.resize(shortest_edge=50) | ig.pad_to(width=99, height=60, placement="center"),
@@ -210,17 +233,27 @@ def test_labels_follow_the_pixels(steps):
     mask[10:30, 20:45] = 1
     for item, moved in enumerate(steps([mask, mask])):
         rows, cols = np.nonzero(moved > 0.4)
-        assert_allclose(geometry.forward([20, 10, 45, 30], item), [cols.min(), rows.min(), cols.max() + 1, rows.max() + 1], atol=1.5)
+        assert_allclose(
+            geometry.forward([20, 10, 45, 30], item),
+            [cols.min(), rows.min(), cols.max() + 1, rows.max() + 1],
+            atol=1.5,
+        )
 
 
 def test_labels_that_are_cut_off(image):
     geometry = (ig.crop([10, 10, 20, 20]) | ig.pad(left=10, top=10, right=10)).geometry(image)
-    assert_array_equal(geometry.forward([[0, 15, 50, 20], [0, 0, 9, 9], [np.nan, 0, 20, 20]]), [[10, 15, 30, 20], [0] * 4, [0] * 4])
+    assert_array_equal(
+        geometry.forward([[0, 15, 50, 20], [0, 0, 9, 9], [np.nan, 0, 20, 20]]),
+        [[10, 15, 30, 20], [0] * 4, [0] * 4],
+    )
     assert_array_equal(geometry.back([0, 0, 15, 99]), [10, 10, 15, 30])
     assert geometry.shows([[10, 10], [9, 10], [30, 12]]).tolist() == [True, False, False]
     assert geometry.forward([]).shape == (0, 4)
     crops = ig.crop([[0, 0, 9, 9], [3, 4, 9, 9]]).geometry(image)
-    assert (crops.sources.tolist(), crops.back([[0, 0], [0, 0]], [0, 1]).tolist()) == ([0, 0], [[0, 0], [3, 4]])
+    assert (crops.sources.tolist(), crops.back([[0, 0], [0, 0]], [0, 1]).tolist()) == (
+        [0, 0],
+        [[0, 0], [3, 4]],
+    )
     for mistake, words in (
         (lambda: crops.forward([1, 2]), "item="),
         (lambda: crops.forward([1, 2], 2), "no item 2"),
@@ -233,7 +266,14 @@ def test_labels_that_are_cut_off(image):
 def test_the_example(tmp_path):
     def run(*arguments):
         script = Path(__file__).parents[2] / "examples/augment/augment.py"
-        return subprocess.run([sys.executable, script, *arguments], cwd=tmp_path, env=os.environ, capture_output=True, text=True, check=False)
+        return subprocess.run(
+            [sys.executable, script, *arguments],
+            cwd=tmp_path,
+            env=os.environ,
+            capture_output=True,
+            text=True,
+            check=False,
+        )
 
     failed = run("absent.png")
     assert (failed.returncode, failed.stderr.count("\n"), list(tmp_path.iterdir())) == (1, 1, [])

@@ -1,4 +1,4 @@
-"""The steps on colors against OpenCV, Pillow and torchvision, or torchvision's formulas where it is absent."""
+"""Color steps and statistics, against OpenCV, Pillow and torchvision."""
 
 import colorsys
 import importlib.util
@@ -60,14 +60,16 @@ def by_formula(name, pixels, amount):
 
 
 def by_torchvision(name, pixels, amount):
-    import torch  # noqa: PLC0415
-    from torchvision.transforms.v2 import functional  # noqa: PLC0415
+    import torch
+    from torchvision.transforms.v2 import functional
 
     planes = torch.from_numpy(pixels).permute(2, 0, 1)
     return getattr(functional, f"adjust_{name}")(planes, amount).permute(1, 2, 0).numpy()
 
 
-@pytest.mark.parametrize("reference", [by_formula, *[by_torchvision] * bool(importlib.util.find_spec("torchvision"))])
+@pytest.mark.parametrize(
+    "reference", [by_formula, *[by_torchvision] * bool(importlib.util.find_spec("torchvision"))]
+)
 @pytest.mark.parametrize("name", ["brightness", "contrast", "saturation", "hue", "gamma"])
 def test_adjustments(reference, name, colors):
     step, white = getattr(ig, f"adjust_{name}"), {} if name == "hue" else {"white": 1}
@@ -126,9 +128,14 @@ def test_equalize(cv2, photo):
     assert_array_equal(ig.equalize("pillow")(photo), ImageOps.equalize(Image.fromarray(photo)))
 
 
-@pytest.mark.parametrize(("limit", "across", "down"), [(40, 8, 8), (2, 8, 8), (0, 3, 5), (0.01, 1, 1), (3.3, 16, 2)])
+@pytest.mark.parametrize(
+    ("limit", "across", "down"), [(40, 8, 8), (2, 8, 8), (0, 3, 5), (0.01, 1, 1), (3.3, 16, 2)]
+)
 def test_clahe(cv2, photo, limit, across, down):
-    step, theirs = ig.clahe(limit, tiles_across=across, tiles_down=down), cv2.createCLAHE(limit, (across, down))
+    step, theirs = (
+        ig.clahe(limit, tiles_across=across, tiles_down=down),
+        cv2.createCLAHE(limit, (across, down)),
+    )
     for gray, ours in zip(grays(photo), step(grays(photo)), strict=True):
         assert_allclose(ours, theirs.apply(gray).astype(int), atol=1)
     assert_array_equal(step(photo)[..., 2], step(photo[..., 2]))
@@ -151,7 +158,9 @@ def test_bitwise(image, dtype):
     other = pixels[::-1]
     for name in "bitwise_and", "bitwise_or", "bitwise_xor":
         ours, theirs = getattr(ig, name), getattr(np, name)
-        assert_array_equal(ours([1, -2, 0x1F0])(pixels), theirs(pixels, np.array([1, -2, 0x1F0]).astype(dtype)), strict=True)
+        assert_array_equal(
+            ours([1, -2, 0x1F0])(pixels), theirs(pixels, np.array([1, -2, 0x1F0]).astype(dtype)), strict=True
+        )
         assert_array_equal(ours(other)(pixels), theirs(pixels, other), strict=True)
         assert_array_equal(ours(other[..., 0])(pixels), theirs(pixels, other[..., :1]))
     assert_array_equal(ig.bitwise_not()(pixels), ~pixels, strict=True)

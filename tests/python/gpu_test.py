@@ -29,7 +29,9 @@ PIPELINES = [
     | ig.cast("uint8")
     | ig.bitwise_xor([[1], [2], [3], [4]])
     | ig.add_noise(2, seed=1, items=[9, 3, 7, 1]),
-    ig.only_for([1, 0, 1, 1], ig.warp([[0.9, 0.1, 0], [-0.1, 0.9, 3]], width=44, height=30) | ig.cast("uint8"))
+    ig.only_for(
+        [1, 0, 1, 1], ig.warp([[0.9, 0.1, 0], [-0.1, 0.9, 3]], width=44, height=30) | ig.cast("uint8")
+    )
     | ig.adjust_contrast([0.5, 1, 1.5, 2])
     | ig.adjust_hue(0.3)
     | ig.only_for([0, 1, 1, 1], ig.gaussian([3, 7, 1, 5]) | ig.add_noise(3, seed=1))
@@ -81,7 +83,9 @@ def test_whole_arrays(gpu, batch):
     there = gpu.from_numpy(batch).cuda()
     assert_array_equal(ig.integral(there).cpu(), ig.integral(batch))
     ours = ig.reduce_by_key(there.flatten() // 200, there.flatten() / 8)
-    for result, expected in zip(ours, ig.reduce_by_key(batch.ravel() // 200, batch.ravel() / np.float32(8)), strict=True):
+    for result, expected in zip(
+        ours, ig.reduce_by_key(batch.ravel() // 200, batch.ravel() / np.float32(8)), strict=True
+    ):
         assert_array_equal(result.cpu(), expected)
 
 

@@ -155,7 +155,9 @@ def test_reduce_by_key(dtype, length):
 
 
 def test_reduce_by_key_of_nans_and_zeros():
-    keys, results = ig.reduce_by_key(np.float32([0, -0.0, np.nan, np.nan, 1]), np.float32([1, 2, 3, np.nan, 5]), "min")
+    keys, results = ig.reduce_by_key(
+        np.float32([0, -0.0, np.nan, np.nan, 1]), np.float32([1, 2, 3, np.nan, 5]), "min"
+    )
     assert_array_equal([keys, results], [[0, np.nan, 1], [1, np.nan, 5]])
     with pytest.raises(ValueError, match="N keys and N values"):
         ig.reduce_by_key(np.zeros(3), np.zeros(4))
