@@ -142,7 +142,8 @@ Four joined(const Pair (&pairs)[2]) {
 
 template <class State>
 unsigned curand_poisson(State* state, double lambda) {
-  if (lambda > 4000) return static_cast<unsigned>(sqrt(lambda) * curand_normal_double(state) + lambda + 0.5);
+  if (lambda > 4000)
+    return static_cast<unsigned>(floor(sqrt(lambda) * curand_normal_double(state) + lambda + 0.5));
   if (lambda >= 64) return isogrid::cc::random::poisson_by_rejection(state, lambda);
   unsigned count = 0;
   for (float product = expf(static_cast<float>(lambda)); (product *= curand_uniform(state)) > 1;) ++count;

@@ -87,11 +87,15 @@ CUgraphNode_st& CUgraph_st::add(Work work, Dependencies after) {
 
 // NOLINTNEXTLINE(misc-no-recursion): graphs nest
 bool CUgraph_st::owns_addresses() const {
-  for (const CUgraphNode_st* node : nodes) {
-    if (memory_of(node->work) != nullptr || node->choice.condition) return true;
-    if (!node->bodies.empty() && node->bodies.front()->owns_addresses()) return true;
-  }
-  return false;
+  for (const CUgraphNode_st* node : nodes)
+    for (const CUgraph_st* body : node->bodies)
+      if (node->choice.condition || body->owns_addresses()) return true;
+  return has_memory_nodes();
+}
+
+bool CUgraph_st::has_memory_nodes() const {
+  return std::ranges::any_of(nodes,
+                             [](const CUgraphNode_st* node) { return memory_of(node->work) != nullptr; });
 }
 
 // NOLINTNEXTLINE(misc-no-recursion): graphs nest

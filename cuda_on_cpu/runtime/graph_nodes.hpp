@@ -61,6 +61,8 @@ struct CUgraph_st {
 
   CUgraphNode_st& add(isogrid::cc::runtime::Work work, isogrid::cc::runtime::Dependencies after);
 
+  bool has_memory_nodes() const;
+
   /// Whether it or a body has nodes that allocate, free or test a condition. Those have one address, which a
   /// clone or a second instance could not share.
   bool owns_addresses() const;

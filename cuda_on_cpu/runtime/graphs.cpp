@@ -68,9 +68,7 @@ std::vector<Edge> edges_at(cudaGraphNode_t node, cudaGraphNode_t Edge::* end) {
 
 /// Its edges decide which allocation a node may use, so none may go.
 void require_no_memory_nodes(const CUgraph_st& graph) {
-  require(std::ranges::none_of(graph.nodes,
-                               [](const CUgraphNode_st* node) { return memory_of(node->work) != nullptr; }),
-          cudaErrorNotSupported);
+  require(!graph.has_memory_nodes(), cudaErrorNotSupported);
 }
 
 const char* label_of(const Work& work) {

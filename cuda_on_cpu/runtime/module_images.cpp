@@ -25,11 +25,11 @@ constexpr std::string_view title = "// A module for isogrid-cc's emulated device
 
 std::string decoded(std::string_view digits) {
   std::string bytes;
-  for (unsigned char byte = 0;
-       digits.size() >= 2 &&
-       std::from_chars(digits.data(), digits.data() + 2, byte, 16).ptr == digits.data() + 2;
-       digits.remove_prefix(2))
+  for (const char* pair = digits.begin(); digits.end() - pair >= 2; pair += 2) {
+    unsigned char byte = 0;
+    if (std::from_chars(pair, pair + 2, byte, 16).ptr != pair + 2) break;
     bytes += static_cast<char>(byte);
+  }
   return bytes;
 }
 

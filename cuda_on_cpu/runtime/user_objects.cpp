@@ -29,7 +29,8 @@ struct CUuserObject_st : std::enable_shared_from_this<CUuserObject_st> {
 
   void release(unsigned count) {
     require(count <= references);
-    if ((references -= count) == 0) self_while_referred_to = nullptr;
+    references -= count;
+    if (references == 0) self_while_referred_to = nullptr;
   }
 
   void* data;
@@ -82,6 +83,7 @@ cudaError_t cudaGraphReleaseUserObject(cudaGraph_t graph, cudaUserObject_t objec
     auto& retained = graphs()[graph].user_objects;
     const auto found = retained.find(object_at(object, count));
     require(found != retained.end() && count <= found->second);
-    if ((found->second -= count) == 0) retained.erase(found);
+    found->second -= count;
+    if (found->second == 0) retained.erase(found);
   });
 }

@@ -24,6 +24,10 @@ void Call::refuse(std::string_view reason, cublasStatus_t status) const {
   throw Refusal{status};
 }
 
+void Call::require_given(std::initializer_list<const void*> pointers) const {
+  require(std::ranges::count(pointers, nullptr) == 0, "an argument is a null pointer");
+}
+
 void Call::require_sizes(std::initializer_list<Index> sizes) const {
   if (std::min(sizes) < 0) refuse(text("a size is ", std::min(sizes)));
 }

@@ -53,6 +53,7 @@ class Call {
   void require_supported(bool condition, std::string_view otherwise) const {
     if (!condition) refuse(otherwise, CUBLAS_STATUS_NOT_SUPPORTED);
   }
+  void require_given(std::initializer_list<const void*> pointers) const;
   void require_sizes(std::initializer_list<Index> sizes) const;
   void require_ld(const char* name, Index ld, Index rows) const;
   void require_ld(const char* name, const Matrix& matrix) const { require_ld(name, matrix.ld, matrix.rows); }

@@ -112,7 +112,7 @@ struct Batch {
       : first(nullptr, type), list(own_list), is_listed(true) {}
   template <class T>
   Batch(T* const* own_list)
-      : Batch(reinterpret_cast<const void* const*>(own_list), type_of<std::remove_const_t<T>>()) {}
+      : Batch(reinterpret_cast<const void* const*>(own_list), type_at(static_cast<T*>(nullptr))) {}
 
   /// The batch without so many of its first matrices.
   Batch from(Index index) const {

@@ -4,7 +4,6 @@
 
 #include <complex>
 #include <span>
-#include <type_traits>
 
 #include "isogrid/core/extents.hpp"
 #include "isogrid_cc/libraries/blas.h"
@@ -14,27 +13,14 @@ namespace isogrid::cc::blas {
 /// Holds an element of any type exactly.
 using Number = std::complex<double>;
 
-template <class T>
-constexpr cudaDataType type_of() {
-  if constexpr (std::is_same_v<T, float>)
-    return CUDA_R_32F;
-  else if constexpr (std::is_same_v<T, double>)
-    return CUDA_R_64F;
-  else if constexpr (std::is_same_v<T, cuComplex>)
-    return CUDA_C_32F;
-  else if constexpr (std::is_same_v<T, cuDoubleComplex>)
-    return CUDA_C_64F;
-  else if constexpr (std::is_same_v<T, __half>)
-    return CUDA_R_16F;
-  else if constexpr (std::is_same_v<T, __nv_bfloat16>)
-    return CUDA_R_16BF;
-  else if constexpr (std::is_same_v<T, int>)
-    return CUDA_R_32I;
-  else {
-    static_assert(std::is_same_v<T, std::int64_t>);
-    return CUDA_R_64I;
-  }
-}
+constexpr cudaDataType type_at(const float*) { return CUDA_R_32F; }
+constexpr cudaDataType type_at(const double*) { return CUDA_R_64F; }
+constexpr cudaDataType type_at(const cuComplex*) { return CUDA_C_32F; }
+constexpr cudaDataType type_at(const cuDoubleComplex*) { return CUDA_C_64F; }
+constexpr cudaDataType type_at(const __half*) { return CUDA_R_16F; }
+constexpr cudaDataType type_at(const __nv_bfloat16*) { return CUDA_R_16BF; }
+constexpr cudaDataType type_at(const int*) { return CUDA_R_32I; }
+constexpr cudaDataType type_at(const std::int64_t*) { return CUDA_R_64I; }
 
 /// 0 for a type that is not supported.
 Index bytes_of(cudaDataType type);
@@ -50,7 +36,7 @@ struct Pointer {
   Pointer(const void* address, cudaDataType own_type)
       : data(static_cast<std::byte*>(const_cast<void*>(address))), type(own_type) {}
   template <class T>
-  Pointer(const T* address) : Pointer(address, type_of<T>()) {}
+  Pointer(const T* address) : Pointer(address, type_at(address)) {}
 
   Pointer operator+(Index elements) const { return {data + elements * bytes_of(type), type}; }
 

@@ -155,8 +155,7 @@ void gemm_grouped(const Call& call, const Op* op_a, const Op* op_b, const Int* m
                   Pointer alpha, Batch a, const Int* lda, Batch b, const Int* ldb, Pointer beta, Batch c,
                   const Int* ldc, Index groups, const Int* counts) {
   call.require_sizes({groups});
-  call.require(groups == 0 || (op_a && op_b && m && n && k && lda && ldb && ldc && counts),
-               "an array of sizes is a null pointer");
+  if (groups > 0) call.require_given({op_a, op_b, m, n, k, lda, ldb, ldc, counts});
   call.require_supported(!call.has_scalars_on_device(), "it takes alpha and beta only from the host");
   for (Index g = 0; g < groups; ++g) {
     gemm_batched(call, op_a[g], op_b[g], m[g], n[g], k[g], alpha + g, a, lda[g], b, ldb[g], beta + g, c,

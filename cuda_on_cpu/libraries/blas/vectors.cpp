@@ -138,7 +138,7 @@ void rotm(const Call& call, Index n, Pointer x, Index incx, Pointer y, Index inc
 }
 
 void rotg(const Call& call, Pointer a, Pointer b, Pointer c, Pointer s) {
-  call.require(a.data && b.data && c.data && s.data, "an argument is a null pointer");
+  call.require_given({a.data, b.data, c.data, s.data});
   call.submit_on_scalars([=](const Access& access) {
     openblas(a.type, "?rotg",
              {access.update(vector_of(a, 1)).at, access.update(vector_of(b, 1)).at,
@@ -147,7 +147,7 @@ void rotg(const Call& call, Pointer a, Pointer b, Pointer c, Pointer s) {
 }
 
 void rotmg(const Call& call, Pointer d1, Pointer d2, Pointer x1, Pointer y1, Pointer parameters) {
-  call.require(d1.data && d2.data && x1.data && y1.data && parameters.data, "an argument is a null pointer");
+  call.require_given({d1.data, d2.data, x1.data, y1.data, parameters.data});
   call.submit_on_scalars([=](const Access& access) {
     const auto updated = [&](Pointer number) { return access.update(vector_of(number, 1)).at; };
     openblas(

@@ -19,7 +19,7 @@ static_assert(sizeof(CUmemPoolProps) == sizeof(cudaMemPoolProps) &&
 template <class To, class From>
 To converted(From value) {
   if constexpr (std::is_pointer_v<To> || std::is_class_v<To>)
-    return std::bit_cast<To>(value);
+    return std::bit_cast<To>(value);  // NOLINT(bugprone-bitwise-pointer-cast): the types are twins
   else
     return static_cast<To>(value);
 }

@@ -32,7 +32,8 @@ void tell(void* value, CUpointer_attribute attribute, CUdeviceptr pointer, const
       put(value, if_known(address_of(holder.context ? holder.context : primary_context())));
       break;
     case CU_POINTER_ATTRIBUTE_MEMORY_TYPE:
-      put(value, if_known(holder.type == cudaMemoryTypeHost ? CU_MEMORYTYPE_HOST : CU_MEMORYTYPE_DEVICE));
+      put(value,
+          if_known(unsigned{holder.type == cudaMemoryTypeHost ? CU_MEMORYTYPE_HOST : CU_MEMORYTYPE_DEVICE}));
       break;
     case CU_POINTER_ATTRIBUTE_DEVICE_POINTER: put(value, if_known(pointer)); break;
     case CU_POINTER_ATTRIBUTE_HOST_POINTER:
