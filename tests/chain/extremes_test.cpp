@@ -30,7 +30,7 @@ TYPED_TEST(Extremes, ABrightPixelTimesALargeGainSaturates) {
 // Rows of these widths end in single vectors, which are narrowed by other instructions than the rest.
 TYPED_TEST(Extremes, EveryWordSaturatesToAByteAtAnyWidth) {
   for (const Index cols : {16, 40, 70}) {
-    const Extents<2> extents{divide_up(Index{1 << 16}, cols), cols};
+    const Extents<2> extents{(1 << 16) / cols + 1, cols};
     std::vector<std::uint16_t> words(extents.count());
     std::vector<std::uint8_t> expected(words.size());
     for (std::size_t i = 0; i < words.size(); ++i) {
