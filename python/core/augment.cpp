@@ -27,6 +27,7 @@ struct BatchDraws {
   auto each(const Draw& draw) {
     using Drawn = std::invoke_result_t<Draw, Draws&, std::size_t>;
     std::vector<Draws> after = items;
+    // NOLINTNEXTLINE(bugprone-sizeof-expression): a draw may be a single number.
     std::vector<std::array<Number, sizeof(Drawn) / sizeof(Number)>> all(items.size());
     for (std::size_t i = 0; i < all.size(); ++i)
       all[i] = detail::bit_cast<typename decltype(all)::value_type>(draw(after[i], i));

@@ -109,6 +109,11 @@ double cost_of_stored_byte(const Node& node, const Node* next) {
   return next->zoom ? 1.8 : 1.5;
 }
 
+/// A step with statistics also goes through its whole input once.
+double wanted_of_input(const Node& node, const Shape& input, double wanted) {
+  return wanted * input_per_value(node, input) + (node.traits().needs_statistics ? values_of(input) : 0);
+}
+
 /// Stores a step whose values would be computed so often that writing them out costs less. `wanted` is how
 /// many values are asked of the last.
 // NOLINTNEXTLINE(misc-no-recursion): as deep as the joins are nested
@@ -135,8 +140,7 @@ void place_edges(Nodes& chain, double wanted, bool may_store) {
       node.edge = Edge::tiled;
     }
     for (Nodes& input : node.inputs) place_edges(input, wanted, may_store);
-    if (step > 0) wanted *= input_per_value(node, chain[step - 1].shape);
-    if (node.traits().needs_statistics) wanted += values_of(chain[step - 1].shape);
+    if (step > 0) wanted = wanted_of_input(node, chain[step - 1].shape, wanted);
   }
 }
 

@@ -39,8 +39,7 @@ TYPED_TEST(Extremes, EveryWordSaturatesToAByteAtAnyWidth) {
     }
     const auto input = upload(this->exec(), words);
     Buffer<std::uint8_t, 1> bytes{this->exec(), {extents.count()}};
-    const auto source =
-        read(View{input.view().data(), extents, this->exec().space()}) | flip_up_down | flip_up_down;
+    const auto source = read(View{input.view().data(), extents, this->exec().space()}) | pad({});
     const auto sink = write(View{bytes.view().data(), extents, this->exec().space()});
     transform(this->exec(), source, sink);
     EXPECT_TRUE(same_bits(download(this->exec(), bytes.view()), expected)) << cols;

@@ -67,6 +67,11 @@ constexpr double cost_of_ends(const Segment& segment, const Volumes& volumes, do
   return work + cost_of_byte * (bytes_read + bytes_written);
 }
 
+/// Filling a tile takes many registers, and at a border it goes value by value.
+constexpr double slowdown_on_tile(const StepTraits& traits, bool fills_tile) {
+  return fills_tile && is_heavy_on_points(traits) ? 2.5 : 1;
+}
+
 constexpr double cost_of(const Segment& segment, const Volumes& volumes, const Ending& ending) {
   const Declarations steps = segment.steps;
   const Kernel kernel = choose_kernel(segment, ending);
@@ -91,8 +96,7 @@ constexpr double cost_of(const Segment& segment, const Volumes& volumes, const E
     const double cost = cost_of_value(traits, volumes[step], slowdown);
     if (step < first_tiled && traits.rows > 1) slowdown *= 3;  // Its rows are not shared through a tile.
     if (step + 1 == first_tiled && tiles_resampled_values) slowdown *= 2;
-    // Filling a tile takes many registers, and at a border it goes value by value.
-    const double on_tile = rows * cols > kernel.rows * kernel.cols && is_heavy_on_points(traits) ? 2.5 : 1;
+    const double on_tile = slowdown_on_tile(traits, rows * cols > kernel.rows * kernel.cols);
     work += computed * slowdown * on_tile * cost * steps[step - 1].gives.channels;
     if (step >= first_tiled && !segment.needs_tile(step)) {
       computed *= (traits.rows + 3) / 4.0;  // The rows of a patch share their loads.

@@ -152,11 +152,11 @@ template <class Stored, class D>
 HWY_INLINE void store_as(D d, hn::Vec<D> values, std::byte* plane, Index i) {
   std::byte* const to = plane + i * Index{sizeof(Stored)};
   const hn::Rebind<Stored, D> narrow;
-  if constexpr (width_of<D> == 1)
+  if constexpr (width_of<D> == 1) {
     store(to, saturate_cast<Stored>(hn::GetLane(values)));
-  else if constexpr (std::same_as<Stored, hn::TFromD<D>>)
+  } else if constexpr (std::same_as<Stored, hn::TFromD<D>>) {
     hn::StoreU(values, d, reinterpret_cast<Stored*>(to));
-  else {
+  } else {
     // Highway 1.0's own saturation from 32 to 8 bits fails above 32,767.
     const auto highest = hn::Set(hn::RebindToSigned<D>{}, std::numeric_limits<Stored>::max());
     hn::StoreU(hn::DemoteTo(narrow, hn::Min(to_saturate(d, values), highest)), narrow,

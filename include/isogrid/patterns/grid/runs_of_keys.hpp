@@ -90,9 +90,15 @@ struct ReduceRuns {
         is_head = first + i + 1 == sweep.length || differs(i + 1);
         if (has_room && is_head) reinterpret_cast<Value*>(sweep.run_values)[so_far.heads - 1] = so_far.open;
       }
-      if (!stores) leaves[leaf] = so_far;
-      if (stores && leaf + 1 == sweep.node_count) sweep.count.put(so_far.heads);
+      finish_leaf(leaf, so_far, leaves);
     });
+  }
+
+  ISOGRID_HD ISOGRID_INLINE void finish_leaf(Index leaf, const Summary& through_leaf, Summary* leaves) const {
+    if (sweep.phase != RunSweep::results)
+      leaves[leaf] = through_leaf;
+    else if (leaf + 1 == sweep.node_count)
+      sweep.count.put(through_leaf.heads);
   }
 
   template <class Use>

@@ -177,7 +177,13 @@ struct MoveByDigit {
     shared.offsets[thread] =
         own.in_row + (place.tile > 0 ? count_before(place, thread, own.total) : 0) - own.in_tile;
     t.block().sync();
+    store_sorted<IsWhole>(thread, shared, place, sorted_keys, sorted_values);
+  }
 
+  template <bool IsWhole>
+  ISOGRID_HD ISOGRID_INLINE void store_sorted(int thread, const RadixMemory& shared, const Place& place,
+                                              const Bits* sorted_keys,
+                                              [[maybe_unused]] const Moved* sorted_values) const {
     unrolled<per_thread>([&](int i) {
       const int taken = thread + i * RadixPass::threads;
       if (!IsWhole && taken >= place.count) return;

@@ -65,7 +65,7 @@ struct StepEach : Step {
 
   Shape shape(const Shape& input) {
     broadcasts = input.items() == 1;
-    const Shape batch = input.with_list(std::ssize(steps), "per_item", "steps");
+    Shape batch = input.with_list(std::ssize(steps), "per_item", "steps");
     if constexpr (!traits.keeps_size())
       return shape_of_each(batch, [&](Index item, const Shape& image) { return steps[item].shape(image); });
     for (Own& step : steps) step.shape(input);

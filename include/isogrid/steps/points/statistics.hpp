@@ -56,6 +56,7 @@ struct Contrast : WithStatistics {
   PairedList<float> factors;
   bool one_factor;
 
+  // NOLINTNEXTLINE(bugprone-derived-method-shadowing-base-method): steps are called by their own types.
   Shape shape(const Shape& input) {
     return WithStatistics::shape(one_factor ? input : factors.pair_with(input, traits.name, "factors"));
   }
