@@ -7,7 +7,7 @@ if(NOT hwy_FOUND)
   message(SEND_ERROR "isogrid needs Highway. Install libhwy-dev, or highway-devel, or name its folder in CMAKE_PREFIX_PATH.")
 endif()
 
-set(simd_sources bilinear filter gather layout point rank resample sum yuv)
+set(simd_sources bilinear byte_counts filter gather layout point rank resample sum yuv)
 list(TRANSFORM simd_sources REPLACE ".+" "cpu/simd/\\0.cpp")
 
 add_library(isogrid

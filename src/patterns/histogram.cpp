@@ -2,11 +2,10 @@
 
 #include <algorithm>
 #include <cmath>
-#include <numeric>
 #include <vector>
 
 #include "core/text.hpp"
-#include "cpu/simd/sum.hpp"
+#include "cpu/simd/byte_counts.hpp"
 #include "cpu/stages/stage.hpp"
 #include "patterns/checks.hpp"
 #include "planner/storage.hpp"
@@ -62,22 +61,23 @@ class ThreadCounts {
     reader_.read(line.item, line.row, col, length, planes);
     const auto* const kept =
         type_.masked ? reinterpret_cast<const std::uint8_t*>(planes[type_.channels]) : nullptr;
-    if (count_bytes_ != nullptr && length >= 320) {
+    if (has_byte_routines_ && length >= 32) {
       byte_counts_.resize(type_.channels);
-      for (int c = 0; c < type_.channels; ++c) count_bytes_(planes[c], length, byte_counts_[c]);
+      for (int c = 0; c < type_.channels; ++c) byte_routines_.count(planes[c], length, byte_counts_[c]);
       return;
     }
     for (int c = 0; c < type_.channels; ++c)
       counter_.count(values_.set, planes[c], kept, length, pattern_.bins, &table_[c * channel_size_]);
   }
 
-  int longest_strip() const { return count_bytes_ != nullptr ? ByteCounts::longest : strip_length; }
+  int longest_strip() const { return has_byte_routines_ ? ByteCounts::longest : strip_length; }
 
   void flush() {
-    for (auto slot = table_.begin(); const ByteCounts& channel : byte_counts_)
-      for (const auto& parts : channel.parts)
-        *std::exchange(slot, slot + SlotCounter::copies) += std::reduce(std::begin(parts), std::end(parts));
-    byte_counts_.clear();
+    for (auto slot = table_.begin(); ByteCounts& channel : byte_counts_) {
+      byte_routines_.add_up(channel);
+      for (std::uint32_t& total : channel.totals)
+        *std::exchange(slot, slot + SlotCounter::copies) += std::exchange(total, 0);
+    }
     for (auto next = table_.begin(); counted_ > 0 && next != table_.end(); next += SlotCounter::copies) {
       std::uint32_t total = 0;
       for (int copy = 0; copy < SlotCounter::copies; ++copy) total += std::exchange(next[copy], 0);
@@ -97,9 +97,9 @@ class ThreadCounts {
   PixelType type_ = values_.chain.back().declared.gives;
   Index channel_size_ = Index{pattern_.slots} * SlotCounter::copies, item_ = 0, counted_ = 0;
   std::vector<std::uint32_t> table_;
-  decltype(SumRoutines::count_bytes) count_bytes_ =
-      type_.channel_bytes == 1 && type_.channels <= 4 && !type_.masked ? sum_routines(values_.set).count_bytes
-                                                                       : nullptr;
+  const ByteCountRoutines& byte_routines_ = byte_count_routines(values_.set);
+  bool has_byte_routines_ =
+      byte_routines_.count != nullptr && type_.channel_bytes == 1 && type_.channels <= 4 && !type_.masked;
   std::vector<ByteCounts> byte_counts_;
   StripReader reader_{values_};
   Strip strip_{Format{type_}};

@@ -173,69 +173,11 @@ std::uint64_t scan(const std::byte* values, int channel_bytes, int count, std::u
                             : scan_of(values, count, before, inclusive, sums);
 }
 
-#if HWY_TARGET == HWY_AVX3_DL
-/// Counts with no increment for each byte. For 512 bytes at a time, it makes a mask of those with each value
-/// of either half; a byte's count is then the population count of two masks' intersection.
-void count_bytes(const std::byte* values, int count, ByteCounts& counts) {
-  constexpr hn::ScalableTag<std::uint64_t> words;
-  constexpr hn::ScalableTag<std::uint8_t> bytes;
-  using Bits = hn::Vec<decltype(words)>;
-  constexpr int group = 512, most = ByteCounts::longest / group, side = 4;
-  const int groups = divide_up(count, group);
-
-  // A plane for each bit, and one of the places that have a value.
-  alignas(64) std::uint64_t planes[9][most * 8];
-  for (int word = 0; word < groups * 8; ++word) {
-    const auto given = hn::FirstN(bytes, clamp(count - 64 * word, 0, 64));
-    const auto own =
-        hn::MaskedLoad(given, bytes, reinterpret_cast<const std::uint8_t*>(values) + 64 * Index{word});
-    __builtin_prefetch(values + 64 * Index{word} + ByteCounts::longest);
-#pragma GCC unroll 8
-    for (int bit = 0; bit < 8; ++bit) planes[bit][word] = hn::TestBit(own, hn::Set(bytes, 1 << bit)).raw;
-    planes[8][word] = given.raw;
-  }
-
-  Bits masks[2][most][16];
-  for (int half = 0; half < 2; ++half)
-    for (Index i = 0; i < groups; ++i) {
-      Bits* const own = masks[half][i];
-      own[0] = hn::Load(words, planes[8] + 8 * i);
-#pragma GCC unroll 4
-      for (int bit = 0; bit < 4; ++bit) {
-        const Bits is_set = hn::Load(words, planes[4 * half + bit] + 8 * i);
-#pragma GCC unroll 8
-        for (int known = 0; known < 1 << bit; ++known) {
-          own[known | 1 << bit] = hn::And(own[known], is_set);
-          own[known] = hn::AndNot(is_set, own[known]);
-        }
-      }
-    }
-
-  for (int high = 0; high < 16; high += side)
-    for (int low = 0; low < 16; low += side) {
-      const auto parts = [&](int k) { return counts.parts[16 * (high + k / side) + low + k % side]; };
-      Bits sums[side * side];
-#pragma GCC unroll 16
-      for (int k = 0; k < side * side; ++k) sums[k] = hn::Load(words, parts(k));
-      for (int i = 0; i < groups; ++i) {
-#pragma GCC unroll 16
-        for (int k = 0; k < side * side; ++k)
-          sums[k] += hn::PopulationCount(hn::And(masks[1][i][high + k / side], masks[0][i][low + k % side]));
-      }
-#pragma GCC unroll 16
-      for (int k = 0; k < side * side; ++k) hn::Store(sums[k], words, parts(k));
-    }
-}
-#else
-constexpr decltype(SumRoutines::count_bytes) count_bytes = nullptr;
-#endif
-
 constexpr SumRoutines routines{
     .sum = sum<>,
     .spread = spread,
     .add_moments = add_moments,
     .scan = scan,
-    .count_bytes = count_bytes,
 };
 
 }  // namespace

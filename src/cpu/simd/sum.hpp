@@ -15,13 +15,6 @@ struct LaneSums {
   alignas(64) std::uint32_t sums[period], low_squares[period], high_squares[period];
 };
 
-/// How often each byte has occurred, in parts that are yet to be added up.
-struct ByteCounts {
-  static constexpr int longest = 4096;
-
-  alignas(64) std::uint64_t parts[256][8];
-};
-
 struct SumRoutines {
   /// See `shortest_subtree`.
   float (*sum)(const std::byte* floats, int count, int prefetch_lead);
@@ -34,10 +27,6 @@ struct SumRoutines {
   /// in place.
   std::uint64_t (*scan)(const std::byte* values, int channel_bytes, int count, std::uint64_t before,
                         bool inclusive, std::byte* sums);
-
-  /// For up to `ByteCounts::longest` bytes. Null if the instruction set has nothing quicker than a plain
-  /// loop.
-  void (*count_bytes)(const std::byte* values, int count, ByteCounts& counts);
 };
 
 /// How many bytes ahead a sum should ask for each cache line, on this processor's model.
