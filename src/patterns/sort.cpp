@@ -35,10 +35,17 @@ void count_digits(const Executor& exec, WorkspaceLease& workspace, Sorting::Laun
       zeroed_states(exec, workspace, word * (key_bytes + counts + rows * pass.tiles * RadixPass::digits));
   pass.counts = pass.tickets + key_bytes;
   pass.states = pass.counts + counts;
-  launch({{rows * divide_up(pass.length, CountDigits<char>::share)},
+  launch({{rows * divide_up(pass.length, RadixPass::counted_by_block)},
           {RadixPass::threads},
           key_bytes * RadixPass::digits * sizeof(std::uint32_t)},
          pass, true);
+}
+
+/// Whether its rows, if it is given, can each hold half a row of entries.
+bool suits_entries(const std::optional<Region>& view, Index entry_bytes) {
+  return !view ||
+         (length_of(*view) % 2 == 0 && reinterpret_cast<std::uintptr_t>(view->data) % entry_bytes == 0 &&
+          (rows_in(*view) == 1 || view->strides[0] % entry_bytes == 0));
 }
 
 /// Copies `given` to `spare`, which it returns.
@@ -88,22 +95,27 @@ void Sorting::run_on_grid(const Executor& exec, Launch launch) const {
   const Index rows = rows_in(keys), length = length_of(keys);
   const Index wanted = length_of(result());
   const Index key_bytes = key.bytes, value_bytes = to_values ? to_values->element_bytes() : 0;
-  const Index tile = RadixPass::tile_for(key_bytes + value_bytes), tiles = divide_up(length, tile);
+  const Index entry_bytes = to_values ? 2 * max(key_bytes, value_bytes) : key_bytes;
+  const Index tile = RadixPass::tile_for(entry_bytes), tiles = divide_up(length, tile);
 
-  // The passes go to and fro between two sets of rows. Whole results serve as the second.
-  const bool results_serve = wanted == length;
-  const Index key_room = round_up(rows * length * key_bytes, 256),
-              value_room = round_up(rows * length * value_bytes, 256);
+  // The passes go to and fro between two sets of rows. Whole results serve as the second, if they can hold
+  // what is kept between passes.
+  const bool keeps_entries = key_bytes == value_bytes && tiles > 1;
+  const bool results_serve =
+      wanted == length &&
+      (!keeps_entries || (suits_entries(to_keys, entry_bytes) && suits_entries(to_values, entry_bytes)));
+  const Index spare_length = round_up(length, 2), key_room = round_up(rows * spare_length * key_bytes, 256),
+              value_room = round_up(rows * spare_length * value_bytes, 256);
   WorkspaceLease workspace{exec};
   std::byte* const memory =
       workspace.intermediates((key_room + value_room) * (results_serve && to_keys ? 1 : 2));
   const auto spare_keys = [&](Index set) {
     if (set == 1 && results_serve && to_keys) return rows_of(to_keys);
-    return SortedRows{memory + set * (key_room + value_room), length * key_bytes};
+    return SortedRows{memory + set * (key_room + value_room), spare_length * key_bytes};
   };
   const auto spare_values = [&](Index set) {
     if (!to_values || (set == 1 && results_serve)) return rows_of(to_values);
-    return SortedRows{memory + set * (key_room + value_room) + key_room, length * value_bytes};
+    return SortedRows{memory + set * (key_room + value_room) + key_room, spare_length * value_bytes};
   };
 
   RadixPass pass{.order = order_of(key, order),
@@ -122,13 +134,15 @@ void Sorting::run_on_grid(const Executor& exec, Launch launch) const {
     const bool is_last = pass.byte + 1 == key_bytes;
     pass.to_keys = is_last ? rows_of(to_keys) : spare_keys(pass.byte % 2);
     pass.to_values = is_last ? rows_of(to_values) : spare_values(pass.byte % 2);
+    pass.gives_entries = keeps_entries && !is_last;
     if (is_last) pass.wanted = wanted;
     launch({{rows * tiles},
             {RadixPass::threads},
-            sizeof(RadixMemory) + static_cast<std::size_t>(tile * (key_bytes + value_bytes))},
+            sizeof(RadixMemory) + static_cast<std::size_t>(tile * entry_bytes)},
            pass, false);
     pass.keys = pass.to_keys;
     pass.values = pass.to_values;
+    pass.takes_entries = pass.gives_entries;
   }
 }
 

@@ -26,11 +26,11 @@ void sort_at_run_time(const Executor& exec, const Sorting& sorting) {
   const auto bits = [](Index bytes) { return text("std::uint", 8 * bytes, "_t"); };
   const std::string key = bits(sorting.key.bytes),
                     value = sorting.to_values ? bits(sorting.to_values->element_bytes()) : "void";
-  const bool is_real = is_floating(dtype_of(sorting.key));
+  const std::string is_real = is_floating(dtype_of(sorting.key)) ? "true" : "false";
   sorting.run_on_grid(exec, [&](const Grid& grid, const RadixPass& pass, bool counts) {
     launch_compiled(exec, sorting.call, grid,
-                    struct_of(counts ? instance("CountDigits", {key})
-                                     : instance("MoveByDigit", {key, value, is_real ? "true" : "false"}),
+                    struct_of(counts ? instance("CountDigits", {key, is_real})
+                                     : instance("MoveByDigit", {key, value, is_real}),
                               {device_value(pass)}));
   });
 }

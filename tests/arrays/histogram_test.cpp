@@ -24,6 +24,19 @@ TYPED_TEST(Histograms, BytesAtAnyLengthAndUnderAMask) {
   }
 }
 
+TYPED_TEST(Histograms, BytesThatAreMostlyOne) {
+  Buffer<int, 1> counts{this->exec(), {256}};
+  for (const std::uint8_t usual : {0, 63, 64, 191, 255}) {
+    std::vector<std::uint8_t> bytes = noise<std::uint8_t>(20'000 + usual);
+    std::fill(bytes.begin() + 511, bytes.end() - 99, usual);
+    std::vector<int> expected(256);
+    for (const std::uint8_t byte : bytes) ++expected[byte];
+    const Buffer<std::uint8_t, 1> there = upload(this->exec(), bytes);
+    histogram(this->exec(), read(there.view()), counts.view());
+    EXPECT_EQ(download(this->exec(), counts.view()), expected);
+  }
+}
+
 TYPED_TEST(Histograms, EachChannelOfEachItem) {
   const std::vector<Rgb> pixels = noise<Rgb>(Index{50} * 70);
   const Buffer<Rgb, 2> image = upload(this->exec(), pixels, Extents{50, 70});

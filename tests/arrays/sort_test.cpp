@@ -66,6 +66,7 @@ void check_sorts(const Exec& exec, Extents<2> extents, SortOrder order) {
 
 TYPED_TEST(Sorts, FloatsInBothDirections) {
   check_sorts<float>(this->exec(), {1, 70'001}, SortOrder::ascending);
+  check_sorts<float>(this->exec(), {2, 6658}, SortOrder::descending);
   check_sorts<float>(this->exec(), {5, 83}, SortOrder::descending);
   check_sorts<float>(this->exec(), {3, 0}, SortOrder::descending);
 }

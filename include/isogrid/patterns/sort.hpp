@@ -66,7 +66,7 @@ void run_sort(const Exec& exec, Sorting sorting) {
     else
       sorting.run_on_grid(exec, [&](const Grid& grid, const RadixPass& pass, bool counts) {
         if (counts)
-          launch_grid(exec, sorting.call, grid, CountDigits<Bits>{pass});
+          launch_grid(exec, sorting.call, grid, CountDigits<Bits, !std::integral<Key>>{pass});
         else
           launch_grid(exec, sorting.call, grid, MoveByDigit<Bits, Value, !std::integral<Key>>{pass});
       });

@@ -37,9 +37,10 @@ struct SortedRows {
 };
 
 struct RadixPass {
-  static constexpr int digits = 256, threads = digits, warps = threads / warp_size;
+  static constexpr int digits = 256, threads = digits, warps = threads / warp_size,
+                       counted_by_block = 1 << 16;
 
-  /// For a key and its value of so many bytes. Tiles fit the 64 KiB of shared memory that every GPU has.
+  /// For a SortEntry of so many bytes. Tiles fit the 64 KiB of shared memory that every GPU has.
   ISOGRID_HD static constexpr int tile_for(Index bytes) { return threads * (bytes <= 8 ? 26 : 12); }
 
   KeyOrder order;
@@ -48,27 +49,30 @@ struct RadixPass {
   SortedRows keys, values;  ///< With no values, each key's index is its value.
   SortedRows to_keys{}, to_values{};
   Index wanted;  ///< Only so many of each row are stored.
+  /// Whether `keys` and `values`, or the other two, are used as SplitRow.
+  bool takes_entries = false, gives_entries = false;
   // For rows of several tiles. All start as zeros.
   std::uint64_t* tickets = nullptr;  ///< For each byte.
   std::uint64_t* counts = nullptr;   ///< For each row, byte and digit.
   std::uint64_t* states = nullptr;   ///< For each tile and digit.
 
-  template <class Bits>
+  template <bool IsReal, class Bits>
   ISOGRID_HD ISOGRID_INLINE int digit_of(Bits key, int of_byte) const {
-    return static_cast<int>(order.rank_of(key) >> 8 * of_byte & (digits - 1));
+    const auto rank = IsReal ? order.rank_of(key) : static_cast<Bits>(key ^ order.sign ^ order.reversal);
+    return static_cast<int>(rank >> 8 * of_byte & (digits - 1));
   }
 };
 
 /// Before the first pass: how often each digit of each byte occurs in a row.
-template <class Bits>
+template <class Bits, bool IsReal>
 struct CountDigits {
   static constexpr bool starts_early = true;
-  static constexpr int max_threads = RadixPass::threads, bytes = sizeof(Bits), share = 1 << 16;
+  static constexpr int max_threads = RadixPass::threads, bytes = sizeof(Bits);
 
   RadixPass pass;
 
   ISOGRID_HD ISOGRID_INLINE void operator()(Thread& t) const {
-    constexpr int digits = RadixPass::digits, together = 8;
+    constexpr int digits = RadixPass::digits, share = RadixPass::counted_by_block, together = 16;
     auto* const table = t.dynamic_shared<std::uint32_t>();
     const int thread = t.thread_idx().x;
     unrolled<bytes>([&](int byte) { table[byte * digits + thread] = 0; });
@@ -77,15 +81,16 @@ struct CountDigits {
                 first = t.block_idx().x % blocks * share;
     const Bits* const keys = pass.keys.row<Bits>(row) + first;
     const auto count = static_cast<int>(min(Index{share}, pass.length - first));
-    for (int done = thread; done < count; done += together * max_threads) {
-      const auto own =
-          make_run<together>([&](int i) { return keys[min(done + i * max_threads, count - 1)]; });
-      unrolled<together>([&](int i) {
-        if (done + i * max_threads < count)
-          unrolled<bytes>(
-              [&](int byte) { atomic_add(table[byte * digits + pass.digit_of(own[i], byte)], 1); });
-      });
+    const auto add = [&](Bits key) {
+      unrolled<bytes>(
+          [&](int byte) { atomic_add(table[byte * digits + pass.digit_of<IsReal>(key, byte)], 1); });
+    };
+    int next = thread;
+    for (; next + (together - 1) * max_threads < count; next += together * max_threads) {
+      const auto own = make_run<together>([&](int i) { return keys[next + i * max_threads]; });
+      unrolled<together>([&](int i) { add(own[i]); });
     }
+    for (; next < count; next += max_threads) add(keys[next]);
     t.block().sync();
     unrolled<bytes>([&](int byte) {
       atomic_add(pass.counts[(row * bytes + byte) * digits + thread], table[byte * digits + thread]);
@@ -93,8 +98,43 @@ struct CountDigits {
   }
 };
 
-/// The start of a pass's shared memory. A tile of keys follows, and one of values.
-struct RadixMemory {
+/// A key beside its value, which move with one access.
+template <class Bits, class Value>
+struct alignas(2 * (sizeof(Bits) > sizeof(Value) ? sizeof(Bits) : sizeof(Value))) SortEntry {
+  Bits key;
+  Value value;
+};
+
+template <class Bits>
+struct SortEntry<Bits, void> {
+  Bits key;
+};
+
+/// Between passes, a row of keys holds the first half of the entries, and its row of values the second. A
+/// digit's share of a tile is then one run in memory and not two of half the length, which is a sixth faster.
+template <class Entry>
+class SplitRow {
+ public:
+  ISOGRID_HD ISOGRID_INLINE SplitRow(const SortedRows& keys, const SortedRows& values, Index row,
+                                     Index length)
+      : half_{divide_up(length, 2)}, front_{keys.row<Entry>(row)}, back_{values.row<Entry>(row)} {}
+
+  ISOGRID_HD ISOGRID_INLINE Entry& operator[](Index place) const {
+    return place < half_ ? front_[place] : back_[place - half_];
+  }
+
+  /// Whether so many entries from `first` on lie in one piece.
+  ISOGRID_HD ISOGRID_INLINE bool is_unbroken(Index first, Index count) const {
+    return first >= half_ || first + count <= half_;
+  }
+
+ private:
+  Index half_;
+  Entry *front_, *back_;
+};
+
+/// The start of a pass's shared memory. A tile of entries follows.
+struct alignas(16) RadixMemory {
   Index ticket, warp_sums[RadixPass::warps];
   Index offsets[RadixPass::digits];  ///< From a key's place in the sorted tile to that in its row.
   std::uint32_t starts[RadixPass::warps][RadixPass::digits];
@@ -104,12 +144,11 @@ struct RadixMemory {
 template <class Bits, class Value, bool IsReal>
 struct MoveByDigit {
   static constexpr bool starts_early = true, has_values = !std::is_void_v<Value>;
-  using Moved = std::conditional_t<has_values, Value, Bits>;
+  using Entry = SortEntry<Bits, Value>;
 
   /// A bound of two blocks' threads caps the registers, so that two blocks run at once.
   static constexpr int max_threads = 2 * RadixPass::threads, digits = RadixPass::digits;
-  static constexpr int tile = RadixPass::tile_for(sizeof(Bits) + (has_values ? sizeof(Moved) : 0)),
-                       per_thread = tile / RadixPass::threads;
+  static constexpr int tile = RadixPass::tile_for(sizeof(Entry)), per_thread = tile / RadixPass::threads;
 
   RadixPass pass;
 
@@ -124,20 +163,15 @@ struct MoveByDigit {
     const Index block = block_after_barrier(t, shared);
     const Index row = block < pass.tiles ? 0 : block / pass.tiles, number = block - row * pass.tiles;
     const Place place{block, row, number, static_cast<int>(min(pass.length - number * tile, Index{tile}))};
-    // Nearly all tiles are spared the tests for the end of a row.
-    if (place.count == tile && pass.wanted == pass.length)
+    // Nearly all tiles are spared the tests for the end and the middle of a row.
+    if (place.count == tile && pass.wanted == pass.length &&
+        (!pass.takes_entries || given_entries(row).is_unbroken(number * tile, tile)))
       move<true>(t, shared, place);
     else
       move<false>(t, shared, place);
   }
 
-  ISOGRID_HD ISOGRID_INLINE int digit_of(Bits key) const {
-    if constexpr (IsReal)
-      return pass.digit_of(key, pass.byte);
-    else
-      return static_cast<int>(
-          (key ^ static_cast<Bits>(pass.order.sign ^ pass.order.reversal)) >> 8 * pass.byte & (digits - 1));
-  }
+  ISOGRID_HD ISOGRID_INLINE int digit_of(Bits key) const { return pass.digit_of<IsReal>(key, pass.byte); }
 
   template <bool IsWhole>
   ISOGRID_HD ISOGRID_INLINE void move(Thread& t, RadixMemory& shared, const Place& place) const {
@@ -148,50 +182,78 @@ struct MoveByDigit {
     const int own_first = thread / warp_size * warp_size * per_thread + warp.lane();
     const Index first = place.tile * tile + own_first;
     const auto is_given = [&](int i) { return IsWhole || own_first + i * warp_size < place.count; };
-    const Bits* const given_keys = pass.keys.row<Bits>(place.row) + first;
-    const auto keys =
-        make_run<per_thread>([&](int i) { return is_given(i) ? given_keys[i * warp_size] : Bits{}; });
-    const auto digit = [&](int i) { return is_given(i) ? digit_of(keys[i]) : digits - 1; };
+    const Run<Entry, per_thread> entries = load_entries<IsWhole>(place.row, first, is_given);
+    const Index of_row =
+        pass.tiles > 1
+            ? static_cast<Index>(pass.counts[(place.row * sizeof(Bits) + pass.byte) * digits + thread])
+            : 0;
+    const auto digit = [&](int i) { return is_given(i) ? digit_of(entries[i].key) : digits - 1; };
     std::uint32_t* const starts = shared.starts[thread / warp_size];
     // The digits are counted first, so that later tiles can look back at this one while it is sorted.
     unrolled<per_thread>([&](int i) {
       if (is_given(i)) atomic_add(starts[digit(i)], 1);
     });
-    const Moved* const given_values =
-        pass.values.first != nullptr ? pass.values.row<Moved>(place.row) + first : nullptr;
-    const auto values = make_run<has_values ? per_thread : 1>([&](int i) {
-      return has_values && given_values != nullptr && is_given(i) ? given_values[i * warp_size]
-                                                                  : static_cast<Moved>(first + i * warp_size);
-    });
-    const Starts own = find_starts(t, shared, place);
+    const Starts own = find_starts(t, shared, place, of_row);
 
-    auto* const sorted_keys = reinterpret_cast<Bits*>(&shared + 1);
-    auto* const sorted_values = reinterpret_cast<Moved*>(sorted_keys + tile);
+    auto* const sorted = reinterpret_cast<Entry*>(&shared + 1);
     unrolled<per_thread>([&](int i) {
       if (!IsWhole && own_first - warp.lane() + i * warp_size >= place.count) return;
       const std::uint32_t to = place_in_tile<IsWhole>(warp, digit(i), starts);
-      if (!is_given(i)) return;
-      sorted_keys[to] = keys[i];
-      if constexpr (has_values) sorted_values[to] = values[i];
+      if (is_given(i)) sorted[to] = entries[i];
     });
     shared.offsets[thread] =
         own.in_row + (place.tile > 0 ? count_before(place, thread, own.total) : 0) - own.in_tile;
     t.block().sync();
-    store_sorted<IsWhole>(thread, shared, place, sorted_keys, sorted_values);
+    store_sorted<IsWhole>(thread, shared, place, sorted);
+  }
+
+  ISOGRID_HD ISOGRID_INLINE SplitRow<Entry> given_entries(Index row) const {
+    return {pass.keys, pass.values, row, pass.length};
+  }
+
+  /// A warp's width apart, from `first` on.
+  template <bool IsWhole, class IsGiven>
+  ISOGRID_HD ISOGRID_INLINE Run<Entry, per_thread> load_entries(Index row, Index first,
+                                                                const IsGiven& is_given) const {
+    const auto each_given = [&](const auto& load) {
+      return make_run<per_thread>([&](int i) { return is_given(i) ? load(i * warp_size) : Entry{}; });
+    };
+    const Bits* const keys = pass.keys.row<Bits>(row) + first;
+    if constexpr (has_values) {
+      if (pass.takes_entries) {
+        const SplitRow<Entry> given = given_entries(row);
+        return each_given([&](int i) { return IsWhole ? (&given[first])[i] : given[first + i]; });
+      }
+      const Value* const values =
+          pass.values.first != nullptr ? pass.values.row<Value>(row) + first : nullptr;
+      return each_given([&](int i) {
+        return Entry{keys[i], values != nullptr ? values[i] : static_cast<Value>(first + i)};
+      });
+    } else {
+      return each_given([&](int i) { return Entry{keys[i]}; });
+    }
   }
 
   template <bool IsWhole>
   ISOGRID_HD ISOGRID_INLINE void store_sorted(int thread, const RadixMemory& shared, const Place& place,
-                                              const Bits* sorted_keys,
-                                              [[maybe_unused]] const Moved* sorted_values) const {
-    unrolled<per_thread>([&](int i) {
-      const int taken = thread + i * RadixPass::threads;
-      if (!IsWhole && taken >= place.count) return;
-      const Bits key = sorted_keys[taken];
-      const Index to = shared.offsets[digit_of(key)] + taken;
-      if (!IsWhole && to >= pass.wanted) return;
-      if (pass.to_keys.first != nullptr) pass.to_keys.row<Bits>(place.row)[to] = key;
-      if constexpr (has_values) pass.to_values.row<Moved>(place.row)[to] = sorted_values[taken];
+                                              const Entry* sorted) const {
+    const auto each_wanted = [&](const auto& store) {
+      unrolled<per_thread>([&](int i) {
+        const int taken = thread + i * RadixPass::threads;
+        if (!IsWhole && taken >= place.count) return;
+        const Entry entry = sorted[taken];
+        const Index to = shared.offsets[digit_of(entry.key)] + taken;
+        if (IsWhole || to < pass.wanted) store(to, entry);
+      });
+    };
+    if (has_values && pass.gives_entries) {
+      const SplitRow<Entry> entries{pass.to_keys, pass.to_values, place.row, pass.length};
+      each_wanted([&](Index to, const Entry& entry) { entries[to] = entry; });
+      return;
+    }
+    each_wanted([&](Index to, const Entry& entry) {
+      if (!has_values || pass.to_keys.first != nullptr) pass.to_keys.row<Bits>(place.row)[to] = entry.key;
+      if constexpr (has_values) pass.to_values.row<Value>(place.row)[to] = entry.value;
     });
   }
 
@@ -202,13 +264,11 @@ struct MoveByDigit {
   };
 
   /// Turns each warp's counts into where its keys start in the sorted tile, and tells the later tiles.
-  ISOGRID_HD ISOGRID_INLINE Starts find_starts(Thread& t, RadixMemory& shared, const Place& place) const {
+  /// `of_row` is the count of the thread's digit in a row of several tiles.
+  ISOGRID_HD ISOGRID_INLINE Starts find_starts(Thread& t, RadixMemory& shared, const Place& place,
+                                               Index of_row) const {
     constexpr int tile_bits = 16;
     const int digit = t.thread_idx().x;
-    const Index of_row =
-        pass.tiles > 1
-            ? static_cast<Index>(pass.counts[(place.row * sizeof(Bits) + pass.byte) * digits + digit])
-            : 0;
     t.block().sync();
     std::uint32_t total = 0;
     unrolled<RadixPass::warps>([&](int i) { total += shared.starts[i][digit]; });
