@@ -23,93 +23,131 @@ class BilinearStage : public GatherStage {
         site.wanted != Layout::planar)
       format = site.rounded_format(/*packed=*/true);
     blank_ = Strip{format};
+    mended_ = Strip{format};
     output_.resize(format.planes());
     blend_blank();
   }
 
  protected:
+  /// Places in a strip.
+  struct Places {
+    int list[strip_length];
+  };
+
   int channels() const { return format.type.channels; }
   bool has_small_pixels() const { return input.format.step() <= 4 && simd_.blend_to_planes != nullptr; }
 
+  /// Blends whole groups as if all their cells were within reach, and then mends the few that are not.
   void sample(const Pixels& pixels, Index row, Index col, int count, Planes to, Index place) override {
     const Reach reach = reach_of(pixels);
     Cells& cells = *strip_cells;
+    const auto is_blank = [&](int first) { return cells.where_all[first / group] == Cells::off_image; };
+    const auto output_at = [&](Index first) {
+      for (int plane = 0; plane < format.planes(); ++plane)
+        output_[plane] = to[plane] + (place + first) * format.step();
+      return output_.data();
+    };
     for (int done = 0; done < count; done += strip_length) {
       const int length = min(count - done, strip_length);
       sampler->find_cells(set, row, static_cast<int>(col) + done, length, reach, cells);
-      const auto where = [&](int first) { return cells.where_all[first / group]; };
       for (int begin = 0, end = 0; begin < length; begin = end) {
-        for (int plane = 0; plane < format.planes(); ++plane)
-          output_[plane] = to[plane] + (place + done + begin) * format.step();
-        end = begin + group;
-        while (where(begin) != 0 && end < length && where(end) == where(begin)) end += group;
-        if ((where(begin) & Cells::within_reach) != 0)
-          blend({pixels.memory, cells.offset + begin, cells.right + begin, cells.down + begin, end - begin});
-        else if (where(begin) == Cells::off_image)
-          copy_planes(format, blank_.planes(), output_.data(), end - begin);
-        else
-          blend_at_border(pixels, begin);
+        while (end < length && is_blank(end) == is_blank(begin)) end += group;
+        if (is_blank(begin))
+          copy_planes(format, blank_.planes(), output_at(done + begin), end - begin);
+        else if (reach.rows > 0)
+          blend({pixels.memory, cells.offset + begin, cells.right + begin, cells.down + begin, end - begin},
+                output_at(done + begin));
       }
+      mend(pixels, length, output_at(done));
     }
   }
 
-  /// To `output_`.
-  void blend(const CellRun& run) const {
+  void blend(const CellRun& run, Planes to) const {
     if (!has_small_pixels())
-      simd_.blend_to_floats(run, input.format.pixel(), output_[0]);
+      simd_.blend_to_floats(run, input.format.pixel(), to[0]);
     else if (format.packed)
-      simd_.blend_to_bytes(run, channels(), output_[0]);
+      simd_.blend_to_bytes(run, channels(), to[0]);
     else
-      simd_.blend_to_planes(run, input.format.pixel(), output_.data());
+      simd_.blend_to_planes(run, input.format.pixel(), to);
   }
 
-  /// Blends a group from copies of its cells, side by side. `pixel(i, down, right)` says where each lies.
+  /// Blends up to a group from copies of its cells, side by side. `pixel(i, down, right)` says where each
+  /// lies.
   template <class Pixel>
-  void blend_copies(const float* right, const float* down, const Pixel& pixel) {
+  void blend_copies(int count, const float* right, const float* down, Planes to, const Pixel& pixel) {
     const Index step = input.format.step(), pitch = (2 * group + loaded_cols) * step;
     std::byte* const copies = copies_.room(2 * pitch / step)[0];
-    std::int32_t offsets[group];
+    std::int32_t offsets[group] = {};
     with_size(step, [&](auto size) {
-      for (int i = 0; i < group; ++i) {
+      for (int i = 0; i < count; ++i) {
         offsets[i] = static_cast<int>(2 * i * size);
         unrolled<4>([&](int k) {
           std::memcpy(copies + k / 2 * pitch + (2 * i + k % 2) * size, pixel(i, k / 2, k % 2), size);
         });
       }
     });
-    blend({{copies, pitch}, offsets, right, down, group});
+    blend({{copies, pitch}, offsets, right, down, group}, to);
   }
 
   /// What the border's constant blends to, whatever the weights.
   void blend_blank() {
     if (border.mode) return;
     const Index longest = min(round_up(cols, group), Index{strip_length});
-    std::copy_n(blank_.room(longest), format.planes(), output_.begin());
+    const Planes blank = blank_.room(longest);
     const float weights[group] = {};
-    blend_copies(weights, weights, [&](int, int, int) { return border.constant.data(); });
-    for (std::byte* const plane : output_)
+    blend_copies(group, weights, weights, blank, [&](int, int, int) { return border.constant.data(); });
+    for (int plane = 0; plane < format.planes(); ++plane)
       for (Index done = group; done < longest; done += group)
-        std::memcpy(plane + done * format.step(), plane, group * format.step());
+        std::memcpy(blank[plane] + done * format.step(), blank[plane], group * format.step());
   }
 
-  /// The definition, for the group of cells from `first` on.
-  void blend_at_border(const Pixels& pixels, int first) {
+  /// Gives their values to the cells out of reach, in the groups that are not wholly off the image.
+  void mend(const Pixels& pixels, int length, Planes to) {
+    const Cells& cells = *strip_cells;
+    int *const off_image = off_image_->list, *const at_border = at_border_->list;
+    int off_count = 0, border_count = 0;
+    for (int first = 0; first < length; first += group) {
+      if (cells.where_all[first / group] != 0) continue;
+      for (int i = first; i < first + group; ++i) {
+        off_image[off_count] = at_border[border_count] = i;
+        off_count += cells.where[i] == Cells::off_image ? 1 : 0;
+        border_count += cells.where[i] == 0 ? 1 : 0;
+      }
+    }
+    if (off_count > 0) scatter(blank_.planes(), off_image, off_count, to);
+    for (int first = 0; first < border_count; first += group)
+      blend_at_border(pixels, at_border + first, min(border_count - first, group), to);
+  }
+
+  void scatter(Planes from, const int* places, int count, Planes to) const {
+    for (int plane = 0; plane < format.planes(); ++plane)
+      with_size(format.step(), [=, values = from[plane], first = to[plane]](auto size) {
+        for (int i = 0; i < count; ++i) std::memcpy(first + places[i] * size, values + i * size, size);
+      });
+  }
+
+  /// The definition, for up to a group of cells.
+  void blend_at_border(const Pixels& pixels, const int* places, int count, Planes to) {
     const Cells& cells = *strip_cells;
     const Index step = input.format.step();
     const std::byte* const constant = border.constant.data();
-    blend_copies(cells.right + first, cells.down + first, [&](int i, int down, int right) {
-      return cells.x[first + i] == Cells::invalid
-                 ? constant
-                 : pixel_at(pixels, cells.y[first + i] + down, cells.x[first + i] + right);
+    float right[group] = {}, down[group] = {};
+    for (int i = 0; i < count; ++i) right[i] = cells.right[places[i]], down[i] = cells.down[places[i]];
+    const Planes mended = mended_.room(group);
+    blend_copies(count, right, down, mended, [&](int i, int below, int beside) {
+      const int x = cells.x[places[i]];
+      return x == Cells::invalid ? constant : pixel_at(pixels, cells.y[places[i]] + below, x + beside);
     });
     // A blend would change a constant that is -0 or infinite.
-    for (int i = 0; i < group && input.format.channel_bytes() == sizeof(float); ++i)
-      if (cells.x[first + i] == Cells::invalid) std::memcpy(output_[0] + i * step, constant, step);
+    for (int i = 0; i < count && input.format.channel_bytes() == sizeof(float); ++i)
+      if (cells.x[places[i]] == Cells::invalid) std::memcpy(mended[0] + i * step, constant, step);
+    scatter(mended, places, count, to);
   }
 
   const GatherRoutines& simd_;
   std::vector<std::byte*> output_;
-  Strip copies_{input.format}, blank_{format};
+  Strip copies_{input.format}, blank_{format}, mended_{format};
+  Scratch<Places> off_image_, at_border_;
 };
 
 /// For samples that are made one by one, from a square of pixels.
