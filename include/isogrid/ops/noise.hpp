@@ -9,7 +9,7 @@ namespace detail {
 struct Noise {
   using Takes = AnyPixel;
   static constexpr StepTraits traits{
-      .name = "add_noise", .cost = 50, .channels = ChannelUse::mixed, .uses_position = true};
+      .name = "add_noise", .cost = 100, .channels = ChannelUse::mixed, .uses_position = true};
 
   /// The channels that share one call of Philox.
   static constexpr int group = 4;

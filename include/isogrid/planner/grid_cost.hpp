@@ -25,6 +25,7 @@ inline constexpr double cost_of_load = 3;
 constexpr bool reads_single_values(const StepTraits& traits, const Lineage& after) {
   if (traits.footprint == Footprint::window) return !after.windows_are_small();
   if (traits.mirrors) return after.resamples;
+  if (traits.footprint == Footprint::gather) return traits.taps > 4;
   return traits.transposes || (traits.footprint == Footprint::resample && traits.role != Role::bilinear);
 }
 
@@ -44,6 +45,11 @@ constexpr double cost_of_value(const StepTraits& traits, const Volume& volume, d
 /// The step whose taps the kernel's scheme shares between values, or -1.
 constexpr int step_that_shares_taps(const Segment& segment, const Kernel& kernel) {
   return kernel.scheme >= Scheme::resampling && kernel.scheme != Scheme::sampling ? segment.core() : -1;
+}
+
+/// A cubic resize loads a row's taps together only if no step lies between it and memory.
+constexpr double cost_of_shared_tap(const Kernel& kernel, bool reads_input) {
+  return kernel.scheme == Scheme::cubic && !reads_input ? 20 : 2;
 }
 
 /// Narrow tiles leave threads idle.
@@ -88,7 +94,8 @@ constexpr double cost_of(const Segment& segment, const Volumes& volumes, const E
     if (step == sharing_step) {
       double reads = volumes[step].shared_taps;
       if (segment.picks_from_filter(step)) reads *= steps[step -= 2].traits.rows;
-      work += computed * (8 + 2 * reads) * steps[step - 1].gives.channels;
+      work += computed * (8 + cost_of_shared_tap(kernel, step - 1 == input) * reads) *
+              steps[step - 1].gives.channels;
       computed *= reads;
       slowdown *= 1.25;
       continue;

@@ -87,7 +87,7 @@ struct Upstream {
       case Footprint::address: return needs_tiles() || filters || (next.transposes && resamples);
       case Footprint::window: return resamples || window_area > 1 || heavy_cost > 16;
       case Footprint::resample:
-      case Footprint::gather: return cost > (next.taps == 0 ? 0 : 6);
+      case Footprint::gather: return cost > (next.taps == 0 || next.taps > 4 ? 0 : 6);
     }
     return false;
   }

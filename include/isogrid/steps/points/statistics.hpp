@@ -43,7 +43,7 @@ struct WithStatistics : Step {
 template <class White>
 struct Contrast : WithStatistics {
   static constexpr StepTraits traits = [] {
-    StepTraits own = traits_with_statistics("adjust_contrast", 6);
+    StepTraits own = traits_with_statistics("adjust_contrast", 12);
     own.has_list = true;
     return own;
   }();
