@@ -73,6 +73,9 @@ class Call {
   /// Null unless each item has arguments of its own.
   const std::shared_ptr<const std::vector<Call>>& items() const { return items_; }
 
+  /// Those, or else only this call.
+  std::span<const Call> variants() const { return items_ ? std::span{*items_} : std::span{this, 1}; }
+
   const Argument& operator[](std::string_view parameter) const;
 
   /// Copied or in a view.

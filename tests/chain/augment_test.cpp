@@ -82,6 +82,20 @@ TYPED_TEST(Augment, SkippedStepsOnlyConvert) {
   check(warp(turn, {.width = 33, .height = 21}));
 }
 
+TYPED_TEST(Augment, AStepDoesNotRefuseAnImageThatSkipsIt) {
+  const Frames<std::uint8_t> frames{this->exec(), {{40, 70}, {5, 6}}};
+  const auto padded = [](const auto& images, const std::vector<bool>& flags) {
+    return read(images) | only_for(flags, pad_to({.width = 9, .height = 8}, 7)) |
+           pad_to({.width = 70, .height = 40});
+  };
+  const auto all = run(this->exec(), padded(frames.there, {false, true}));
+  EXPECT_EQ(item_in(all, 0, Index{70} * 40), by_definition(read(frames.on_host[0])));
+  EXPECT_EQ(std::ranges::count(item_in(all, 1, Index{70} * 40), 7) -
+                std::ranges::count(by_definition(read(frames.on_host[1])), 7),
+            9 * 8 - 5 * 6);
+  EXPECT_THROW(run(this->exec(), padded(frames.there, {true, false})), ShapeError);
+}
+
 TYPED_TEST(Augment, SkippedStencilsKeepTheirTiles) {
   const Frames<std::uint8_t> frames{this->exec(), {{70, 150}, {70, 150}, {70, 150}}};
   EXPECT_TRUE(

@@ -45,6 +45,13 @@ def test_any_step_can_be_skipped(steps, batch, image):
         assert_array_equal(result, applied if flag else each.astype(applied.dtype), strict=True)
 
 
+@pytest.mark.parametrize("flags", [[False, True], [False, False]])
+def test_a_step_does_not_refuse_an_image_that_skips_it(flags, image):
+    padding, images = ig.pad_to(width=9, height=8), [image, image[:5, :6]]
+    for result, each, flag in zip(ig.only_for(flags, padding)(images), images, flags, strict=True):
+        assert_array_equal(result, padding(each) if flag else each, strict=True)
+
+
 def test_skipping_nests_broadcasts_prints_and_pickles(image):
     steps = ig.only_for([1, 1, 0], ig.only_for([1, 0, 1], ig.add([[1], [2], [3]])) | ig.add(10))
     assert "ig.only_for([True, False, False], ig.add(" in repr(steps)

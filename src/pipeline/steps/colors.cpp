@@ -48,8 +48,7 @@ template <class Make>
 Resolver color_step(const Call& call, Make make, float (*white_of)(const Call&, const PixelType&)) {
   using Op = std::invoke_result_t<Make, Call, float>;
   constexpr bool takes_rgb = Op::traits.channels == ChannelUse::mixed;
-  for (const Call& each : call.items() ? *call.items() : std::vector{call})
-    make(each, white_of(each, pixel_of(DType::uint8)));
+  for (const Call& each : call.variants()) make(each, white_of(each, pixel_of(DType::uint8)));
   return [=](const PixelType& input) {
     require_tuned(input);
     if (takes_rgb && input.channels != 3) throw WrongPixel{"3 channels"};
@@ -159,8 +158,7 @@ Resolver make_noise(const Call& call) {
 
 Resolver make_contrast(const Call& call) {
   std::vector<float> factors;
-  for (const Call& each : call.items() ? *call.items() : std::vector{call})
-    factors.push_back(each.real("factor"));
+  for (const Call& each : call.variants()) factors.push_back(each.real("factor"));
   const auto typed = [=](const PixelType& input) {
     return contrast_by(factors, given_white(call, input), !call.items());
   };

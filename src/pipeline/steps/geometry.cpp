@@ -91,9 +91,7 @@ Resolver make_flip(const Call& call) {
 }  // namespace
 
 Resolver padding_to(Size size, Placement placement, const BorderArgument& border) {
-  auto canvas = pad_to(size, stand_in, placement);
-  canvas.refuses_larger_images = false;
-  return placing(canvas, border);
+  return placing(pad_to(size, stand_in, placement), border);
 }
 
 std::vector<StepKind> geometry_steps() {

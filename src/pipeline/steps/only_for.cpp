@@ -19,9 +19,9 @@ ResolvedStep skippable(const ResolvedStep& own, PixelType input, const ItemFlags
   const auto conversion = input == gives ? nullptr : resolved_cast(input, dtype_of(gives)).function;
 
   ResolvedStep made{.declared = {traits_when_skipped(traits), gives}, .function = own.function};
-  made.shape = [flags, shape = own.shape](const Shape& given) {
-    const Shape batch = flags.pair_with(given);
-    return shape ? flags.chosen_from(flags.pair_with(shape(batch)), batch) : batch;
+  const auto seen = [flags, step = traits](const Shape& given) { return flags.seen_by(step, given); };
+  made.shape = [flags, seen, shape = own.shape](const Shape& given) {
+    return shape ? flags.shape_after(shape(seen(given)), given) : flags.pair_with(given);
   };
   made.declare = [declare = own.declare](Node& node) {
     if (declare) declare(node);
@@ -30,18 +30,18 @@ ResolvedStep skippable(const ResolvedStep& own, PixelType input, const ItemFlags
   made.cpu_stage = [=](Binding& binding, const Shape& given) {
     return skipping_stage(flags.bind(binding),
                           own.cpu_stage
-                              ? own.cpu_stage(binding, flags.pair_with(given))
+                              ? own.cpu_stage(binding, seen(given))
                               : stage_of(*own.function, own.declared.traits.channels == ChannelUse::alike),
                           conversion ? stage_of(*conversion, true) : nullptr);
   };
-  made.definition = [flags, definition = own.definition](Binding& binding, const Shape& given) {
-    const DeviceValue inner = definition(binding, flags.pair_with(given));
+  made.definition = [flags, seen, definition = own.definition](Binding& binding, const Shape& given) {
+    const DeviceValue inner = definition(binding, seen(given));
     return struct_of(instance("Skipping", {inner.type}),
                      {inner, device_value(flags.bind(binding)), device_value(given.items() == 1)});
   };
   if (own.moves)
-    made.moves = [flags, moves = own.moves](Binding& binding, const Shape& given) -> MovesOfItem {
-      return [flags, applied = moves(binding, flags.pair_with(given))](const Outlines& before, Index item) {
+    made.moves = [flags, seen, moves = own.moves](Binding& binding, const Shape& given) -> MovesOfItem {
+      return [flags, applied = moves(binding, seen(given))](const Outlines& before, Index item) {
         return flags[item] ? applied(before, item) : moves_of(before.image(item));
       };
     };

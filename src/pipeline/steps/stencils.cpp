@@ -245,7 +245,7 @@ Resolver with_any_sides(const Call& call) {
   };
   Index longest = 0;
   bool differ = false;
-  for (const Call& item : call.items() ? *call.items() : std::vector<Call>{}) {
+  for (const Call& item : call.variants()) {
     longest = std::max({longest, sides_of(item).first, sides_of(item).second});
     differ = differ || sides_of(item) != sides_of(call);
   }

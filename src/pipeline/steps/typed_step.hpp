@@ -98,7 +98,7 @@ inline Resolver keeping(const Array& view, Resolver resolver) {
   };
 }
 
-/// The step `pad_to`, after a resize that makes the images fit.
+/// The step `pad_to`.
 Resolver padding_to(Size size, Placement placement, const BorderArgument& border);
 
 }  // namespace isogrid::detail

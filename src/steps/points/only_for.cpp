@@ -10,7 +10,25 @@ ItemFlags::ItemFlags(const std::vector<bool>& flags) : size_{std::ssize(flags)} 
   words_ = std::make_shared<const std::vector<std::uint32_t>>(std::move(words));
 }
 
-Shape ItemFlags::chosen_from(const Shape& applied, const Shape& skipped) const {
+Shape ItemFlags::seen_by(const StepTraits& step, const Shape& input) const {
+  Shape batch = pair_with(input);
+  if (step.keeps_size() || size_ == 0 || !batch.largest()) return batch;
+  Index taker = 0;
+  while (taker < size_ && !(*this)[taker]) ++taker;
+  if (taker == size_) return batch.with_size({1, 1});
+  if (batch.uniform()) return batch;
+  std::vector<Size> sizes;
+  for (Index item = 0; item < size_; ++item) {
+    const std::optional<Extents<2>> extents = batch.extents_of_item((*this)[item] ? item : taker);
+    if (!extents) return batch;
+    sizes.push_back({.width = (*extents)[1], .height = (*extents)[0]});
+  }
+  return batch.with_sizes(std::move(sizes));
+}
+
+Shape ItemFlags::shape_after(const Shape& of_step, const Shape& input) const {
+  Shape applied = pair_with(of_step);
+  const Shape skipped = pair_with(input);
   if (applied.uniform() && goes_with(applied, skipped)) return applied;
   std::vector<Size> sizes;
   for (Index item = 0; item < size_; ++item) {

@@ -51,9 +51,8 @@ detail::Letterbox<Fill> letterbox(Size size, Fill fill = 0, Placement placement 
 /// The same by any method of `resize`, to the type that the method gives.
 template <detail::Pixel Fill, class Method>
 auto letterbox(Size size, Fill fill, Placement placement, Method method) {
-  auto canvas = isogrid::pad_to(size, fill, placement);
-  canvas.refuses_larger_images = false;
-  return isogrid::resize(fit_within(size, Rounding::half_up), method) | canvas;
+  return isogrid::resize(fit_within(size, Rounding::half_up), method) |
+         isogrid::pad_to(size, fill, placement);
 }
 
 }  // namespace isogrid

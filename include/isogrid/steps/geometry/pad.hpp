@@ -50,12 +50,10 @@ struct PlaceOnCanvas : Rearranging<B> {
 
   std::optional<Size> size;
   Placing<B> definition;
-  /// False after a resize that makes them fit, where only the images that `only_for` skips may be larger.
-  bool refuses_larger_images = !Cuts;
 
   Shape shape(const Shape& input) {
-    Shape output = refuses_larger_images ? shape_after_pad_to(input, size)
-                                         : shape_after_center_crop(input, size.value_or(Size{}));
+    Shape output =
+        Cuts ? shape_after_center_crop(input, size.value_or(Size{})) : shape_after_pad_to(input, size);
     definition.canvas.size = {.width = output.cols(), .height = output.rows()};
     return output;
   }

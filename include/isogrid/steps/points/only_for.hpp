@@ -22,8 +22,12 @@ class ItemFlags {
   /// The batch with an item for each flag. Throws ShapeError if they do not pair up.
   Shape pair_with(const Shape& input) const { return input.with_list(size_, "only_for", "flags"); }
 
-  /// Of a batch whose items have their sizes from one or the other.
-  Shape chosen_from(const Shape& applied, const Shape& skipped) const;
+  /// The same as a step is to see it. One that changes sizes must not refuse an image that skips it, so
+  /// those stand there with the size of an image that takes it.
+  Shape seen_by(const StepTraits& step, const Shape& input) const;
+
+  /// After a step that makes `of_step` of what it sees.
+  Shape shape_after(const Shape& of_step, const Shape& input) const;
 
   BoundFlags bind(Binding& binding) const;
 
@@ -68,8 +72,7 @@ struct Skippable : Step {
 
   Shape shape(const Shape& input) {
     broadcasts = input.items() == 1;
-    const Shape batch = flags.pair_with(input);
-    return flags.chosen_from(flags.pair_with(step.shape(batch)), batch);
+    return flags.shape_after(step.shape(flags.seen_by(Own::traits, input)), input);
   }
 
   void declare(Node& node) const {
