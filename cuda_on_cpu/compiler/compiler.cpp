@@ -66,7 +66,8 @@ std::vector<std::string> compile_device_side(Module& device, SharedRecords share
     keep_meetings_whole(function);
   });
 
-  settings.optimized ? flatten(device, kernels.entries()) : inline_where_forced(device);
+  // A function gets the checker's hooks as a whole or not at all, and before any access is optimized away.
+  settings.optimized && !settings.check ? flatten(device, kernels.entries()) : inline_where_forced(device);
   kernels.refuse_untranslated_ptx();
   lower_exits(device);
 

@@ -67,8 +67,6 @@ bool has_only_lane_types(const Function& function) {
   });
 }
 
-bool is_checked(const Function& function) { return function.hasFnAttribute(Attribute::SanitizeThread); }
-
 void force_inlining(Function& function) {
   function.removeFnAttr(Attribute::OptimizeNone);
   function.removeFnAttr(Attribute::NoInline);
@@ -79,8 +77,7 @@ void force_inlining(Function& function) {
 class Inlining {
  public:
   explicit Inlining(Module& module)
-      : is_checked_(any_of(module, is_checked)),
-        meeting_(functions_reaching(module, [](const Instruction& instruction) {
+      : meeting_(functions_reaching(module, [](const Instruction& instruction) {
           return meets_threads(primitive_of(instruction));
         })) {}
 
@@ -93,9 +90,9 @@ class Inlining {
       function.removeFnAttr(Attribute::AlwaysInline);  // Later passes look for these calls.
       return;
     }
-    const bool is_better_called =
-        (is_checked_ && !is_checked(function)) || function.hasFnAttribute(Attribute::NoInline) ||
-        !has_only_lane_types(function) || (size > largest_inlined && !function.hasOneUse());
+    const bool is_better_called = function.hasFnAttribute(Attribute::NoInline) ||
+                                  !has_only_lane_types(function) ||
+                                  (size > largest_inlined && !function.hasOneUse());
     // Lanes can meet only in the kernel's own body.
     if (function.hasOptNone() || (is_better_called && !meeting_.contains(&function))) return;
     force_inlining(function);
@@ -103,7 +100,6 @@ class Inlining {
   }
 
  private:
-  bool is_checked_;
   Functions meeting_;
   DenseMap<const Function*, std::size_t> inlined_sizes_;
 };

@@ -49,6 +49,11 @@ endforeach()
 foreach(name IN ITEMS async_copies cccl_sorts clusters libcudacxx ptx_threads tensor_cores)
   add_checked_test(${name} ${CMAKE_CURRENT_SOURCE_DIR}/modern/${name}.cu)
 endforeach()
+# Makefiles ask for -O3, which must hide no fault of a kernel.
+foreach(name IN ITEMS barrier-divergence__helper_in_branches global-race__block_scope_atomic misaligned__vector_load
+    out-of-bounds__shared_top_bin shared-race__copy_not_awaited shared-race__loop_end uninitialized__copied_and_used)
+  add_checked_test(${name}.optimized ${CMAKE_CURRENT_SOURCE_DIR}/faults/${name}.cu -O3)
+endforeach()
 # Each mutant of the first would wait anew, for seconds. The second's barrier is in a string.
 list(FILTER cases EXCLUDE REGEX "/(waiting|nvrtc)\\.cu$")
 add_test(NAME checked.mutations COMMAND Python3::Interpreter ${PROJECT_SOURCE_DIR}/tests/check/mutations.py
