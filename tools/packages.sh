@@ -17,8 +17,8 @@ lint_packages=(git clang-format-22 clang-tidy-22 shellcheck python3-venv)
 # From PyPI. Debian 12 has neither nanobind nor ruff.
 python_test_packages=('nanobind>=2.10' numpy 'pillow>=13' opencv-python-headless pytest jax)
 python_lint_packages=(ruff==0.17.8 mypy==2.5.0 'nanobind>=2.10' numpy)
-# NVIDIA's Thrust, CUB and libcu++, under their open licenses. This version is the nearest to CUDA 13.0's.
-cccl_package=cuda-cccl==0.1.3.1.0.dev1678
+# NVIDIA's Thrust, CUB and libcu++, under their open licenses. This release is the nearest to CUDA 13.0's.
+cccl_package=cuda-cccl==0.2.1
 wheel_packages=(build auditwheel patchelf)
 
 # A program on the PATH counts, wherever it came from.
@@ -92,5 +92,5 @@ need_llvm() {
 # Has the headers that isogrid-cc ships with in build/cccl. Any of the package's wheels holds them.
 need_cccl() {
   need_python cccl --no-deps --no-compile --upgrade --only-binary=:all: --python-version 3.12 \
-    --platform manylinux_2_28_x86_64 --target "$root/build/cccl/package" "$cccl_package"
+    --platform manylinux_2_26_x86_64 --target "$root/build/cccl/package" "$cccl_package"
 }

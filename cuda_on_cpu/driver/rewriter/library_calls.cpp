@@ -29,6 +29,13 @@ void yield_to_own_warp_size(Unit& unit) {
   if (definitions.size() > 1) source.replace(definitions[0], "isogrid_warp_size");
 }
 
+void keep_builtin_traits(Unit& unit) {
+  Source& source = unit.source;
+  for (int at = 0; at < source.size(); ++at)
+    if (source[at] == "__is_nothrow_convertible" && source[at + 1] != "(")
+      source.replace(at, "__isogrid_is_nothrow_convertible");
+}
+
 void redirect_library_calls(Unit& unit) {
   Source& source = unit.source;
   std::map<std::string_view, std::string_view> stand_ins{{"printf", "device_printf()"},

@@ -26,6 +26,9 @@ void erase_specifiers(Unit& unit);
 void translate_inline_ptx(Unit& unit);
 void redirect_library_calls(Unit& unit);
 void yield_to_own_warp_size(Unit& unit);
+/// libstdc++ 12 has a struct with the name of one of clang's traits. Once clang has parsed that, the trait is
+/// gone, although the preprocessor has said that it is there.
+void keep_builtin_traits(Unit& unit);
 void rewrite_launches(Unit& unit);
 void rewrite_variables(Unit& unit);
 void rewrite_kernels(Unit& unit);

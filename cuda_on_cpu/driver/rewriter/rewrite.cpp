@@ -12,6 +12,7 @@ Rewritten rewrite(std::string_view preprocessed, const RewriteOptions& options) 
   rewrite_launches(unit);
   redirect_library_calls(unit);
   yield_to_own_warp_size(unit);
+  keep_builtin_traits(unit);
   translate_inline_ptx(unit);
 
   Rewritten result{unit.source.edited(), {}};

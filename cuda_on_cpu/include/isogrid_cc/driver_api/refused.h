@@ -20,6 +20,27 @@ ISOGRID_CC_REFUSED_IF_CALLED("tensor maps", CUresult, cuTensorMapReplaceAddress,
 
 #undef ISOGRID_CC_ENCODE
 
+typedef struct CUdevSmResource_st {
+  unsigned smCount, minSmPartitionSize, smCoscheduledAlignment;
+} CUdevSmResource;
+
+typedef struct CUdevResource_st {
+  CUdevResourceType type;
+  CUdevSmResource sm;
+} CUdevResource;
+
+ISOGRID_CC_REFUSED_IF_CALLED("parts of a device", CUresult, cuDeviceGetDevResource, CUdevice device,
+                             CUdevResource* part, CUdevResourceType type);
+ISOGRID_CC_REFUSED_IF_CALLED("parts of a device", CUresult, cuCtxGetDevResource, CUcontext context,
+                             CUdevResource* part, CUdevResourceType type);
+ISOGRID_CC_REFUSED_IF_CALLED("parts of a device", CUresult, cuGreenCtxGetDevResource, CUgreenCtx green,
+                             CUdevResource* part, CUdevResourceType type);
+ISOGRID_CC_REFUSED_IF_CALLED("parts of a device", CUresult, cuDevResourceGenerateDesc,
+                             CUdevResourceDesc* whole, CUdevResource* parts, unsigned count);
+ISOGRID_CC_REFUSED_IF_CALLED("parts of a device", CUresult, cuGreenCtxStreamCreate, CUstream* stream,
+                             CUgreenCtx green, unsigned flags, int priority);
+ISOGRID_CC_REFUSED_IF_CALLED("parts of a device", CUresult, cuStreamGetGreenCtx, CUstream stream,
+                             CUgreenCtx* green);
 ISOGRID_CC_REFUSED_IF_CALLED("parts of a device", CUresult, cuGreenCtxCreate, CUgreenCtx* green,
                              CUdevResourceDesc part, CUdevice device, unsigned flags);
 ISOGRID_CC_REFUSED_IF_CALLED("parts of a device", CUresult, cuGreenCtxDestroy, CUgreenCtx green);
@@ -67,9 +88,8 @@ ISOGRID_CC_REFUSED_CALLS("launches without cuLaunchKernel",
   cuLaunchCooperativeKernelMultiDevice, cuFuncSetBlockShape, cuFuncSetSharedSize, cuParamSetSize,
   cuParamSeti, cuParamSetf, cuParamSetv, cuLaunch, cuLaunchGrid, cuLaunchGridAsync);
 ISOGRID_CC_REFUSED_CALLS("parts of a device",
-  cuDeviceGetExecAffinitySupport, cuCtxGetExecAffinity, cuDeviceGetDevResource, cuCtxGetDevResource,
-  cuGreenCtxGetDevResource, cuDevSmResourceSplitByCount, cuDevResourceGenerateDesc, cuGreenCtxRecordEvent,
-  cuGreenCtxWaitEvent, cuStreamGetGreenCtx, cuGreenCtxStreamCreate);
+  cuDeviceGetExecAffinitySupport, cuCtxGetExecAffinity, cuDevSmResourceSplitByCount, cuGreenCtxRecordEvent,
+  cuGreenCtxWaitEvent);
 ISOGRID_CC_REFUSED_CALLS("links to other devices",
   cuDeviceGetHostAtomicCapabilities, cuFlushGPUDirectRDMAWrites, cuMemcpy3DPeer, cuMemcpy3DPeerAsync,
   cuMulticastCreate, cuMulticastAddDevice, cuMulticastBindMem, cuMulticastBindAddr, cuMulticastUnbind,
