@@ -4,6 +4,12 @@
 #define __CUDA_FP16_H__
 #define __CUDA_FP16_TYPES_EXIST__
 
+// NVIDIA's brings these along, and programs count on it.
+#include <climits>
+#include <cstring>
+#include <utility>
+
+#include "cuda_runtime_api.h"
 #include "isogrid_cc/device/float16/formats.h"
 
 #ifdef __CUDA_NO_HALF_CONVERSIONS__

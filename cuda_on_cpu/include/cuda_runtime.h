@@ -19,6 +19,8 @@
 #endif
 
 #ifdef __CUDACC__
+#include <ctype.h>
+
 #include "isogrid_cc/device/device.h"
 #include "isogrid_cc/language/kernel.hpp"
 #include "isogrid_cc/runtime/fetch.hpp"

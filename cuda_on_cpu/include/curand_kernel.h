@@ -4,6 +4,7 @@
 // cuRAND's device API: two generators, and the distributions that are drawn from them.
 
 #include <math.h>
+#include <string.h>
 
 #include "curand.h"
 #include "curand_philox4x32_x.h"

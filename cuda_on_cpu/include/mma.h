@@ -4,9 +4,11 @@
 
 #ifdef __CUDACC__
 
+#include <initializer_list>
 #include <type_traits>
 
 #include "cuda_bf16.h"
+#include "isogrid_cc/device/async_copies.h"
 #include "isogrid_cc/device/tensor_cores.h"
 
 namespace nvcuda::wmma {
@@ -88,6 +90,15 @@ void each_stored(Fragment& fragment, unsigned stride, bool by_columns, Site site
 template <class Fragment>
 void load_fragment(Fragment& fragment, const void* memory, unsigned stride, bool by_columns, Site site) {
   using Stored = typename Fragment::storage_element_type;
+#ifdef ISOGRID_CC_CHECK
+  // A GPU loads factors of 16 bits from shared memory as `ldmatrix` does, and else by words.
+  if constexpr (sizeof(Stored) == 2) {
+    const bool is_factor = Fragment::layout().role != Role::sum;
+    char* const first = static_cast<char*>(const_cast<void*>(memory));
+    if (is_factor)
+      for (char* const line : {first, first + 2 * stride}) aligned(line, is_shared(memory) ? 16 : 4);
+  }
+#endif
   each_stored(fragment, stride, by_columns, site,
               [=](Stored& own, size_t index) { own = static_cast<const Stored*>(memory)[index]; });
   constexpr int distinct = Fragment::layout().cells_of_lane();

@@ -3,6 +3,8 @@
 
 // NVRTC, on isogrid-cc. Its PTX and its cubins are modules for the emulated device.
 
+#include <stdlib.h>
+
 #include "isogrid_cc/runtime/declare.h"
 
 // clang-format off

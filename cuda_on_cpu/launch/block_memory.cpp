@@ -1,7 +1,10 @@
 #include "launch/block_memory.hpp"
 
+#include <sys/mman.h>
+
 #include <algorithm>
 #include <memory>
+#include <new>
 
 #include "check/gaps.hpp"
 #include "engine/run.hpp"
@@ -21,18 +24,16 @@ using detail::engine::shared_gap;
 /// CUDA aligns dynamic shared memory to this at most.
 constexpr std::size_t widest_alignment = 1024;
 constexpr std::size_t cache_line_bytes = 64;
+constexpr std::size_t widest_page = std::size_t{1} << 16U;
 
 /// Memory that only grows. Vectors are loaded from it with their idle lanes too, and a kernel's small
 /// overruns do no harm on a GPU, so there is unused memory on both sides.
 class Arena {
  public:
+  explicit Arena(std::size_t alignment) : alignment_{alignment} {}
+
   std::span<std::byte> reserve(std::size_t bytes) {
-    if (!memory_ || bytes > used_.size()) {
-      std::size_t room = shared_gap + widest_alignment + bytes + shared_gap;
-      memory_ = std::make_unique_for_overwrite<std::byte[]>(room);
-      void* first = memory_.get() + shared_gap;
-      used_ = {static_cast<std::byte*>(std::align(widest_alignment, bytes, first, room)), bytes};
-    }
+    if (!mapping_ || bytes > used_.size()) map(bytes);
     return used_;
   }
 
@@ -41,12 +42,37 @@ class Arena {
   }
 
  private:
-  std::unique_ptr<std::byte[]> memory_;
+  struct Unmap {
+    std::size_t bytes;
+    void operator()(std::byte* first) const { munmap(first, bytes); }
+  };
+
+  /// Takes more addresses than it needs, and gives back those around the aligned part.
+  void map(std::size_t bytes) {
+    const std::size_t gap = round_up(shared_gap, widest_page),
+                      kept = gap + round_up(bytes, widest_page) + gap;
+    void* const all = mmap(nullptr, alignment_ + kept, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    if (all == MAP_FAILED) throw std::bad_alloc{};
+    const std::size_t skipped = (0 - reinterpret_cast<std::uintptr_t>(all) - gap) % alignment_;
+    std::byte* const first = static_cast<std::byte*>(all) + skipped;
+    if (skipped > 0) munmap(all, skipped);
+    munmap(first + kept, alignment_ - skipped);
+    decltype(mapping_) mapping{first, Unmap{kept}};
+    if (mprotect(first, kept, PROT_READ | PROT_WRITE) != 0) throw std::bad_alloc{};
+    mapping_ = std::move(mapping);
+    used_ = {first + gap, bytes};
+  }
+
+  std::size_t alignment_;
+  std::unique_ptr<std::byte, Unmap> mapping_{nullptr, Unmap{0}};
   std::span<std::byte> used_;
 };
 
 struct Arenas {
-  Arena shared, frames;
+  /// As on a GPU, the low half of a pointer is its address in the shared space. Programs give `ld.shared`
+  /// either.
+  Arena shared{std::size_t{1} << 32U};
+  Arena frames{widest_page};
 };
 
 }  // namespace

@@ -1,5 +1,6 @@
 #include "isogrid_cc/language/configuration.hpp"
 
+#include <atomic>
 #include <cstdio>
 #include <cstdlib>
 #include <exception>
@@ -16,6 +17,17 @@ thread_local Configuration* innermost = nullptr;
 [[noreturn]] void refuse(Site site, const char* mistake) {
   std::fprintf(stderr, "%s:%d: isogrid: %s\n", site.file, site.line, mistake);
   std::abort();
+}
+
+/// A template can call a kernel as a plain function. On a GPU that only leaves an error, so the program goes
+/// on.
+void pass_over(const Kernel& kernel) {
+  constexpr const char* mistake = "this __global__ function is called without <<<>>>, and does not run";
+  if (on_device()) fail_kernel(Fault::launch_failure, mistake, {kernel.file, kernel.line});
+  static std::atomic_flag is_said;
+  if (!is_said.test_and_set())
+    std::fprintf(stderr, "%s:%d: isogrid: %s\n", kernel.file, kernel.line, mistake);
+  note_missing_configuration();
 }
 
 }  // namespace
@@ -37,7 +49,10 @@ Configuration::~Configuration() {
 
 void Configuration::launch(const Kernel& kernel, void* const* arguments) {
   const Configuration* const own = innermost;
-  if (own == nullptr) refuse({kernel.file, kernel.line}, "this __global__ function is called without <<<>>>");
+  if (own == nullptr) {
+    pass_over(kernel);
+    return;
+  }
   innermost = own->outer_;
   if (kernel.code == nullptr) {
     std::fprintf(stderr,

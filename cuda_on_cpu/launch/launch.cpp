@@ -167,7 +167,8 @@ RunningGrid* running_grid() { return grid_of_this_thread; }
 
 void set_device_stack_bytes(std::size_t bytes) { asked_stack_bytes = bytes; }
 
-Arguments::Arguments(const Kernel& kernel, void* const* arguments) {
+void Arguments::assign(const Kernel& kernel, void* const* arguments) {
+  pointers_.clear();
   const std::span parameters{kernel.parameters, static_cast<std::size_t>(kernel.parameter_count)};
   std::size_t room = 0;
   for (const Parameter& parameter : parameters) room += parameter.bytes + parameter.alignment;
@@ -192,7 +193,8 @@ Fault run_grid(const Kernel& kernel, const LaunchShape& shape, void* const* argu
                               .grid = {sides(shape.blocks), sides(runs_gangs ? dim3{} : shape.threads)},
                               .body = &body,
                               .run = runs_gangs ? run_gangs : run_row,
-                              .cooperative = cooperative};
+                              .cooperative = cooperative,
+                              .may_start_early = shape.may_start_early};
   engine::observer().on_launch(stream, launch);
 
   RunningGrid grid{kernel, shape, cooperative, runs_gangs};

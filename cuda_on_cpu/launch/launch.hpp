@@ -16,12 +16,18 @@ namespace isogrid::cc {
 /// order and keeps the error. `arguments` is as for cudaLaunchKernel, and lives only during the call.
 void submit_launch(const Kernel& kernel, const LaunchShape& shape, void* const* arguments);
 
+/// Keeps the error of a kernel that is called with no `<<<>>>`. The runtime API defines it too.
+void note_missing_configuration();
+
 /// A bytewise copy of a launch's arguments, for a launch that runs later.
 class Arguments {
  public:
-  Arguments(const Kernel& kernel, void* const* arguments);
+  Arguments(const Kernel& kernel, void* const* arguments) { assign(kernel, arguments); }
   Arguments(const Arguments&) = delete;
   Arguments& operator=(const Arguments&) = delete;
+
+  /// For the same kernel, nothing moves.
+  void assign(const Kernel& kernel, void* const* arguments);
 
   void* const* pointers() const { return pointers_.data(); }
 

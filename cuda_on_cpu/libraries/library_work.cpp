@@ -63,6 +63,10 @@ cudaError_t submit(const char* function, cudaStream_t stream, Computation comput
   });
 }
 
+void use_on_host(const void* data, std::size_t bytes, bool is_written) {
+  engine::observer().admits({data, bytes, engine::TransferSide::Claim::used_by_host, is_written});
+}
+
 void explain(const char* function, std::string_view reason) {
   std::fputs(detail::text("isogrid: ", function, ": ", reason, '\n').c_str(), stderr);
 }

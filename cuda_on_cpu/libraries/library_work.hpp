@@ -41,6 +41,9 @@ using Computation = std::function<void(const Operands&)>;
 /// reports. With `waits`, the caller waits for it.
 cudaError_t submit(const char* function, cudaStream_t stream, Computation computation, bool waits = false);
 
+/// For memory that the calling thread itself is about to use. The checker reports it if it is the device's.
+void use_on_host(const void* data, std::size_t bytes, bool is_written);
+
 /// Says on the error stream why a call is refused.
 void explain(const char* function, std::string_view reason);
 

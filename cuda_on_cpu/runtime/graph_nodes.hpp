@@ -7,6 +7,7 @@
 #include <span>
 #include <vector>
 
+#include "launch/launch.hpp"
 #include "runtime/graph_memory.hpp"
 #include "runtime/queue.hpp"
 
@@ -51,6 +52,9 @@ struct CUgraphNode_st {
   isogrid::cc::runtime::Dependencies after;
   std::vector<cudaGraph_t> bodies;  ///< A child graph, or those of a conditional node. They go with the node.
   isogrid::cc::runtime::Choice choice{};
+  /// What cudaGraphKernelNodeGetParams hands out. Programs write to it, and keep it while they change the
+  /// node.
+  std::unique_ptr<isogrid::cc::Arguments> shown_arguments;
 };
 
 struct CUgraph_st {

@@ -142,8 +142,11 @@ dim3 cluster_of(const Kernel& kernel, dim3 blocks, Attributes attributes) {
 
 Work launch_work(const Kernel& kernel, LaunchShape shape, void* const* arguments, Attributes attributes) {
   bool cooperative = false;
-  for (const auto& [id, value] : attributes)
+  for (const auto& [id, value] : attributes) {
     if (id == cudaLaunchAttributeCooperative) cooperative = value.cooperative != 0;
+    if (id == cudaLaunchAttributeProgrammaticStreamSerialization)
+      shape.may_start_early = value.programmaticStreamSerializationAllowed != 0;
+  }
   const std::uint64_t blocks = count_within(shape.blocks, properties().maxGridSize);
   const auto threads = static_cast<int>(count_within(shape.threads, properties().maxThreadsDim));
   require(kernel.code != nullptr, cudaErrorInvalidDeviceFunction);
@@ -196,6 +199,10 @@ using namespace isogrid::cc::runtime;
 
 void isogrid::cc::submit_launch(const Kernel& kernel, const LaunchShape& shape, void* const* arguments) {
   with_device([&] { stream_at(shape.stream).submit(launch_work(kernel, shape, arguments, {})); });
+}
+
+void isogrid::cc::note_missing_configuration() {
+  with_device([] { refuse(cudaErrorMissingConfiguration); });
 }
 
 cudaError_t cudaLaunchKernel(const void* kernel, dim3 blocks, dim3 threads, void** arguments,

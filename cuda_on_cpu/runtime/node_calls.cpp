@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <bit>
 
+#include "launch/registry.hpp"
 #include "runtime/copies.hpp"
 #include "runtime/events.hpp"
 #include "runtime/graph_instances.hpp"
@@ -283,7 +284,17 @@ cudaError_t cudaGraphExecChildGraphNodeSetParams(cudaGraphExec_t instance, cudaG
 }
 
 cudaError_t cudaGraphKernelNodeGetParams(cudaGraphNode_t node, cudaKernelNodeParams* launch) {
-  return with_device([&] { at(launch) = launch_of(graph_nodes()[node].work).launch; });
+  return with_device([&] {
+    at(launch) = launch_of(graph_nodes()[node].work).launch;
+    const isogrid::cc::Kernel* const launched = isogrid::cc::find_kernel(launch->func);
+    if (launched == nullptr) refuse(cudaErrorInvalidDeviceFunction);
+    auto& shown = node->shown_arguments;
+    if (shown)
+      shown->assign(*launched, launch->kernelParams);
+    else
+      shown = std::make_unique<isogrid::cc::Arguments>(*launched, launch->kernelParams);
+    launch->kernelParams = const_cast<void**>(shown->pointers());
+  });
 }
 cudaError_t cudaGraphMemcpyNodeGetParams(cudaGraphNode_t node, cudaMemcpy3DParms* copy) {
   return get(node, cudaGraphNodeTypeMemcpy, copy);

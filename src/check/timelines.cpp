@@ -58,6 +58,11 @@ std::uint32_t Timelines::slot_of(Stream stream) {
   return entry->second;
 }
 
+const Operation* Timelines::latest_of(Stream stream) const {
+  const auto found = std::ranges::find(operations_.rbegin(), operations_.rend(), stream, &Operation::stream);
+  return found != operations_.rend() ? &*found : nullptr;
+}
+
 Operation* Timelines::find(Serial serial) {
   const auto found = std::ranges::lower_bound(operations_, serial, {}, &Operation::last);
   return found != operations_.end() && found->first <= serial ? &*found : nullptr;

@@ -54,6 +54,7 @@ struct Operation {
   Serial last = 0;
   std::uint32_t slot = 0;  ///< Of its stream, in clocks.
   Clock before{};
+  Serial overlapped = 0;   ///< The first serial of a kernel that this launch may start beside.
   bool is_in_use = false;  ///< See `Timelines::keep`.
 
   /// `before`, and the operation itself.
@@ -74,6 +75,8 @@ class Timelines {
 
   /// Null for one that no access is recorded under.
   Operation* find(Serial serial);
+  /// Null if the stream has none that is kept.
+  const Operation* latest_of(Stream stream) const;
   bool precedes(Serial serial, const Clock& clock) {
     if (serial < clock.floor) return true;
     const Operation* const operation = find(serial);

@@ -43,8 +43,8 @@ inline constexpr Stream at_once{};
 
 /// The memory that a call of the CUDA runtime gives a copy or a fill to read or to write.
 struct TransferSide {
-  /// Where the call says that it lies.
-  enum class Claim : std::uint8_t { anywhere, host, device, symbol };
+  /// Where the call says that it lies. The last is for memory that a library uses on the calling thread.
+  enum class Claim : std::uint8_t { anywhere, host, device, symbol, used_by_host };
 
   const void* data;
   std::size_t bytes;

@@ -121,9 +121,11 @@ void Warp::write_results(WarpOp op, std::uint32_t members) const {
   for (std::uint32_t left = members; left != 0; left &= left - 1) {
     const WarpCall& call = *calls_[std::countr_zero(left)];
     if (op == WarpOp::shuffle) {
-      // What a GPU reads from a lane that takes no part is undefined.
-      const WarpCall& source = (members >> call.source & 1U) != 0 ? *calls_[call.source] : call;
-      std::memcpy(call.result, source.value, call.bytes);
+      // CUDA leaves undefined what comes from a lane that takes no part, but programs count on a GPU's zeros.
+      if ((members >> call.source & 1U) != 0)
+        std::memcpy(call.result, calls_[call.source]->value, call.bytes);
+      else
+        std::memset(call.result, 0, call.bytes);
     } else {
       const auto matches = [&](int lane) {
         return std::memcmp(calls_[lane]->value, call.value, call.bytes) == 0;

@@ -46,7 +46,7 @@ foreach(case IN LISTS cases)
   cmake_path(GET case STEM name)
   add_checked_test(${name} ${case} -ccbin ${CMAKE_CXX_COMPILER})
 endforeach()
-foreach(name IN ITEMS async_copies cccl_sorts clusters libcudacxx ptx_threads tensor_cores)
+foreach(name IN ITEMS async_copies cccl_sorts clusters libcudacxx ptx_habits ptx_threads tensor_cores)
   add_checked_test(${name} ${CMAKE_CURRENT_SOURCE_DIR}/modern/${name}.cu)
 endforeach()
 # Makefiles ask for -O3, which must hide no fault of a kernel.

@@ -37,20 +37,20 @@ class WarpCall {
     return is_uniform_ ? lanes_.CreateAnd(yes, base(0)) : lanes_.CreateAnd(lanes_.splat(yes), vector(0));
   }
 
+  /// A lane that takes no part gives zero, as on a GPU.
   Value* shuffle() {
-    if (is_uniform(1)) return base(1);
-    if (is_uniform_) {
-      // What a GPU reads from a lane that takes no part is undefined.
-      Value* const takes_part = lanes_.CreateTrunc(lanes_.CreateLShr(active_, base(2)), lanes_.getInt1Ty());
-      return lanes_.lane_of(vector(1), lanes_.CreateSelect(takes_part, base(2), lanes_.first_of(active_)));
-    }
+    const auto if_member = [&](Value* members, Value* source, Value* word) {
+      Value* const bits = lanes_.CreateLShr(members, source);
+      return lanes_.CreateSelect(lanes_.CreateTrunc(bits, bits->getType()->getWithNewBitWidth(1)), word,
+                                 Constant::getNullValue(word->getType()));
+    };
+    if (is_uniform_)
+      return if_member(lanes_.CreateAnd(active_, base(0)), base(2),
+                       is_uniform(1) ? base(1) : lanes_.lane_of(vector(1), base(2)));
     Value *const words = vector(1), *const sources = vector(2);
-    Value* const moved = permuted(words, sources);
+    Value* const moved = is_uniform(1) ? words : permuted(words, sources);
     const auto from_members = [&] {
-      Value* const members = lanes_.CreateAnd(lanes_.splat(active_), vector(0));
-      return lanes_.CreateSelect(
-          lanes_.CreateTrunc(lanes_.CreateLShr(members, sources), lanes_.wide(lanes_.getInt1Ty())), moved,
-          words);
+      return if_member(lanes_.CreateAnd(lanes_.splat(active_), vector(0)), sources, moved);
     };
     if (!is_uniform(0)) return from_members();
     return lanes_.choose(

@@ -117,8 +117,7 @@ Shape Shapes::of_call(const CallBase& call) const {
     case Primitive::ballot:
     case Primitive::fold_lanes: return uniform_if(is_uniform(call.getArgOperand(0)));
     case Primitive::shuffle:
-      return uniform_if(is_uniform(call.getArgOperand(1)) ||
-                        (is_uniform(call.getArgOperand(0)) && is_uniform(call.getArgOperand(2))));
+      return uniform_if(is_uniform(call.getArgOperand(0)) && is_uniform(call.getArgOperand(2)));
     default: break;
   }
   const bool is_idempotent = call.doesNotAccessMemory() || isa<MemCpyInst, MemSetInst>(call) ||

@@ -97,7 +97,7 @@ constexpr std::array table{
   Row{"bar.red bar.cta.red barrier.red barrier.cta.red", 3, 4, "popc and or u32 pred", result_first, "bar_red"},
   Row{"exit trap brkpt",       0, 0, "", sources_only},
   Row{"nanosleep",             1, 1, "u32", sources_only},
-  Row{"griddepcontrol pmevent setmaxnreg", 0, 1, "launch_dependents wait mask inc dec sync u32", sources_only, nothing},
+  Row{"griddepcontrol pmevent setmaxnreg", 0, 1, "launch_dependents mask inc dec sync u32", sources_only, nothing},
   // Tensor cores
   Row{"mma",                   4, 4, "sync SHAPE row col f16 bf16 tf32 f32 f64 e4m3 e5m2 s32 s8 u8 s4 u4 b1 "
                                      "satfinite and xor popc ROUNDING"},
@@ -122,6 +122,7 @@ constexpr std::array table{
   Row{"mbarrier.pending_count", 2, 2, "b64"},
   // Clusters
   Row{"barrier.cluster.arrive barrier.cluster.wait", 0, 0, "ORDER", sources_only},
+  Row{"griddepcontrol.wait",   0, 0, "", sources_only},
   Row{"mapa",                  3, 3, "shared::cluster u32 u64"},
   Row{"getctarank",            2, 2, "shared::cluster u32 u64"},
 };

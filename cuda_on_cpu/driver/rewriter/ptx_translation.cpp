@@ -143,7 +143,9 @@ class Translation {
       registers_ += text(kind, ' ', variable, " = 0; ");
       scopes_.back().registers[name] = variable;
     } else {
-      lasting_.emplace(name, text("ptx::lasting<", kind, ", ", lasting_.size(), ">()"));
+      // Another function may have used the name for another kind.
+      const std::string fresh = text("ptx::lasting<", kind, ", ", lasting_.size(), ">()");
+      lasting_[name] = lasting_.emplace(text(kind, ' ', name), fresh).first->second;
     }
   }
 

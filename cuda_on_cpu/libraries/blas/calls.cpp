@@ -48,7 +48,9 @@ char Call::letter(Diagonal diagonal) const { return letter_among(*this, "NU", di
 
 Scalar Call::scalar(Pointer number) const {
   require(number.data != nullptr, "a scalar such as alpha is a null pointer");
-  return has_scalars_on_device() ? Scalar{0, number} : Scalar{load(number)};
+  if (has_scalars_on_device()) return {0, number};
+  libraries::use_on_host(number.data, bytes_of(number.type), false);
+  return {load(number)};
 }
 
 void Call::submit(Computation computation, bool waits) const {
@@ -67,6 +69,7 @@ void Call::submit(Computation computation) const {
 void Call::submit_for(Pointer result, std::function<Number(const Access&)> computation) const {
   require(result.data != nullptr, "the result is a null pointer");
   const bool is_on_device = has_scalars_on_device();
+  if (!is_on_device) libraries::use_on_host(result.data, bytes_of(result.type), true);
   submit(
       [=, computation = std::move(computation)](const Access& access) {
         is_on_device ? access.put(computation(access), result) : store(computation(access), result);

@@ -98,11 +98,16 @@ Request request_of(std::span<const char* const> options) {
 
 /// NVRTC has no system headers, so sources declare these types themselves, and not as the system does.
 std::string with_the_systems_integers(std::string source) {
-  constexpr std::array spellings{"long long int64_t;", "long long uint64_t;", "long long int int64_t;",
-                                 "long long int uint64_t;", "long long size_t;"};
-  for (const char* spelling : spellings)
+  // The line's length stays, for the columns of errors.
+  const auto drop_a_long = [&](const std::string& spelling) {
     for (std::size_t at = source.find(spelling); at != std::string::npos; at = source.find(spelling, at))
-      source.replace(at, 4, "    ");
+      source.replace(at + spelling.find("long"), 4, "    ");
+  };
+  for (const char* name : {"int64_t", "uint64_t", "size_t", "ptrdiff_t", "intptr_t", "uintptr_t", "ulong"}) {
+    for (const char* type : {"long long ", "long long int "}) drop_a_long(text(type, name, ';'));
+    for (const char* sign : {"", "signed ", "unsigned "})
+      drop_a_long(text("using ", name, " = ", sign, "long long"));
+  }
   return source;
 }
 
@@ -135,12 +140,22 @@ std::string main_file(const Sources& sources, const Request& request) {
   return whole;
 }
 
+/// NVRTC lacks the system's headers, so programs bring stand-ins, which CUDA's headers here must not find.
+bool is_the_systems(std::string_view name) {
+  return is_among(
+      name,
+      "assert.h float.h limits.h math.h stddef.h stdint.h stdio.h stdlib.h string.h time.h cassert "
+      "cfloat climits cmath cstddef cstdint cstdio cstdlib cstring initializer_list limits new "
+      "type_traits utility");
+}
+
 /// Gives the folder to search. It lies deep enough for names that start with "../" to stay in the scratch
 /// folder.
 Path write_headers(const Sources& sources, const Path& root) {
   const Path folder = root / "a/b/c/d/e/f";
   fs::create_directories(folder);
   for (const auto& [name, source] : sources.headers) {
+    if (is_the_systems(name)) continue;
     const Path file = (folder / name).lexically_normal();
     if (!file.string().starts_with(root.string() + '/'))
       throw InvalidOption{text("nvrtc: error: isogrid-cc does not support a header with the name ", name,

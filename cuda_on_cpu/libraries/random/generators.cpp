@@ -120,6 +120,7 @@ curandStatus_t generate(const char* name, curandGenerator_t generator, T* to, st
   if (!generator->is_on_host)
     return submit(name, generator->stream, fill) == cudaSuccess ? CURAND_STATUS_SUCCESS
                                                                 : CURAND_STATUS_LAUNCH_FAILURE;
+  use_on_host(to, count * sizeof(T), true);
   fill({});
   return CURAND_STATUS_SUCCESS;
 }

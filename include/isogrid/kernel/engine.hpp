@@ -40,7 +40,8 @@ struct Launch {
 
   /// Memory of this OS thread that its blocks use in turn. A suspended block keeps a copy.
   std::span<const std::span<std::byte>> block_memory{};
-  bool cooperative = false;  ///< All blocks may have to be resident at once.
+  bool cooperative = false;      ///< All blocks may have to be resident at once.
+  bool may_start_early = false;  ///< On a GPU, before the kernel ahead of it in its stream has ended.
 };
 
 }  // namespace engine

@@ -224,6 +224,10 @@ void isogrid_check_async_copy(void* to, const void* from, std::size_t bytes, std
   std::memset(static_cast<std::byte*>(to) + bytes - zeros, 0, zeros);
 }
 
+void isogrid_check_wait_for_earlier_kernel() {
+  if (current != nullptr) current->block->has_awaited_earlier_kernel = true;
+}
+
 void isogrid_check_commit_copies() {
   if (current != nullptr) commit_copies(*current);
 }

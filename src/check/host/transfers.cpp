@@ -138,6 +138,8 @@ bool check_side_of_transfer(const TransferSide& side) {
     report_transfer_by_hosts_address(*region, access);
   else if (side.claim == Claim::host && !region->host_may_touch())
     report_device_memory_on_host_side(*region, access);
+  else if (side.claim == Claim::used_by_host && !region->host_may_touch())
+    report_device_memory_used_by_library(*region, access);
   return true;
 }
 

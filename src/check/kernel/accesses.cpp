@@ -94,7 +94,7 @@ Region* checked_region_of(Thread& thread, const Access& access) {
 }
 
 void read_flag(Thread& thread, const Region& region, const Access& access) {
-  thread.launch->order.acquire(thread, access);
+  thread.launch->order.acquire(thread, region, access);
   thread.launch->races.note_flag_read(thread, region, access);
 }
 

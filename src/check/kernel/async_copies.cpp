@@ -39,6 +39,8 @@ void start_copy(Thread& thread, Region& region, const Access& to) {
 
 void commit_copies(Thread& thread) {
   for (CopyInFlight& copy : thread.block->copies_in_flight[thread.rank]) ++copy.later_batches;
+  for (auto& [signal, copies] : thread.block->tied_copies)
+    for (CopyInFlight& copy : copies) copy.later_batches += copy.start.thread() == thread.rank ? 1 : 0;
 }
 
 void wait_for_copies(Thread& thread, std::size_t left_in_flight) {
@@ -47,12 +49,21 @@ void wait_for_copies(Thread& thread, std::size_t left_in_flight) {
     if (ends) end_copy(*thread.block, copy, thread.record(copy.start.path(), Use::async_copy));
     return ends;
   });
+  // The barrier's waiters are ordered only with a tied copy's start, so that stays its record.
+  for (auto& [signal, copies] : thread.block->tied_copies) {
+    std::erase_if(copies, [&](const CopyInFlight& copy) {
+      const bool ends = !copy.is_bulk && copy.start.thread() == thread.rank &&
+                        std::cmp_greater_equal(copy.later_batches, left_in_flight);
+      if (ends) end_copy(*thread.block, copy, copy.start);
+      return ends;
+    });
+  }
 }
 
 void tie_copies(Thread& thread, std::uint64_t signal, Address destination) {
   std::erase_if(thread.block->copies_in_flight[thread.rank], [&](const CopyInFlight& copy) {
     const bool is_meant = destination == 0 || copy.to.address == destination;
-    if (is_meant) thread.block->tied_copies[signal].push_back(copy);
+    if (is_meant) thread.block->tied_copies[signal].emplace_back(copy).is_bulk = destination != 0;
     return is_meant;
   });
 }

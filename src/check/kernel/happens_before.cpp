@@ -37,9 +37,26 @@ void acquire_into(ThreadClock& clock, BlockState& block, const ReleaseClocks& fl
   block.uses_flags = true;
 }
 
+/// A flag in a cluster's shared memory has one name, whichever block uses it. No address has the top bits.
+Address name_in_cluster(const BlockState& block, const Region& region, Address flag) {
+  const BlockState* const owner = region.mirrored_block < 0 ? &block : block.cluster[region.mirrored_block];
+  const Address rank = owner != nullptr ? owner->rank : block.rank;
+  return Address{1} << 62U | rank << 28U | static_cast<Address>(region.shared_index) << 18U |
+         (flag - region.begin);
+}
+
 }  // namespace
 
-HappensBefore::HappensBefore(Operation launch) : begun_(std::move(launch)) { begin(begun_); }
+HappensBefore::HappensBefore(Operation launch, bool may_start_early) : begun_(std::move(launch)) {
+  Timelines& timelines = checker().timelines;
+  const Operation* const earlier = may_start_early ? timelines.latest_of(begun_.stream) : nullptr;
+  if (earlier != nullptr && earlier->type == Operation::Type::launch &&
+      !checker().host_clock().covers(*earlier)) {
+    begun_.overlapped = overlapped_first_ = earlier->first;
+    overlapped_count_ = earlier->last + 1 - earlier->first;
+  }
+  begin(begun_);
+}
 
 HappensBefore::~HappensBefore() { end(); }
 
@@ -49,7 +66,8 @@ void HappensBefore::begin(Operation operation) {
   first_ = begun.first;
   last_ = begun.last;
   clock_ = begun.before;
-  floor_ = std::min(clock_.floor, first_);
+  if (overlapped_first_ >= first_) overlapped_count_ = 0;  // The serials have started anew.
+  floor_ = std::min(clock_.floor, overlapped_count_ > 0 ? overlapped_first_ : first_);
 }
 
 void HappensBefore::end() {
@@ -98,20 +116,24 @@ void HappensBefore::fence(Thread& thread, Scope scope) {
 }
 
 // The threads of a block share their first cache, so among them a reader needs no fence.
-void HappensBefore::acquire(Thread& thread, const Access& flag) {
+void HappensBefore::acquire(Thread& thread, const Region& region, const Access& flag) {
   BlockState& block = *thread.block;
   acquire_into(thread.clocks.acquired, block, block.release_clocks, flag.address);
-  if (flag.use != Use::block_atomic_write)
+  if (flag.use == Use::block_atomic_write) return;
+  if (region.spans_cluster)
+    acquire_into(thread.clocks.observed, block, release_clocks_,
+                 name_in_cluster(block, region, flag.address));
+  else
     acquire_into(thread.clocks.observed, block, release_clocks_, flag.address);
 }
 
 void HappensBefore::release(Thread& thread, const Region& region, const Access& flag) {
   BlockState& block = *thread.block;
   if (!block.uses_flags) return;
-  const bool leaves_block = region.memory != Memory::shared && flag.use != Use::block_atomic_write;
+  const bool leaves_block = !region.is_of_one_block() && flag.use != Use::block_atomic_write;
+  const Address name = region.spans_cluster ? name_in_cluster(block, region, flag.address) : flag.address;
   for (const FenceClocks* clocks : {&thread.clocks, &block.clocks}) {
-    if (leaves_block && !clocks->device_release.empty())
-      release_clocks_[flag.address].join(clocks->device_release);
+    if (leaves_block && !clocks->device_release.empty()) release_clocks_[name].join(clocks->device_release);
     if (!clocks->block_release.empty()) block.release_clocks[flag.address].join(clocks->block_release);
   }
 }

@@ -17,8 +17,9 @@ enum class Scope { block, device };
 
 class HappensBefore {
  public:
-  /// Begins the launch as an operation of its stream.
-  explicit HappensBefore(Operation launch);
+  /// Begins the launch as an operation of its stream. If it may start early, a kernel just before it there
+  /// precedes only the blocks that have waited for that.
+  HappensBefore(Operation launch, bool may_start_early);
   HappensBefore(const HappensBefore&) = delete;
   HappensBefore& operator=(const HappensBefore&) = delete;
   ~HappensBefore();
@@ -38,7 +39,7 @@ class HappensBefore {
   bool lacks_acquire_fence(const Record& old, const Thread& thread) const;
 
   void fence(Thread& thread, Scope scope);
-  void acquire(Thread& thread, const Access& flag);
+  void acquire(Thread& thread, const Region& region, const Access& flag);
   void release(Thread& thread, const Region& region, const Access& flag);
   void acquire(Thread& thread, Signal signal);
   void release(Thread& thread, Signal signal);
@@ -57,6 +58,8 @@ class HappensBefore {
   Serial first_ = 0;
   Serial last_ = 0;
   Serial floor_ = 0;
+  Serial overlapped_first_ = 0;  ///< Of that kernel's blocks.
+  Serial overlapped_count_ = 0;
   Clock clock_;
   ReleaseClocks release_clocks_;
 };
@@ -85,6 +88,7 @@ void share_clocks(std::span<Thread> warp, std::uint32_t members);
   }
   // In shared memory, another serial is an earlier block's, or the block's own from before a grid sync.
   if (shared || old.serial() < floor_) return true;
+  if (old.serial() - overlapped_first_ < overlapped_count_) return block.has_awaited_earlier_kernel;
   if (!is_of_this_launch(old)) return precedes_launch(old.serial());
   return block.uses_flags && precedes_by_clocks(old, thread);
 }

@@ -28,7 +28,8 @@ void recycle(BlockState& block) {
 
 LaunchWatcher::LaunchWatcher(Stream stream, const detail::engine::Launch& launch,
                              const detail::engine::Controls& controls)
-    : order({Operation::Type::launch, stream, path_of_call(), launch.grid, std::string{launch.call}}),
+    : order({Operation::Type::launch, stream, path_of_call(), launch.grid, std::string{launch.call}},
+            launch.may_start_early),
       spins(controls.poll),
       controls_(controls),
       grid_(launch.grid) {}

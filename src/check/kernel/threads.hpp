@@ -80,6 +80,7 @@ struct CopyInFlight {
   Access to;
   Record start;
   int later_batches = -1;  ///< Committed by the thread after this copy's own; -1 until that one is.
+  bool is_bulk = false;    ///< Then only its barrier ends it.
 };
 
 inline constexpr Path unknown_path = ~Path{0};
@@ -152,6 +153,7 @@ struct BlockState {
   FenceClocks clocks{};
   ReleaseClocks release_clocks{};  ///< For its own threads alone.
   ReleaseClocks signals{};
+  bool has_awaited_earlier_kernel = false;  ///< By any thread's cudaGridDependencySynchronize.
 
   // waits
   const Thread* first_at_barrier = nullptr;

@@ -45,6 +45,9 @@ const char* hint_between_streams(Record now, Record earlier) {
   if (now.serial() == 0)
     return "sync the stream, or an event recorded after that work, before the host does this";
   const Operation* const first = checker().timelines.find(earlier.serial());
+  const Operation* const second = checker().timelines.find(now.serial());
+  if (first != nullptr && second != nullptr && second->overlapped == first->first)
+    return "this launch may start before that one ends; call cudaGridDependencySynchronize before the access";
   if (first != nullptr && first->type == Operation::Type::host)
     return "do this on the host before the call, or after a sync";
   if (first != nullptr && first->type == Operation::Type::copy) {

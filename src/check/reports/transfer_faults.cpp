@@ -70,6 +70,17 @@ void report_device_memory_on_host_side(const Region& region, const Access& acces
   });
 }
 
+void report_device_memory_used_by_library(const Region& region, const Access& access) {
+  report(Kind::host_access, Severity::error, access, [&] {
+    Party place = place_in(region, access.address);
+    place.what = text("a library uses it on the host, but it is ", place.what);
+    return Finding{
+        {},
+        {place},
+        "give host memory, or set cuBLAS's pointer mode to the device, or use a generator of the device"};
+  });
+}
+
 void report_transfer_by_hosts_address(const Region& variable, const Access& access) {
   report(Kind::host_access, Severity::error, access, [&] {
     return Finding{

@@ -18,6 +18,7 @@ void report_copy_in_freed_host_memory(const Access& access, Address begin, std::
 
 void report_host_memory_on_device_side(const Access& access);
 void report_device_memory_on_host_side(const Region& region, const Access& access);
+void report_device_memory_used_by_library(const Region& region, const Access& access);
 void report_transfer_by_hosts_address(const Region& variable, const Access& access);
 
 }  // namespace isogrid::check

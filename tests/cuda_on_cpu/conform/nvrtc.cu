@@ -12,6 +12,7 @@
 const char* const source = R"(
 #include "parts/twice.h"
 typedef unsigned long long uint64_t;
+using int64_t = long long;
 #if !defined(__CUDACC_RTC__) || __CUDA_ARCH__ != 900
 #error
 #endif

@@ -121,12 +121,26 @@ class Mistakes(InFolder):
             "void f() { cudaLogsCurrent(nullptr, 0); }": "logs",
             "void g() { cuLinkCreate(0, nullptr, nullptr, nullptr); }": "linking GPU code",
             "__global__ void k(curandStateSobol32* state) {}": "this generator of cuRAND",
+            "__global__ void m(float* to) { *to = tex2DLod<float>(0, 0.0f, 0.0f, 0.0f); }": "mipmaps",
+            "__global__ void n() { nvcuda::experimental::pipeline copies; }": "cuda::pipeline",
         }
-        headers = "#include <cuda.h>\n#include <curand_kernel.h>\n"
+        headers = "#include <cuda.h>\n#include <cuda_pipeline.h>\n#include <curand_kernel.h>\n"
         (self.folder / "app.cu").write_text(headers + "\n".join(uses))
         said = self.call(CC, "-c", "app.cu", status=1)
-        for line, reason in enumerate(uses.values(), 3):
+        for line, reason in enumerate(uses.values(), 4):
             self.assertRegex(said, f"app.cu:{line}:.*isogrid-cc does not support.*{reason}")
+
+    def test_headers_bring_what_programs_count_on(self) -> None:
+        sources = {
+            "groups.cu": "#include <cooperative_groups.h>\nusing namespace cooperative_groups;\n"
+            "__device__ half partition() { assert(FLT_MAX > 0); return {}; }\n"
+            "__global__ void k(half* to) { *to = partition(); }",
+            "halves.cpp": "#include <cuda_fp16.h>\ncudaError_t f(cudaStream_t);",
+            "blas.cpp": "#include <cublas_v2.h>\nvoid f(char* to) { memset(to, 0, 1); }",
+        }
+        for name, text in sources.items():
+            (self.folder / name).write_text(text)
+            self.assertEqual(self.call(CC, "-c", name), "")
 
     def test_libraries_say_why_they_refuse(self) -> None:
         (self.folder / "app.c").write_text("""

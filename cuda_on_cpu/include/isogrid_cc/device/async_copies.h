@@ -12,6 +12,13 @@ void isogrid_check_wait_for_copies(size_t batches_left_in_flight);
 
 namespace isogrid::cc {
 
+/// The checker reports a place that is not aligned.
+[[gnu::always_inline]] inline char* aligned(char* place, size_t bytes) {
+  if (bytes == 4) return static_cast<char*>(__builtin_assume_aligned(place, 4));
+  if (bytes == 8) return static_cast<char*>(__builtin_assume_aligned(place, 8));
+  return static_cast<char*>(__builtin_assume_aligned(place, 16));
+}
+
 #ifdef ISOGRID_CC_CHECK
 
 inline void copy_async(void* to, const void* from, size_t bytes, size_t zeros) {

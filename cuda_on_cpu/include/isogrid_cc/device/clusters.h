@@ -61,6 +61,12 @@ inline unsigned __cluster_query_shared_rank(const void* address) {
 void* __cluster_map_shared_rank(const void* address, unsigned rank, ISOGRID_CC_SITE) noexcept
     ISOGRID_CC_PRIMITIVE(map_shared_rank);
 
-// A kernel starts only once the one before it in its stream has ended, which is all that these two allow.
+// Here a kernel starts only once the one before it in its stream has ended, so only the checker needs the
+// wait.
 inline void cudaTriggerProgrammaticLaunchCompletion() {}
+#ifdef ISOGRID_CC_CHECK
+extern "C" void isogrid_check_wait_for_earlier_kernel();
+inline void cudaGridDependencySynchronize() { isogrid_check_wait_for_earlier_kernel(); }
+#else
 inline void cudaGridDependencySynchronize() {}
+#endif

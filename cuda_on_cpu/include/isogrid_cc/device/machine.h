@@ -91,6 +91,10 @@ ISOGRID_CC_SPACE(local)
 inline size_t __cvta_generic_to_shared(const void* address) {
   return reinterpret_cast<size_t>(address) - isogrid::cc::shared_window.first;
 }
+/// nvcc's own, which programs declare for themselves.
+extern "C" inline unsigned __nvvm_get_smem_pointer(void* address) {
+  return static_cast<unsigned>(__cvta_generic_to_shared(address));
+}
 inline void* __cvta_shared_to_generic(size_t address) {
   return __builtin_bit_cast(void*, isogrid::cc::shared_window.first + static_cast<unsigned>(address));
 }

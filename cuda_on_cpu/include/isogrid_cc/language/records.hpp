@@ -79,7 +79,8 @@ struct LaunchShape {
   dim3 threads;
   std::size_t dynamic_shared_bytes;
   CUstream_st* stream;
-  dim3 cluster{0, 0, 0};  ///< Zeros for a launch without clusters.
+  dim3 cluster{0, 0, 0};         ///< Zeros for a launch without clusters.
+  bool may_start_early = false;  ///< By programmatic dependent launch.
 };
 
 // Called as files are loaded, before the program's own static initialisers, and as they are unloaded.

@@ -55,13 +55,6 @@ Bits mbarrier_pending_count(Bits token) {
 
 // --- A thread's copies
 
-/// The checker reports a place that is not aligned.
-ISOGRID_INLINE char* aligned(char* place, Bits bytes) {
-  if (bytes == 4) return static_cast<char*>(__builtin_assume_aligned(place, 4));
-  if (bytes == 8) return static_cast<char*>(__builtin_assume_aligned(place, 8));
-  return static_cast<char*>(__builtin_assume_aligned(place, 16));
-}
-
 /// The last operand is the count of bytes that are read, or a predicate that says that none are.
 template <class Form, class Extent = bool>
 void cp_async(Bits to, Bits from, Bits bytes, Extent extent = false) {

@@ -105,10 +105,21 @@ ISOGRID_INLINE void repeat(Work work) {
 template <char constraint>
 using Register = std::conditional_t<constraint == 'q', Bits128, Bits>;
 
+/// The scalar that an object such as `cute::Int<3>{}` stands for.
+template <char constraint, class T>
+ISOGRID_INLINE auto converted(T& value) {
+  if constexpr (std::is_convertible<T&, const volatile void*>::value)
+    return static_cast<const volatile void*>(value);
+  else
+    return static_cast<std::conditional_t<constraint == 'f' || constraint == 'd', double, Bits>>(value);
+}
+
 template <char constraint, class T>
 ISOGRID_INLINE Register<constraint> input(T value) {
   constexpr bool is_number = std::is_arithmetic<T>::value || std::is_enum<T>::value;
-  if constexpr (is_number && constraint == 'f' && !std::is_same<T, float>::value)
+  if constexpr (std::is_class<T>::value && std::is_convertible<T&, bool>::value)
+    return input<constraint>(converted<constraint>(value));
+  else if constexpr (is_number && constraint == 'f' && !std::is_same<T, float>::value)
     return __builtin_bit_cast(std::uint32_t, static_cast<float>(value));
   else if constexpr (is_number && constraint == 'd')
     return __builtin_bit_cast(Bits, static_cast<double>(value));

@@ -114,6 +114,11 @@ void barrier_cluster_wait(ISOGRID_CC_SITE) {
 }
 
 template <class Form>
+void griddepcontrol_wait() {
+  cudaGridDependencySynchronize();
+}
+
+template <class Form>
 void nanosleep(Bits nanoseconds) {
   __nanosleep(as<dot::u32>(nanoseconds));
 }

@@ -70,6 +70,23 @@ ISOGRID_CC_FETCH(texCubemap, (float x, float y, float z), sample_cube, x, y, z, 
 ISOGRID_CC_FETCH(texCubemapLayered, (float x, float y, float z, int layer), sample_cube, x, y, z, layer)
 ISOGRID_CC_FETCH(tex2Dgather, (float x, float y, int channel = 0), sample_corners, x, y, channel)
 
+#define ISOGRID_CC_REFUSED_FETCH(name)    \
+  template <class T = void, class... Any> \
+  ISOGRID_CC_UNSUPPORTED("mipmaps")       \
+  T name(Any...);
+#define ISOGRID_CC_BY_LEVEL(name) ISOGRID_CC_REFUSED_FETCH(name##Lod) ISOGRID_CC_REFUSED_FETCH(name##Grad)
+
+ISOGRID_CC_BY_LEVEL(tex1D)
+ISOGRID_CC_BY_LEVEL(tex2D)
+ISOGRID_CC_BY_LEVEL(tex3D)
+ISOGRID_CC_BY_LEVEL(tex1DLayered)
+ISOGRID_CC_BY_LEVEL(tex2DLayered)
+ISOGRID_CC_BY_LEVEL(texCubemap)
+ISOGRID_CC_BY_LEVEL(texCubemapLayered)
+
+#undef ISOGRID_CC_BY_LEVEL
+#undef ISOGRID_CC_REFUSED_FETCH
+
 #define ISOGRID_CC_SURFACE_PARAMETERS(parameters)          \
   cudaSurfaceObject_t surface, ISOGRID_CC_LIST parameters, \
       cudaSurfaceBoundaryMode mode = cudaBoundaryModeTrap, ISOGRID_CC_HERE

@@ -106,6 +106,9 @@ void reduce_store_async(const Group& group, Result* result, T value, Op op, ISOG
   if (group.thread_rank() == 0) *result = value;
 }
 
+ISOGRID_CC_REFUSED_CALLS("collectives that update an atomic", reduce_update_async, inclusive_scan_update,
+                         exclusive_scan_update);
+
 // --- One thread for all
 
 template <class Group, class Function, class... Arguments>

@@ -80,7 +80,7 @@ class WarpValues {
 namespace cooperative_groups {
 
 /// A part of another group.
-class partition : public thread_group {
+class part_of_group : public thread_group {
  public:
   using thread_group::thread_group;
 
@@ -89,9 +89,9 @@ class partition : public thread_group {
 };
 
 /// Any lanes of one warp.
-class coalesced_group : public partition {
+class coalesced_group : public part_of_group {
  public:
-  using partition::partition;
+  using part_of_group::part_of_group;
 
   unsigned thread_rank() const { return static_cast<unsigned>(thread_group::thread_rank()); }
   unsigned num_threads() const { return static_cast<unsigned>(__popc(lanes())); }
@@ -154,9 +154,9 @@ class tile_of_lanes : public coalesced_group {
 
 /// An aligned run of whole warps.
 template <unsigned Size>
-class tile_of_warps : public partition {
+class tile_of_warps : public part_of_group {
  public:
-  using partition::partition;
+  using part_of_group::part_of_group;
 
   static unsigned thread_rank() { return isogrid::cc::thread_rank() % Size; }
   static constexpr unsigned num_threads() { return Size; }
