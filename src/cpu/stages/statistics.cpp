@@ -21,15 +21,25 @@ class ContrastStage : public Stage {
 
   void read(Index row, Index col, int count, Room room) override {
     const Planes input = strip_.read(*input_, row, col, count);
-    for (int plane = 0; plane < format.planes(); ++plane)
-      compute_plane(site_.set, room[plane], count * format.channels_in_plane(),
-                    [blend = blend_, from = input[plane]](int i) { return blend(value_at<T>(from, i)); });
+    const int values = count * format.channels_in_plane();
+    for (int plane = 0; plane < format.planes(); ++plane) {
+      const int done = has_table ? simd_.look_up(table_, 1, input[plane], values, room[plane]) : 0;
+      if (done == values) continue;
+      compute_plane(
+          site_.set, room[plane] + done, values - done,
+          [blend = blend_, from = input[plane] + done](int i) { return blend(value_at<T>(from, i)); });
+    }
   }
 
  private:
+  static constexpr bool has_table = std::same_as<T, std::uint8_t>;
+
   void start(Index item) override {
     follow(*input_, item);
     blend_ = contrast_.operation<T>(site_.node().statistics, item, rows * cols);
+    if constexpr (has_table)
+      compute_plane(site_.set, reinterpret_cast<std::byte*>(table_.planes[0]), Statistics::levels,
+                    [blend = blend_](int level) { return blend(static_cast<T>(level)); });
   }
 
   StageSite site_;
@@ -37,6 +47,8 @@ class ContrastStage : public Stage {
   StagePtr input_;
   Strip strip_{input_->format};
   BlendWithMean blend_{};
+  const PointRoutines& simd_ = point_routines(site_.set);
+  BytePlanes table_{};
 };
 
 class EqualizingStage : public Stage {
