@@ -7,27 +7,29 @@
 namespace isogrid {
 namespace detail {
 
-/// For a level from 0 to the largest of T.
+/// Clips to the range from 0 to white, and cuts the fraction off an integer.
 template <class T>
-ISOGRID_HD ISOGRID_INLINE T truncated(float level) {
+ISOGRID_HD ISOGRID_INLINE T truncated(float level, float white) {
   if constexpr (std::integral<T>)
-    return static_cast<T>(static_cast<int>(level));
+    return static_cast<T>(static_cast<int>(clipped(level, white)));
   else
-    return level;
+    return clamp(level, 0, white);
 }
 
 /// From the fraction of white. Integers stretch to just under white + 1, so that each gets an equal share.
 template <class T>
 ISOGRID_HD ISOGRID_INLINE T level_of(float fraction, float white) {
-  return truncated<T>(std::integral<T> ? clamp(unfused_product(fraction, white + 0.999f), 0, white)
-                                       : unfused_product(fraction, white));
+  if constexpr (std::integral<T>)
+    return truncated<T>(unfused_product(fraction, white + 0.999f), white);
+  else
+    return unfused_product(fraction, white);
 }
 
 template <class T>
 ISOGRID_HD ISOGRID_INLINE T blended(T level, float other, float factor, float white) {
-  return truncated<T>(clamp(isogrid::fma(other, unfused_difference(1.0f, factor),
-                                         unfused_product(static_cast<float>(level), factor)),
-                            0, white));
+  return truncated<T>(isogrid::fma(other, unfused_difference(1.0f, factor),
+                                   unfused_product(static_cast<float>(level), factor)),
+                      white);
 }
 
 template <Pixel P>
@@ -54,8 +56,7 @@ struct Brightness {
   ISOGRID_HD ISOGRID_INLINE P operator()(const P& pixel) const {
     using T = ChannelOf<P>;
     return make_pixel<P>([&](int c) {
-      return truncated<T>(
-          clamp(unfused_product(static_cast<float>(channel(pixel, c)), factor), 0, white_of<T>(white)));
+      return truncated<T>(unfused_product(static_cast<float>(channel(pixel, c)), factor), white_of<T>(white));
     });
   }
 };

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "isogrid/core/bits.hpp"
 #include "isogrid/core/cast.hpp"
 #include "isogrid/core/error.hpp"
 #include "isogrid/ops/operation.hpp"
@@ -7,6 +8,12 @@
 // Some operations have to know the level of white. That of integers is their largest value, unless another is
 // given. Floats have none of their own: after a resize of bytes it is 255, and in a tensor often 1.
 namespace isogrid::detail {
+
+/// `clamp(x, 0, high)`, but a NaN gives one of the ends. Floats order as their bits do, and compilers make
+/// two instructions of the integers' form and up to six of the floats'.
+ISOGRID_HD ISOGRID_INLINE float clipped(float x, float high) {
+  return bit_cast<float>(min(max(bit_cast<std::int32_t>(x), 0), bit_cast<std::int32_t>(high)));
+}
 
 struct WhiteOfType {};
 
