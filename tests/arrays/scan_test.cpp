@@ -31,6 +31,14 @@ TYPED_TEST(Scans, IntegersInRowMajorOrder) {
   }
 }
 
+TEST(ScansOnCpu, SumsThatBypassTheCaches) {
+  const Extents extents{1, 3, 750'001};
+  const std::vector<std::uint8_t> bytes = noise<std::uint8_t>(extents.count());
+  std::vector<Index> expected(bytes.size());
+  std::inclusive_scan(bytes.begin(), bytes.end(), expected.begin(), std::plus{}, Index{0});
+  EXPECT_TRUE(same_bits(sums_of<Index>(Cpu{}, bytes, extents, true), expected));
+}
+
 TYPED_TEST(Scans, EachAxisOfPixels) {
   using Pair = Vec<int, 2>;
   for (const Extents<3> extents : {Extents{3, 11, 700}, Extents{1, 2, 9001}}) {
