@@ -258,8 +258,6 @@ def only_for(flags: Array, steps: Pipeline) -> Pipeline:
     made._compiled = made._compiled.only_for(given.astype(bool).tolist())
 
     def joined(earlier: list[bool] | None) -> Any:  # noqa: ANN401
-        if earlier is not None and len(earlier) != len(given):
-            raise ValueError(f"only_for: {len(given)} flags around {len(earlier)}; give as many")
         return np.logical_and(given, True if earlier is None else earlier).tolist()
 
     made._steps = tuple((name, own | {ONLY_FOR: joined(own.get(ONLY_FOR))}) for name, own in made._steps)

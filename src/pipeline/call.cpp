@@ -126,9 +126,11 @@ std::shared_ptr<const Call> Call::make(std::string_view name, const Arguments& a
 
 std::shared_ptr<const Call> Call::only_for(const ItemFlags& flags) const {
   Call call = *this;
-  call.resolver_ = skipping(resolver_, flags);
+  call.flags_ = flags_ ? flags.around(*flags_) : flags;
   return std::make_shared<const Call>(std::move(call));
 }
+
+Resolver Call::resolver() const { return flags_ ? skipping(resolver_, *flags_) : resolver_; }
 
 void Call::find_items() {
   const Call whole = *this;

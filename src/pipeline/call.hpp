@@ -1,10 +1,12 @@
 #pragma once
 
+#include <optional>
 #include <span>
 #include <string_view>
 #include <vector>
 
 #include "isogrid/core/rect.hpp"
+#include "isogrid/steps/points/only_for.hpp"
 #include "pipeline/resolved_step.hpp"
 
 namespace isogrid::detail {
@@ -68,7 +70,7 @@ class Call {
   std::shared_ptr<const Call> only_for(const ItemFlags& flags) const;
 
   std::string_view name() const { return kind_->name; }
-  const Resolver& resolver() const { return resolver_; }
+  Resolver resolver() const;
 
   /// Null unless each item has arguments of its own.
   const std::shared_ptr<const std::vector<Call>>& items() const { return items_; }
@@ -108,6 +110,7 @@ class Call {
   const StepKind* kind_;
   std::vector<Argument> values_;  ///< In the order of the parameters.
   std::shared_ptr<const std::vector<Call>> items_;
+  std::optional<ItemFlags> flags_;  ///< None if all items take the step.
   Resolver resolver_;
 };
 

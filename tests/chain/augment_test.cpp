@@ -85,7 +85,7 @@ TYPED_TEST(Augment, SkippedStepsOnlyConvert) {
 TYPED_TEST(Augment, AStepDoesNotRefuseAnImageThatSkipsIt) {
   const Frames<std::uint8_t> frames{this->exec(), {{40, 70}, {5, 6}}};
   const auto padded = [](const auto& images, const std::vector<bool>& flags) {
-    return read(images) | only_for(flags, pad_to({.width = 9, .height = 8}, 7)) |
+    return read(images) | only_for({true, true}, only_for(flags, pad_to({.width = 9, .height = 8}, 7))) |
            pad_to({.width = 70, .height = 40});
   };
   const auto all = run(this->exec(), padded(frames.there, {false, true}));

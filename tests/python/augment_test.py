@@ -52,6 +52,15 @@ def test_a_step_does_not_refuse_an_image_that_skips_it(flags, image):
         assert_array_equal(result, padding(each) if flag else each, strict=True)
 
 
+def test_an_image_skips_a_nested_step_if_either_flag_is_false(image):
+    small = image[:5, :6]
+    for padding, last in (ig.pad_to(width=9, height=8), (8, 9)), (ig.pad_to(), (5, 6)):
+        results = ig.only_for([1, 0, 1], ig.only_for([0, 1, 1], padding))([image, small, small])
+        assert [each.shape[:2] for each in results] == [image.shape[:2], (5, 6), last]
+    with pytest.raises(ValueError, match="2 flags around 1"):
+        ig.only_for([1, 0], ig.only_for([1], ig.add(1)))
+
+
 def test_skipping_nests_broadcasts_prints_and_pickles(image):
     steps = ig.only_for([1, 1, 0], ig.only_for([1, 0, 1], ig.add([[1], [2], [3]])) | ig.add(10))
     assert "ig.only_for([True, False, False], ig.add(" in repr(steps)

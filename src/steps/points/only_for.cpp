@@ -2,12 +2,22 @@
 
 #include <algorithm>
 
+#include "core/text.hpp"
+
 namespace isogrid::detail {
 
 ItemFlags::ItemFlags(const std::vector<bool>& flags) : size_{std::ssize(flags)} {
   std::vector<std::uint32_t> words(divide_up(size_, 32));
   for (Index item = 0; item < size_; ++item) words[item / 32] |= (flags[item] ? 1U : 0U) << item % 32;
   words_ = std::make_shared<const std::vector<std::uint32_t>>(std::move(words));
+}
+
+ItemFlags ItemFlags::around(const ItemFlags& inner) const {
+  if (inner.size_ != size_)
+    throw ShapeError{text("only_for: ", size_, " flags around ", inner.size_, "; give as many")};
+  std::vector<bool> both(size_);
+  for (Index item = 0; item < size_; ++item) both[item] = (*this)[item] && inner[item];
+  return ItemFlags{both};
 }
 
 Shape ItemFlags::seen_by(const StepTraits& step, const Shape& input) const {

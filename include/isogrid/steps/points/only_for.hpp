@@ -19,6 +19,9 @@ class ItemFlags {
   Index size() const { return size_; }
   bool operator[](Index item) const { return ((*words_)[item >> 5] >> (item & 31) & 1) != 0; }
 
+  /// The items that both have. Throws ShapeError if the two are not for as many.
+  ItemFlags around(const ItemFlags& inner) const;
+
   /// The batch with an item for each flag. Throws ShapeError if they do not pair up.
   Shape pair_with(const Shape& input) const { return input.with_list(size_, "only_for", "flags"); }
 
@@ -133,6 +136,11 @@ auto with_flags(const ItemFlags& flags, const Steps& steps) {
     return with_flags(flags, steps.first) | with_flags(flags, steps.second);
   else
     return OnlyFor<Steps>{{}, steps, flags};
+}
+
+template <class Next>
+OnlyFor<Next> with_flags(const ItemFlags& flags, const OnlyFor<Next>& step) {
+  return {{}, step.next, flags.around(step.flags)};
 }
 
 }  // namespace detail
