@@ -32,6 +32,7 @@ def test_hsv(cv2, colors):
     assert_allclose(hsv, cv2.cvtColor(colors.astype("f4"), cv2.COLOR_RGB2HSV), atol=1e-3)
     assert_allclose(ig.hsv_to_rgb()(hsv), colors, atol=1e-3)
     assert_allclose(ig.hsv_to_rgb()(hsv + np.float32([-720, 0, 0])), colors, atol=2e-3)
+    assert np.isnan(ig.hsv_to_rgb()(np.float32([[[np.nan, 0.5, 100], [np.inf, 0.5, 100]] * 40]))).all()
 
 
 def test_lab(cv2, colors):

@@ -30,7 +30,9 @@ struct Hexcone {
     const float hue = isogrid::fma(floor(unfused_product(sixths, 1.0f / 6)), -6.0f, sixths);
     // Each channel is full within a sixth of its own hue, and falls away over the next.
     const auto away = [&](int own) { return abs(unfused_difference(hue, static_cast<float>(own))); };
-    const auto level = [&](float fallen) { return isogrid::fma(-chroma, clipped(fallen, 1), value); };
+    // Clipping would lose a hue that is NaN, so the chroma carries it.
+    const float span = isogrid::fma(hue, 0.0f, chroma);
+    const auto level = [&](float fallen) { return isogrid::fma(-span, clipped(fallen, 1), value); };
     return {level(2 - away(3)), level(away(2) - 1), level(away(4) - 1)};
   }
 };
