@@ -168,7 +168,7 @@ void Checker::on_record(Stream stream, Event event) {
 
 void Checker::on_wait(Stream stream, Event event) {
   const Lock lock;
-  timelines.clock_of(stream).join(timelines.clock_of(event));
+  timelines.wait(stream, event);
 }
 
 void Checker::forget(Stream stream) {

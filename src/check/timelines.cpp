@@ -46,6 +46,7 @@ Operation& Timelines::begin(Operation operation, const Clock& host) {
   next_ += static_cast<Serial>(operation.grid.blocks.count());
   operation.last = next_ - 1;
   clock = operation.after();
+  unawaited_[operation.stream] = operation.first;
   return operations_.emplace_back(std::move(operation));
 }
 
@@ -58,9 +59,16 @@ std::uint32_t Timelines::slot_of(Stream stream) {
   return entry->second;
 }
 
-const Operation* Timelines::latest_of(Stream stream) const {
-  const auto found = std::ranges::find(operations_.rbegin(), operations_.rend(), stream, &Operation::stream);
-  return found != operations_.rend() ? &*found : nullptr;
+const Operation* Timelines::unawaited_of(Stream stream) {
+  const auto found = unawaited_.find(stream);
+  return found != unawaited_.end() ? find(found->second) : nullptr;
+}
+
+void Timelines::wait(Stream stream, Event event) {
+  const Clock& awaited = clock_of(event);
+  clock_of(stream).join(awaited);
+  const Operation* const latest = unawaited_of(stream);
+  if (latest != nullptr && awaited.covers(*latest)) unawaited_.erase(stream);
 }
 
 Operation* Timelines::find(Serial serial) {

@@ -75,8 +75,9 @@ class Timelines {
 
   /// Null for one that no access is recorded under.
   Operation* find(Serial serial);
-  /// Null if the stream has none that is kept.
-  const Operation* latest_of(Stream stream) const;
+  /// The stream's latest operation, if that is kept and the stream has awaited no event that came after it.
+  const Operation* unawaited_of(Stream stream);
+  void wait(Stream stream, Event event);
   bool precedes(Serial serial, const Clock& clock) {
     if (serial < clock.floor) return true;
     const Operation* const operation = find(serial);
@@ -90,7 +91,10 @@ class Timelines {
   Clock clock_of_all() const { return {.floor = next_, .latest = {}, .era = era_}; }
   Clock& clock_of(Stream stream) { return streams_[stream]; }
   Clock& clock_of(Event event) { return events_[event]; }
-  void forget(Stream stream) { streams_.erase(stream); }
+  void forget(Stream stream) {
+    streams_.erase(stream);
+    unawaited_.erase(stream);
+  }
   void forget(Event event) { events_.erase(event); }
 
   // An operation matters only as long as an access is recorded under it, however old it is. The rest are
@@ -107,6 +111,7 @@ class Timelines {
   std::deque<Operation> operations_;
   std::unordered_map<Stream, Clock> streams_;
   std::unordered_map<Event, Clock> events_;
+  std::unordered_map<Stream, Serial> unawaited_;
 
   // A slot passes to another stream once its operations are gone. What clocks still hold in it is then older
   // than any serial of the new stream, and so covers nothing.

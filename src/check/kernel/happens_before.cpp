@@ -49,7 +49,7 @@ Address name_in_cluster(const BlockState& block, const Region& region, Address f
 
 HappensBefore::HappensBefore(Operation launch, bool may_start_early) : begun_(std::move(launch)) {
   Timelines& timelines = checker().timelines;
-  const Operation* const earlier = may_start_early ? timelines.latest_of(begun_.stream) : nullptr;
+  const Operation* const earlier = may_start_early ? timelines.unawaited_of(begun_.stream) : nullptr;
   if (earlier != nullptr && earlier->type == Operation::Type::launch &&
       !checker().host_clock().covers(*earlier)) {
     begun_.overlapped = overlapped_first_ = earlier->first;
@@ -150,7 +150,9 @@ void HappensBefore::release(Thread& thread, Signal signal) {
 
 void HappensBefore::acquire_from(const Operation& other) {
   // Without a fence, a kernel's flag tells only that the work before that kernel is done.
-  clock_.join(other.type != Operation::Type::launch || other.has_fenced ? other.after() : other.before);
+  const Clock told = other.type != Operation::Type::launch || other.has_fenced ? other.after() : other.before;
+  if (overlapped_count_ > 0 && checker().timelines.precedes(overlapped_first_, told)) overlapped_count_ = 0;
+  clock_.join(told);
   operation().before = clock_;
 }
 
