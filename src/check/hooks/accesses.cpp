@@ -236,6 +236,19 @@ void isogrid_check_wait_for_copies(std::size_t batches_left_in_flight) {
   if (current != nullptr) wait_for_copies(*current, batches_left_in_flight);
 }
 
+void isogrid_check_bulk_store(Address to, Address from, std::size_t bytes) {
+  if (current != nullptr && bytes != 0)
+    start_bulk_store(*current, to, {from, bytes, Use::read, ISOGRID_CALLER});
+}
+
+void isogrid_check_commit_bulk_stores() {
+  if (current != nullptr) commit_bulk_stores(*current);
+}
+
+void isogrid_check_wait_for_bulk_stores(std::size_t batches_left_in_flight, bool only_for_reads) {
+  if (current != nullptr) wait_for_bulk_stores(*current, batches_left_in_flight, only_for_reads);
+}
+
 void __tsan_ignore_thread_begin() {}
 void __tsan_ignore_thread_end() {}
 

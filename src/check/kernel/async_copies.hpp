@@ -21,6 +21,12 @@ void wait_for_copies(Thread& thread, std::size_t left_in_flight);
 void tie_copies(Thread& thread, std::uint64_t signal, Address destination);
 void end_tied_copies(BlockState& block, std::uint64_t signal);
 
+/// Bulk stores have batches of their own. If the thread's latest copy went to `destination`, it is the
+/// store's write.
+void start_bulk_store(Thread& thread, Address destination, const Access& from);
+void commit_bulk_stores(Thread& thread);
+void wait_for_bulk_stores(Thread& thread, std::size_t left_in_flight, bool only_for_reads);
+
 /// For the copies that no thread has waited for, once all have returned.
 void end_copies(BlockState& block);
 

@@ -77,10 +77,23 @@ struct PendingReport {
 
 struct CopyInFlight {
   Region* region;
-  Access to;
+  Access place;
   Record start;
   int later_batches = -1;  ///< Committed by the thread after this copy's own; -1 until that one is.
   bool is_bulk = false;    ///< Then only its barrier ends it.
+};
+
+/// A thread's bulk copies and reductions from shared to global memory. It can wait for their reads alone.
+struct BulkStores {
+  struct Transfer {
+    CopyInFlight copy;
+    std::size_t batch;
+    std::vector<std::byte> values{};  ///< Of a read.
+  };
+
+  std::size_t committed_batches = 0;
+  std::deque<Transfer> reads;   ///< The oldest first.
+  std::deque<Transfer> writes;  ///< A reduction has none, as its writes are atomic.
 };
 
 inline constexpr Path unknown_path = ~Path{0};
@@ -174,6 +187,7 @@ struct BlockState {
   std::unordered_map<int, CarriedPoison> carried_poison{};
   std::unordered_map<int, std::vector<CopyInFlight>> copies_in_flight{};
   std::unordered_map<std::uint64_t, std::vector<CopyInFlight>> tied_copies{};  ///< By signal.
+  std::unordered_map<int, BulkStores> bulk_stores{};
 
   Shadow& shadow_of(Region& region) {
     if (region.memory != Memory::shared) return region.shadow;

@@ -70,9 +70,12 @@ const char* hint_within_launch(Record now, Record earlier, Race race, bool is_in
            "make the "
            "load volatile or atomic";
   }
+  if (race == Race::source_in_flight)
+    return "the copy may still be reading; its own thread must first wait (cp.async.bulk.wait_group.read)";
   if (earlier.use() == Use::async_copy) {
     return "__syncthreads does not wait for the copy; its own thread must first (__pipeline_wait_prior, "
-           "cp.async.wait_group or cooperative_groups::wait), or this one must wait at the copy's mbarrier";
+           "cp.async.wait_group, cp.async.bulk.wait_group or cooperative_groups::wait), or this one must "
+           "wait at the copy's mbarrier";
   }
   if (!one_block && is_in_cluster)
     return "put a barrier of the cluster (cluster.sync) between them, or use atomics";

@@ -19,6 +19,7 @@ enum class Race {
   writer_lacks_fence,  ///< A flag was passed, but no fence came before it.
   reader_lacks_fence,  ///< None came between the flag and a plain read. A warning.
   same_value,          ///< A warning.
+  source_in_flight,    ///< A store to what a bulk copy may yet read.
 };
 
 /// The region is null for ordinary host memory.

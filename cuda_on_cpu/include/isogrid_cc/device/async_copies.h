@@ -8,6 +8,9 @@ extern "C" {
 void isogrid_check_async_copy(void* to, const void* from, size_t bytes, size_t zeros);
 void isogrid_check_commit_copies();
 void isogrid_check_wait_for_copies(size_t batches_left_in_flight);
+void isogrid_check_bulk_store(void* to, const void* from, size_t bytes);
+void isogrid_check_commit_bulk_stores();
+void isogrid_check_wait_for_bulk_stores(size_t batches_left_in_flight, bool only_for_reads);
 }
 
 namespace isogrid::cc {

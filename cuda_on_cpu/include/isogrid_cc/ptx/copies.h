@@ -90,6 +90,23 @@ void cp_async_mbarrier_arrive(Bits barrier, ISOGRID_CC_SITE) {
 
 constexpr Bits bulk_alignment = 16;
 
+// Only the checker follows the groups of stores into global memory.
+#ifdef ISOGRID_CC_CHECK
+constexpr bool follows_bulk_groups = true;
+#else
+constexpr bool follows_bulk_groups = false;
+#endif
+
+template <class Form>
+void cp_async_bulk_commit_group() {
+  if constexpr (follows_bulk_groups) isogrid_check_commit_bulk_stores();
+}
+
+template <class Form>
+void cp_async_bulk_wait_group(Bits batches) {
+  if constexpr (follows_bulk_groups) isogrid_check_wait_for_bulk_stores(batches, Form::has(dot::read));
+}
+
 ISOGRID_INLINE void copy_and_signal(char* to, char* from, unsigned bytes, char* barrier, Site site) {
   copy_async(aligned(to, bulk_alignment), aligned(from, bulk_alignment), bytes, 0);
   tie_copies(barrier, to);
@@ -102,7 +119,8 @@ void cp_async_bulk(Bits to, Bits from, Bits size, Bits barrier = 0, Bits blocks 
   char *const target = pointer<Form::space>(to), *const source = pointer<Form::nth_space(1)>(from);
   const unsigned bytes = as<dot::u32>(size);
   if (Form::has(dot::bulk_group)) {
-    memcpy(aligned(target, bulk_alignment), aligned(source, bulk_alignment), bytes);
+    copy_async(aligned(target, bulk_alignment), aligned(source, bulk_alignment), bytes, 0);
+    if constexpr (follows_bulk_groups) isogrid_check_bulk_store(target, source, bytes);
   } else if (!Form::has(dot::multicast_cluster)) {
     copy_and_signal(target, source, bytes, pointer<dot::shared>(barrier), site);
   } else {
@@ -122,7 +140,10 @@ void cp_reduce_async_bulk(Bits to, Bits from, Bits size, Bits barrier = 0, ISOGR
   const auto* const sources = pointer<Form::nth_space(1), Element>(from);
   for (unsigned at = 0; at < as<dot::u32>(size) / sizeof(Element); ++at)
     update<Form>(targets + at, Scope::device, sources[at]);
-  if (!Form::has(dot::bulk_group)) mbarrier_complete_tx<Form>(barrier, size, site);
+  if constexpr (!Form::has(dot::bulk_group))
+    mbarrier_complete_tx<Form>(barrier, size, site);
+  else if constexpr (follows_bulk_groups)
+    isogrid_check_bulk_store(nullptr, sources, as<dot::u32>(size));
 }
 
 template <class Form, class Source>

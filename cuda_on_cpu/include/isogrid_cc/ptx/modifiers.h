@@ -27,7 +27,7 @@ enum Modifier {
   v2, v4, v8, to, volatile_, cg, cv, relaxed, acquire, release, acq_rel, sc, cta, cluster, gpu, gl, sys,
   fractional, range, cvt, L2,
   sync, arrive, up, down, bfly, idx, all, any, uni, ballot, row, col, m8n8, x1, x2, x4, trans,
-  noinc, noComplete, expect_tx, parity, bulk_group, multicast_cluster, mbarrier_complete_tx_bytes,
+  noinc, noComplete, expect_tx, parity, bulk_group, read, multicast_cluster, mbarrier_complete_tx_bytes,
 };
 // clang-format on
 
