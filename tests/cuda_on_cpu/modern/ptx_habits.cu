@@ -67,6 +67,28 @@ __global__ void __cluster_dims__(2, 1, 1) flag_in_another_block(int* out) {
   cluster.sync();
 }
 
+// The second warp waits without a count, first for the first warp's arrival, and then for none, as that has returned.
+__global__ void barrier_without_a_count(int* out) {
+  __shared__ int tile[32];
+  if (threadIdx.x < 32) {
+    tile[threadIdx.x] = 1 + threadIdx.x;
+    asm volatile("bar.arrive 1, 64;" ::: "memory");
+    asm volatile("bar.sync 2, 64;" ::: "memory");
+    return;
+  }
+  asm volatile("bar.sync 1;" ::: "memory");
+  const int seen = tile[63 - threadIdx.x];
+  asm volatile("bar.sync 2;" ::: "memory");
+  tile[63 - threadIdx.x] = 2 * seen;
+  asm volatile("bar.sync 3;" ::: "memory");
+  out[threadIdx.x - 32] = tile[threadIdx.x - 32];
+}
+
+__global__ void place_by_type(int* out) {
+  const auto tile = cooperative_groups::tiled_partition<8>(cooperative_groups::this_thread_block());
+  out[threadIdx.x] = 10 * decltype(tile)::meta_group_size() + decltype(tile)::meta_group_rank();
+}
+
 int* out;
 
 void show(const char* name) {
@@ -88,4 +110,8 @@ int main() {
   show("copies awaited either way");
   flag_in_another_block<<<2, 32>>>(out);
   show("a flag in another block");
+  barrier_without_a_count<<<1, 64>>>(out);
+  show("a barrier without a count");
+  place_by_type<<<1, 32>>>(out);
+  show("a tile's place, by its type");
 }

@@ -187,13 +187,28 @@ struct tile_kind<Size, false> {
   using type = tile_of_warps<Size>;
 };
 
+/// Where a parent's type tells the ranks in it, a tile's type tells its place there.
+template <unsigned Size, class Parent, class = void>
+struct tile_in : tile_kind<Size>::type {
+  using tile_kind<Size>::type::type;
+};
+template <unsigned Size, class Parent>
+struct tile_in<Size, Parent, decltype(void(Parent::thread_rank()))> : tile_kind<Size>::type {
+  using tile_kind<Size>::type::type;
+
+  static unsigned meta_group_rank() { return static_cast<unsigned>(Parent::thread_rank() / Size); }
+  static unsigned meta_group_size() {
+    return static_cast<unsigned>((Parent::num_threads() + Size - 1) / Size);
+  }
+};
+
 template <unsigned Size, class Parent = void>
-class thread_block_tile : public tile_kind<Size>::type {
+class thread_block_tile : public tile_in<Size, Parent> {
   static_assert(Size != 0 && (Size & (Size - 1)) == 0 && Size <= 1024,
                 "isogrid-cc: the size of a tile must be a power of two up to 1024");
 
  public:
-  explicit thread_block_tile(isogrid::cc::Members members) : tile_kind<Size>::type(members) {}
+  explicit thread_block_tile(isogrid::cc::Members members) : tile_in<Size, Parent>(members) {}
 
   template <class Other>
   thread_block_tile(const thread_block_tile<Size, Other>& other) : thread_block_tile(members_of(other)) {}
