@@ -158,7 +158,7 @@ class fragment {
   alignas(4) alignas(storage_element_type) storage_element_type x[num_storage_elements];
 };
 
-template <class Use, int m, int n, int k, class T, class Layout>
+template <class T, class Use, int m, int n, int k, class Layout>
 void fill_fragment(fragment<Use, m, n, k, T, Layout>& whole,
                    const typename fragment<Use, m, n, k, T, Layout>::storage_element_type& value) {
   constexpr int bits = isogrid::cc::bits_in(isogrid::cc::CellOf<T>::type);

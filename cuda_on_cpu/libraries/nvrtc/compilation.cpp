@@ -101,7 +101,7 @@ std::string with_the_systems_integers(std::string source) {
   // The line's length stays, for the columns of errors.
   const auto drop_a_long = [&](const std::string& spelling) {
     for (std::size_t at = source.find(spelling); at != std::string::npos; at = source.find(spelling, at))
-      source.replace(at + spelling.find("long"), 4, "    ");
+      source.replace(at + spelling.find("long long"), 4, "    ");
   };
   for (const char* name : {"int64_t", "uint64_t", "size_t", "ptrdiff_t", "intptr_t", "uintptr_t", "ulong"}) {
     for (const char* type : {"long long ", "long long int "}) drop_a_long(text(type, name, ';'));

@@ -15,6 +15,7 @@
 #include <cuda/std/functional>
 #include <cuda/std/type_traits>
 #include <limits>
+#include <nvtx3/nvtx3.hpp>
 #include <type_traits>
 using namespace std;
 namespace cg = cooperative_groups;
@@ -182,7 +183,23 @@ __global__ void scoped_atomics() {
 
 static_assert(cuda::std::identity{}(3) == 3);
 
+struct Domain {
+  static constexpr const char* name = "forms";
+};
+
+struct Phase {
+  static constexpr const char* message = "phase";
+};
+
 int main() {
+  NVTX3_FUNC_RANGE();
+  const nvtx3::scoped_range whole{"main", nvtx3::rgb{1, 2, 3}};
+  const nvtx3::scoped_range_in<Domain> part{
+      nvtx3::event_attributes{nvtx3::registered_string_in<Domain>::get<Phase>(), nvtx3::payload{42}}};
+  const nvtx3::event_attributes attributes{"short", nvtx3::category{3}};
+  if (const nvtx3::range_handle range = nvtx3::start_range(attributes)) nvtx3::end_range(range);
+  nvtxMarkEx(attributes.get());
+  nvtx3::mark("here");
   nvtxNameCudaDeviceA(0, "only");
   const int pushed = nvtxRangePushA("all"), popped = nvtxRangePop();
   printf("nvtx: %d %d %d\n", pushed, popped, NVTX_EVENT_ATTRIB_STRUCT_SIZE);

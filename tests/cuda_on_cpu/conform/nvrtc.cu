@@ -13,6 +13,8 @@ const char* const source = R"(
 #include "parts/twice.h"
 typedef unsigned long long uint64_t;
 using int64_t = long long;
+using ulong = unsigned long long;
+__device__ ulong u;
 #if !defined(__CUDACC_RTC__) || __CUDA_ARCH__ != 900
 #error
 #endif

@@ -117,7 +117,9 @@ ISOGRID_INLINE auto converted(T& value) {
 template <char constraint, class T>
 ISOGRID_INLINE Register<constraint> input(T value) {
   constexpr bool is_number = std::is_arithmetic<T>::value || std::is_enum<T>::value;
-  if constexpr (std::is_class<T>::value && std::is_convertible<T&, bool>::value)
+  // A `__half` converts to numbers too, but an instruction wants its bits.
+  constexpr bool fills_a_half = constraint == 'h' && sizeof(T) == 2;
+  if constexpr (std::is_class<T>::value && std::is_convertible<T&, bool>::value && !fills_a_half)
     return input<constraint>(converted<constraint>(value));
   else if constexpr (is_number && constraint == 'f' && !std::is_same<T, float>::value)
     return __builtin_bit_cast(std::uint32_t, static_cast<float>(value));
