@@ -23,8 +23,6 @@ engine::Signal signal_of(const void* barrier, unsigned parity) {
 }  // namespace
 
 int meet_at_named_barrier(unsigned name, unsigned threads, bool waits, bool yes, Site site) noexcept {
-  const bool is_of_all = threads == whole_block;
-  if (is_of_all) threads = detail::round_up(blockDim.x * blockDim.y * blockDim.z, warp_size);
   if (name >= engine::named_barriers || threads == 0 || threads % warp_size != 0)
     fail_kernel(Fault::illegal_instruction, "a barrier needs a name below 16 and whole warps", site);
   // A GPU counts warps, so the first lane stands in for those that are missing.
@@ -37,8 +35,10 @@ int meet_at_named_barrier(unsigned name, unsigned threads, bool waits, bool yes,
   if (engine::watcher != nullptr) engine::watcher->release(signal);
   barrier.yes[parity] += yes ? 1 : 0;
   barrier.arrived += is_first ? 1 + warp_size - std::popcount(lanes) : 1;
-  barrier.waiting_for_all += is_of_all ? 1 : 0;
-  if (barrier.arrived >= threads) barrier.open();
+  if (barrier.arrived >= threads) {
+    barrier.arrived = 0;
+    barrier.yes[++barrier.phase % 2] = 0;
+  }
   if (!waits) return 0;
 
   const OwnIndex own;

@@ -424,8 +424,6 @@ Lane* Block::complete_short_warps() {
 
 /// They go on in the order in which they fell asleep.
 Lane* Block::wake_sleepers() {
-  for (NamedBarrier& barrier : named_barriers_)
-    if (barrier.waiting_for_all == live_lanes_) barrier.open();
   Lane* queue = nullptr;
   Lane** end = &queue;
   std::erase_if(sleepers_, [&](const Sleeper& sleeper) {

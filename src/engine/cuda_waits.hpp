@@ -38,13 +38,7 @@ constexpr int named_barriers = 16;
 struct NamedBarrier {
   std::uint64_t phase;
   unsigned arrived;
-  int waiting_for_all;     ///< Threads that gave no count, and so wait for all that have not returned.
   std::array<int, 2> yes;  ///< Phases use them in turn.
-
-  void open() {
-    arrived = waiting_for_all = 0;
-    yes[++phase % 2] = 0;
-  }
 };
 
 NamedBarrier& named_barrier(int name);

@@ -67,20 +67,14 @@ __global__ void __cluster_dims__(2, 1, 1) flag_in_another_block(int* out) {
   cluster.sync();
 }
 
-// The second warp waits without a count, first for the first warp's arrival, and then for none, as that has returned.
+// Such a barrier waits for the threads that have not returned, whatever its name.
 __global__ void barrier_without_a_count(int* out) {
   __shared__ int tile[32];
-  if (threadIdx.x < 32) {
-    tile[threadIdx.x] = 1 + threadIdx.x;
-    asm volatile("bar.arrive 1, 64;" ::: "memory");
-    asm volatile("bar.sync 2, 64;" ::: "memory");
-    return;
-  }
+  if (threadIdx.x < 32) tile[threadIdx.x] = 1 + threadIdx.x;
   asm volatile("bar.sync 1;" ::: "memory");
-  const int seen = tile[63 - threadIdx.x];
+  if (threadIdx.x < 32) return;
+  tile[63 - threadIdx.x] *= 2;
   asm volatile("bar.sync 2;" ::: "memory");
-  tile[63 - threadIdx.x] = 2 * seen;
-  asm volatile("bar.sync 3;" ::: "memory");
   out[threadIdx.x - 32] = tile[threadIdx.x - 32];
 }
 

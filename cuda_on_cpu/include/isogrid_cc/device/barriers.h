@@ -7,21 +7,10 @@
 
 namespace isogrid::cc {
 
-/// In place of a count: all threads that have not returned.
-constexpr unsigned whole_block = ~0U;
-
 /// Counts the caller's warp in at one of a block's 16 barriers, which opens once `threads` have come. If it
 /// `waits` for that, it returns how many have said `yes`.
 int meet_at_named_barrier(unsigned name, unsigned threads, bool waits, bool yes, Site site) noexcept
     ISOGRID_CC_PRIMITIVE(named_barrier);
-
-/// The first barrier is that of `__syncthreads`, which vectors can keep.
-[[gnu::always_inline]] inline void meet_block_at(unsigned name, Site site) {
-  if (name == 0)
-    barrier(site);
-  else
-    meet_at_named_barrier(name, whole_block, true, false, site);
-}
 
 /// An `mbarrier`. A phase ends once all arrivals have been made and all expected bytes have come.
 struct alignas(8) PhasedBarrier {
@@ -71,9 +60,7 @@ inline PhasedBarrier state_in(std::uint64_t token) { return __builtin_bit_cast(P
 
 }  // namespace isogrid::cc
 
-[[gnu::always_inline]] inline void __barrier_sync(unsigned name, ISOGRID_CC_SITE) {
-  isogrid::cc::meet_block_at(name, site);
-}
+[[gnu::always_inline]] inline void __barrier_sync(unsigned /*name*/, ISOGRID_CC_SITE) { __syncthreads(site); }
 inline void __barrier_sync_count(unsigned name, unsigned threads, ISOGRID_CC_SITE) {
   isogrid::cc::meet_at_named_barrier(name, threads, true, false, site);
 }

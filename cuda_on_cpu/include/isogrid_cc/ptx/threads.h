@@ -72,9 +72,11 @@ void bar_warp_sync(Bits mask, ISOGRID_CC_SITE) {
   sync_lanes(as<dot::b32>(mask), site);
 }
 
+// A barrier without a count is one of the whole block, whatever its name.
+
 template <class Form>
-ISOGRID_INLINE void bar(Bits name, ISOGRID_CC_SITE) {
-  meet_block_at(as<dot::u32>(name), site);
+ISOGRID_INLINE void bar(Bits /*name*/, ISOGRID_CC_SITE) {
+  barrier(site);
 }
 
 template <class Form>
@@ -90,11 +92,8 @@ ISOGRID_INLINE Bits tally(Bits vote, Count count) {
 }
 
 template <class Form>
-Bits bar_red(Bits name, Bits vote, ISOGRID_CC_SITE) {
-  return tally<Form>(vote, [=](bool yes) {
-    return name == 0 ? voting_barrier(yes, site)
-                     : meet_at_named_barrier(as<dot::u32>(name), whole_block, true, yes, site);
-  });
+Bits bar_red(Bits /*name*/, Bits vote, ISOGRID_CC_SITE) {
+  return tally<Form>(vote, [=](bool yes) { return voting_barrier(yes, site); });
 }
 
 template <class Form>
