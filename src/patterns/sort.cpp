@@ -1,6 +1,8 @@
 // The checks of a sort, and its launches on a grid.
 #include "patterns/sort.hpp"
 
+#include <array>
+
 #include "isogrid/memory/copy.hpp"
 #include "isogrid/patterns/scan.hpp"
 #include "patterns/checks.hpp"
@@ -46,6 +48,37 @@ bool suits_entries(const std::optional<Region>& view, Index entry_bytes) {
   return !view ||
          (length_of(*view) % 2 == 0 && reinterpret_cast<std::uintptr_t>(view->data) % entry_bytes == 0 &&
           (rows_in(*view) == 1 || view->strides[0] % entry_bytes == 0));
+}
+
+struct SpareSet {
+  SortedRows keys;
+  SortedRows values;
+};
+
+/// The passes go to and fro between two sets of rows. Whole results serve as the second, if they can hold
+/// what is kept between passes: entries of so many bytes, or with 0, keys and values apart.
+std::array<SpareSet, 2> spare_sets(const Sorting& sorting, WorkspaceLease& workspace, Index entry_bytes) {
+  const std::optional<Region>& to_keys = sorting.to_keys;
+  const std::optional<Region>& to_values = sorting.to_values;
+  const Index rows = rows_in(sorting.keys), length = length_of(sorting.keys);
+  const bool results_serve =
+      length_of(sorting.result()) == length &&
+      (entry_bytes == 0 || (suits_entries(to_keys, entry_bytes) && suits_entries(to_values, entry_bytes)));
+  const bool keys_serve = results_serve && to_keys;
+  const Index key_pitch = round_up(length, 2) * sorting.key.bytes,
+              value_pitch = to_values ? round_up(length, 2) * to_values->element_bytes() : 0;
+  const Index key_room = round_up(rows * key_pitch, 256), room = key_room + round_up(rows * value_pitch, 256);
+  std::byte* const memory = workspace.intermediates(room * (keys_serve ? 1 : 2));
+
+  std::array<SpareSet, 2> sets{};
+  for (Index set = 0; set < 2; ++set) {
+    const bool is_second = set == 1;
+    sets[set].keys = is_second && keys_serve ? rows_of(to_keys) : SortedRows{memory + set * room, key_pitch};
+    sets[set].values = !to_values || (is_second && results_serve)
+                           ? rows_of(to_values)
+                           : SortedRows{memory + set * room + key_room, value_pitch};
+  }
+  return sets;
 }
 
 /// Copies `given` to `spare`, which it returns.
@@ -98,25 +131,9 @@ void Sorting::run_on_grid(const Executor& exec, Launch launch) const {
   const Index entry_bytes = to_values ? 2 * max(key_bytes, value_bytes) : key_bytes;
   const Index tile = RadixPass::tile_for(entry_bytes), tiles = divide_up(length, tile);
 
-  // The passes go to and fro between two sets of rows. Whole results serve as the second, if they can hold
-  // what is kept between passes.
   const bool keeps_entries = key_bytes == value_bytes && tiles > 1;
-  const bool results_serve =
-      wanted == length &&
-      (!keeps_entries || (suits_entries(to_keys, entry_bytes) && suits_entries(to_values, entry_bytes)));
-  const Index spare_length = round_up(length, 2), key_room = round_up(rows * spare_length * key_bytes, 256),
-              value_room = round_up(rows * spare_length * value_bytes, 256);
   WorkspaceLease workspace{exec};
-  std::byte* const memory =
-      workspace.intermediates((key_room + value_room) * (results_serve && to_keys ? 1 : 2));
-  const auto spare_keys = [&](Index set) {
-    if (set == 1 && results_serve && to_keys) return rows_of(to_keys);
-    return SortedRows{memory + set * (key_room + value_room), spare_length * key_bytes};
-  };
-  const auto spare_values = [&](Index set) {
-    if (!to_values || (set == 1 && results_serve)) return rows_of(to_values);
-    return SortedRows{memory + set * (key_room + value_room) + key_room, spare_length * value_bytes};
-  };
+  const std::array spare = spare_sets(*this, workspace, keeps_entries ? entry_bytes : 0);
 
   RadixPass pass{.order = order_of(key, order),
                  .length = length,
@@ -126,14 +143,14 @@ void Sorting::run_on_grid(const Executor& exec, Launch launch) const {
                  .wanted = length};
   if (tiles > 1) count_digits(exec, workspace, launch, rows, key_bytes, pass);
   // A single pass could overwrite what another block has yet to read.
-  if (key_bytes == 1 && to_keys == keys) pass.keys = set_aside(exec, keys, spare_keys(0));
+  if (key_bytes == 1 && to_keys == keys) pass.keys = set_aside(exec, keys, spare[0].keys);
   if (key_bytes == 1 && values && to_values == values)
-    pass.values = set_aside(exec, *values, spare_values(0));
+    pass.values = set_aside(exec, *values, spare[0].values);
 
   for (; pass.byte < key_bytes; ++pass.byte) {
     const bool is_last = pass.byte + 1 == key_bytes;
-    pass.to_keys = is_last ? rows_of(to_keys) : spare_keys(pass.byte % 2);
-    pass.to_values = is_last ? rows_of(to_values) : spare_values(pass.byte % 2);
+    pass.to_keys = is_last ? rows_of(to_keys) : spare[pass.byte % 2].keys;
+    pass.to_values = is_last ? rows_of(to_values) : spare[pass.byte % 2].values;
     pass.gives_entries = keeps_entries && !is_last;
     if (is_last) pass.wanted = wanted;
     launch({{rows * tiles},
