@@ -47,7 +47,8 @@ HWY_INLINE void add_to_totals(Bits bits, int level, std::uint32_t* totals) {
     sums = hn::IfThenElse(hn::Mask512<std::uint8_t>{mask}, sums + hn::Set(bytes, 1), sums);
   alignas(64) std::uint8_t counts[ByteCounts::bins_in_queue];
   hn::Store(sums, bytes, counts);
-  for (int bin = 0; bin < ByteCounts::bins_in_queue; ++bin) totals[bin] += std::uint32_t{counts[bin]} << level;
+  for (int bin = 0; bin < ByteCounts::bins_in_queue; ++bin)
+    totals[bin] += std::uint32_t{counts[bin]} << level;
 }
 
 /// Leaves less than a group waiting.
@@ -91,14 +92,14 @@ void deal(const std::uint8_t* values, int count, ByteCounts& counts) {
 
 void count(const std::byte* values, int count, ByteCounts& counts) {
   deal(reinterpret_cast<const std::uint8_t*>(values), count, counts);
-  for (std::uint32_t* totals = counts.totals; Queue & queue : counts.queue) {
+  for (std::uint32_t* totals = counts.totals; Queue& queue : counts.queue) {
     if (queue.length >= ByteCounts::group) count_groups(queue, totals);
     totals += ByteCounts::bins_in_queue;
   }
 }
 
 void add_up(ByteCounts& counts) {
-  for (std::uint32_t* totals = counts.totals; Queue & queue : counts.queue) {
+  for (std::uint32_t* totals = counts.totals; Queue& queue : counts.queue) {
     for (const std::uint8_t value : std::span{queue.waiting}.first(std::exchange(queue.length, 0)))
       ++counts.totals[value];
     for (int level = 0; level < ByteCounts::levels; ++level) {

@@ -6,9 +6,11 @@ __global__ void round_trip(int* staging, int* out) {
   tile[threadIdx.x] = threadIdx.x;
   __syncthreads();
   if (threadIdx.x == 0) {
-    asm volatile("cp.async.bulk.global.shared::cta.bulk_group [%0], [%1], 256; cp.async.bulk.commit_group;"
-                 "cp.async.bulk.wait_group.read 0;" ::"l"(staging), "r"(unsigned(__cvta_generic_to_shared(tile)))
-                 : "memory");
+    asm volatile(
+        "cp.async.bulk.global.shared::cta.bulk_group [%0], [%1], 256; cp.async.bulk.commit_group;"
+        "cp.async.bulk.wait_group.read 0;" ::"l"(staging),
+        "r"(unsigned(__cvta_generic_to_shared(tile)))
+        : "memory");
     if (fixed) asm volatile("cp.async.bulk.wait_group 0;" ::: "memory");
   }
   __syncthreads();

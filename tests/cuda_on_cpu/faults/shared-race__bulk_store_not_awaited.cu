@@ -1,13 +1,14 @@
-// Each kernel fills a tile again while a bulk copy or reduction may still read it. One never waits, one waits for
-// too few groups, and in one only the copy's own thread knows of the wait.
+// Each kernel fills a tile again while a bulk copy or reduction may still read it. One never waits, one waits
+// for too few groups, and in one only the copy's own thread knows of the wait.
 #include "case.cuh"
 
 __device__ unsigned shared(const void* place) { return __cvta_generic_to_shared(place); }
 
 __device__ void store(int* to, const int* tile) {
-  asm volatile("cp.async.bulk.global.shared::cta.bulk_group [%0], [%1], 256; cp.async.bulk.commit_group;" ::"l"(to),
-               "r"(shared(tile))
-               : "memory");
+  asm volatile(
+      "cp.async.bulk.global.shared::cta.bulk_group [%0], [%1], 256; cp.async.bulk.commit_group;" ::"l"(to),
+      "r"(shared(tile))
+      : "memory");
 }
 
 __global__ void never(int* out) {
@@ -16,9 +17,11 @@ __global__ void never(int* out) {
     tile[threadIdx.x] = round;  // FAULT 1
     __syncthreads();
     if (threadIdx.x == 0) {
-      asm volatile("cp.reduce.async.bulk.global.shared::cta.bulk_group.add.u32 [%0], [%1], 256;"
-                   "cp.async.bulk.commit_group;" ::"l"(out), "r"(shared(tile))
-                   : "memory");
+      asm volatile(
+          "cp.reduce.async.bulk.global.shared::cta.bulk_group.add.u32 [%0], [%1], 256;"
+          "cp.async.bulk.commit_group;" ::"l"(out),
+          "r"(shared(tile))
+          : "memory");
       if (fixed) asm volatile("cp.async.bulk.wait_group.read 0;" ::: "memory");
     }
     __syncthreads();

@@ -22,7 +22,8 @@ __global__ void produce_and_tell(int* data, int* flag) {
 }
 
 __global__ void poll_and_consume(const int* data, int* flag, int* out) {
-  while (atomicAdd(flag, 0) == 0) {}
+  while (atomicAdd(flag, 0) == 0) {
+  }
   __threadfence();
   *out = *data;
 }
