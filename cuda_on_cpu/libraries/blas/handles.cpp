@@ -148,7 +148,7 @@ ISOGRID_CC_SETTING(cublas, Stream, cublasContext, stream, true)
 ISOGRID_CC_SETTING(cublas, PointerMode, cublasContext, pointer_mode, value <= CUBLAS_POINTER_MODE_DEVICE)
 ISOGRID_CC_SETTING(cublas, AtomicsMode, cublasContext, atomics_mode, value <= CUBLAS_ATOMICS_ALLOWED)
 ISOGRID_CC_SETTING(cublas, MathMode, cublasContext, math_mode,
-                   value < 2 * CUBLAS_MATH_DISALLOW_REDUCED_PRECISION_REDUCTION)
+                   static_cast<unsigned>(value) < 2U * CUBLAS_MATH_DISALLOW_REDUCED_PRECISION_REDUCTION)
 ISOGRID_CC_SETTING(cublas, EmulationStrategy, cublasContext, emulation_strategy,
                    value <= CUBLAS_EMULATION_STRATEGY_EAGER)
 ISOGRID_CC_SETTING(cublas, SmCountTarget, cublasContext, multiprocessors, value >= 0)

@@ -23,7 +23,7 @@ struct Matrix {
   std::vector<libraries::Rows> memory() const;
 
   Pointer at;
-  Index rows, cols, ld;
+  Index rows = 0, cols = 0, ld = 0;
   /// How many diagonals it has on each side of the main one. With -1 it lacks that too.
   Index below = rows, above = cols;
   /// For band storage: the row in memory that holds the main diagonal.

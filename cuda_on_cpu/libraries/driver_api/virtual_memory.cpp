@@ -7,8 +7,8 @@
 
 #include <bit>
 #include <map>
-#include <ranges>
 #include <span>
+#include <utility>
 
 #include "libraries/driver_api/contexts.hpp"
 #include "runtime/allocations.hpp"
@@ -110,7 +110,7 @@ const Mapping* mapping_that_meets(CUdeviceptr start, std::size_t bytes) {
 }
 
 /// Refuses a range that is not made of whole mappings, one after another.
-std::ranges::subrange<Mappings::iterator> mappings_in(CUdeviceptr start, std::size_t bytes) {
+std::pair<Mappings::iterator, Mappings::iterator> mappings_in(CUdeviceptr start, std::size_t bytes) {
   const auto first = space().mappings.find(start);
   auto next = first;
   std::size_t covered = 0;
@@ -241,7 +241,7 @@ CUresult cuMemSetAccess(CUdeviceptr start, size_t bytes, const CUmemAccessDesc* 
                   CU_MEM_ACCESS_FLAGS_PROT_READWRITE == (PROT_READ | PROT_WRITE));
     const CUmemAccess_flags access = list[count - 1].flags;
     require(mprotect(pointer_of(start), bytes, access) == 0, cudaErrorMemoryAllocation);
-    for (auto& [first, mapping] : mappings) mapping.access = access;
+    for (auto each = mappings.first; each != mappings.second; ++each) each->second.access = access;
     update_ledger();
   });
 }

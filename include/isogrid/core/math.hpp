@@ -8,12 +8,10 @@
 // Before version 16, clang lets a call or a choice keep -ffast-math in spite of a pragma, unless it stands
 // inside a conversion. This one costs nothing.
 #if ISOGRID_RELAXED_MATH && defined(__clang__) && __clang_major__ < 16
-#define ISOGRID_STRICT(value)                                            \
-  [&]<class Number = std::remove_cvref_t<decltype(value)>>() -> Number { \
-    if constexpr (std::floating_point<Number>)                           \
-      return static_cast<Number>(static_cast<long double>(value));       \
-    else                                                                 \
-      return value;                                                      \
+#define ISOGRID_STRICT(value)                                                          \
+  [&]<class Number = std::remove_cvref_t<decltype(value)>>() -> Number {               \
+    using Wide = std::conditional_t<std::floating_point<Number>, long double, Number>; \
+    return static_cast<Number>(static_cast<Wide>(value));                              \
   }()
 #else
 #define ISOGRID_STRICT(value) value

@@ -2,7 +2,7 @@
 #include "isogrid/steps/points/statistics.hpp"
 
 #include <algorithm>
-#include <ranges>
+#include <numeric>
 
 #include "cpu/simd/point.hpp"
 #include "cpu/stages/stage.hpp"
@@ -83,6 +83,17 @@ class EqualizingStage : public Stage {
                 count - done, 1, to + done);
   }
 
+  /// The first column before `limit` that lies between other tiles than `col` does, or else `limit`.
+  static int end_of_pair(const BlendOfTables& tables, int col, int limit) {
+    const TilePair pair = tables.across(col);
+    while (col + 1 < limit) {
+      const int middle = std::midpoint(col, limit);
+      const TilePair own = tables.across(middle);
+      (own.first == pair.first && own.second == pair.second ? col : limit) = middle;
+    }
+    return limit;
+  }
+
   /// Between the centers of two tiles, all values have the same four tables.
   void blend_tables(const BlendOfTables& tables, int c, int row, int col, int count, const std::byte* from,
                     std::byte* to) {
@@ -90,14 +101,7 @@ class EqualizingStage : public Stage {
     const Planes entries = entries_.room(count);
     for (int first = 0, end = 0; first < count; first = end) {
       const TilePair x = tables.across(col + first);
-      const auto rest = std::views::iota(first, count);
-      end = first + static_cast<int>(
-                        std::ranges::partition_point(rest,
-                                                     [&](int i) {
-                                                       const TilePair own = tables.across(col + i);
-                                                       return own.first == x.first && own.second == x.second;
-                                                     }) -
-                        rest.begin());
+      end = end_of_pair(tables, col + first, col + count) - col;
       for (int corner = 0; corner < 4; ++corner)
         look_up(tables.table(corner < 2 ? y.first : y.second, corner % 2 == 0 ? x.first : x.second, c,
                              statistics_.channels),

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <cmath>
-#include <ranges>
 
 #include "core/text.hpp"
 
@@ -93,9 +92,11 @@ Polygon corners_of(const Detection& box) {
 Detection around(const Polygon& polygon, Size image, Index frame) {
   if (polygon.empty()) return {.frame = static_cast<int>(frame)};
   const auto range = [&](int axis, int side) {
-    return std::ranges::minmax(polygon | std::views::transform([=](const Homogeneous& corner) {
-                                 return clamp(projected(corner)[axis], 0, static_cast<float>(side));
-                               }));
+    const auto place = [=](const Homogeneous& corner) {
+      return clamp(projected(corner)[axis], 0, static_cast<float>(side));
+    };
+    const auto [low, high] = std::ranges::minmax(polygon, {}, place);
+    return std::ranges::minmax_result<float>{place(low), place(high)};
   };
   const auto x = range(0, image.width), y = range(1, image.height);
   return {x.min, y.min, x.max, y.max, static_cast<int>(frame)};
@@ -177,9 +178,10 @@ Detection Geometry::forward(Index item, const Detection& box) const {
 Detection Geometry::back(Index item, const Detection& box) const {
   const detail::Moves& moves = of(item);
   detail::Polygon polygon = detail::corners_of(box);
-  for (const detail::Move& move : std::views::reverse(moves.in_order)) {
-    detail::clip(polygon, move.output);
-    detail::move_by(move.to_input, polygon);
+  // NOLINTNEXTLINE(modernize-loop-convert): clang 14 cannot compile views::reverse
+  for (auto move = moves.in_order.rbegin(); move != moves.in_order.rend(); ++move) {
+    detail::clip(polygon, move->output);
+    detail::move_by(move->to_input, polygon);
   }
   detail::clip(polygon, moves.input);
   return detail::around(polygon, moves.input, moves.input_item);
